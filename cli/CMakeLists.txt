@@ -1,0 +1,12 @@
+carom_header_library(cli11 CLI CLI.hpp libcli11-dev)
+
+# All but main, so that the tests can run commands.
+add_library(carom_commands STATIC command_line.cpp commands.cpp progress.cpp request.cpp run_command.cpp)
+carom_set_flags(carom_commands)
+target_include_directories(carom_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(carom_commands PUBLIC carom::carom PRIVATE carom_cli11 carom_fmt)
+
+add_executable(carom_cli main.cpp)
+carom_set_flags(carom_cli)
+set_target_properties(carom_cli PROPERTIES OUTPUT_NAME carom)
+target_link_libraries(carom_cli PRIVATE carom_commands)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "command_line.hpp"
+#include "request.hpp"
+
+namespace carom::cli {
+
+void resolve_command(const Request& request, const Streams& streams);
+void run_command(const Request& request, const Streams& streams);
+void list_laws(std::ostream& out);
+void list_examples(const Request& request, std::ostream& out);
+
+// What the commands share.
+
+/// The request's scene, with its flags applied.
+Scene load_scene(const Request& request, std::istream& in);
+std::string scene_label(const Request& request);
+std::vector<Output> open_outputs(const Request& request);
+void print_result(const Request& request, const Result& result, std::ostream& out);
+
+/// Calls `work`, and puts the scene's name before any message of the engine's.
+template <class Work> auto naming_scene(const Request& request, Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(scene_label(request) + ": " + error.what());
+  }
+}
+
+} // namespace carom::cli

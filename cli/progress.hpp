@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <iosfwd>
+
+namespace carom::cli {
+
+/// A progress bar, drawn only on a terminal and only once a run has proved long.
+class Progress {
+public:
+  explicit Progress(std::ostream& errors);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  /// Erases the bar.
+  ~Progress();
+
+  void show(double share, double time, std::uint64_t collisions);
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  std::ostream& errors_;
+  bool on_terminal_;
+  bool drawn_ = false;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_ = start_ + std::chrono::seconds(1);
+};
+
+/// While it lives, a first Ctrl-C or SIGTERM only sets a flag, so that a run can save its work.
+class Interruption {
+public:
+  Interruption();
+  Interruption(const Interruption&) = delete;
+  Interruption& operator=(const Interruption&) = delete;
+  ~Interruption();
+
+  static bool requested();
+};
+
+} // namespace carom::cli

@@ -1,0 +1,115 @@
+#include "request.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace carom::cli {
+namespace {
+
+constexpr const char* overview = R"(Examples:
+  carom resolve cradle                     a built-in scene; `carom examples` lists them
+  carom resolve break --law simultaneous --output break.svg
+  carom run gas --until 100 --warmup 20 --summary
+  carom examples cradle > mine.json        a scene file to start from
+
+`carom COMMAND --help` gives a command's flags. Results go to standard output and messages to
+standard error. The exit status is 0, 2 for bad input, or 1 for anything else.)";
+
+void add_scene_flags(CLI::App& command, Request& request) {
+  command.add_option("SCENE", request.scene, "A .json, .csv or .xyz file, an example's name, or - for standard input")
+      ->type_name("")
+      ->required();
+  const auto add = [&](const char* flag, std::optional<std::string>& target, const char* value, const char* help) {
+    command.add_option(flag, target, help)->type_name(value)->group("Replace the scene's top-level value");
+  };
+  add("--law", request.law, "NAME", "The impact law; `carom laws` lists them");
+  add("--restitution", request.restitution, "E", "From 0 (plastic) to 1 (elastic)");
+  add("--friction", request.friction, "MU", "Only 0 for now");
+  add("--touch", request.touch, "SHARE", "The gap that counts as contact, as a share of the smaller body's size");
+}
+
+void add_output_flags(CLI::App& command, Request& request) {
+  command.add_flag("--json", request.json, "Print the result as JSON instead of a table")->group("Output");
+  command.add_flag("--summary", request.summary, "Leave out the bodies and contacts")->group("Output");
+  command.add_option("-o,--output", request.outputs,
+                     "Write the final state (.json), frames (.csv, .xyz) or a picture (.svg). Repeatable")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->group("Output");
+  command.add_option("--events", request.events, "Write a CSV row for each contact that takes an impulse")
+      ->type_name("FILE")
+      ->group("Output");
+}
+
+void add_time_flags(CLI::App& command, Request& request) {
+  const auto add = [&](const char* flag, std::optional<std::string>& target, const char* value, const char* help) {
+    command.add_option(flag, target, help)->type_name(value)->group("Time");
+  };
+  add("--until", request.until, "T", "Advance the clock to T");
+  add("--collisions", request.collisions, "N", "Stop earlier, at the impact that makes N collisions");
+  add("--warmup", request.warmup, "T0", "Start the averages and the timing at T0");
+  add("--every", request.every, "DT", "The time between frames; without it, .csv and .xyz get the last only");
+}
+
+/// The interface has these, and they must not look like slips of the keyboard.
+void refuse_what_is_not_built(const std::vector<std::string>& arguments) {
+  for (const std::string& argument : arguments) {
+    const std::string word = argument.substr(0, argument.find('='));
+    const bool planned = word == "--exact" || word == "--seed" || word == "--order" || word == "--separate-joints" ||
+                         word == "--no-last-pass" || (word == "compare" && &argument == arguments.data());
+    if (planned) throw InputError(word + " is not supported yet. `carom --help` lists what is.");
+  }
+}
+
+} // namespace
+
+Request parse_arguments(const std::vector<std::string>& arguments) {
+  refuse_what_is_not_built(arguments);
+  Request request;
+  CLI::App app("Carom resolves collisions that happen at the same instant.", "carom");
+  app.footer(overview)->require_subcommand(0, 1);
+  app.set_version_flag("--version", "carom " + std::string(version()));
+  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->group("Commands")->footer("")->callback([&request, command] { request.command = command; });
+  };
+
+  CLI::App& resolve = add_command("resolve", Command::resolve, "The velocities and impulses just after this instant");
+  add_scene_flags(resolve, request);
+  add_output_flags(resolve, request);
+  CLI::App& run = add_command("run", Command::run, "Advance a scene of balls from impact to impact");
+  add_scene_flags(run, request);
+  add_time_flags(run, request);
+  add_output_flags(run, request);
+  add_command("laws", Command::laws, "List the impact laws");
+  add_command("examples", Command::examples, "List the built-in scenes, or print one")
+      .add_option("NAME", request.scene, "The scene to print")
+      ->type_name("");
+
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    if (request.command == Command::print) request.text = app.help();
+  } catch (const CLI::CallForVersion& call) {
+    request = {};
+    request.text = std::string(call.what()) + '\n';
+  } catch (const CLI::CallForHelp&) {
+    request = {};
+    request.text = app.help();
+  } catch (const CLI::ParseError& error) {
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + ' ';
+    throw InputError(std::string(error.what()) + ". See `carom " + command + "--help`.");
+  }
+  return request;
+}
+
+double flag_number(std::string_view flag, const std::string& text, double least, double most, std::string_view wanted) {
+  double value = 0;
+  try {
+    value = parse_number(text);
+  } catch (const InputError& error) {
+    throw InputError(std::string(flag) + ": " + error.what());
+  }
+  if (value < least || value > most) throw InputError(std::string(flag) + " is " + text + ", but must be " + std::string(wanted) + '.');
+  return value;
+}
+
+} // namespace carom::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "carom/carom.hpp"
+
+namespace carom::cli {
+
+enum class Command : std::uint8_t { print, resolve, run, laws, examples };
+
+/// What the arguments ask for. Numbers stay text, since they may be expressions.
+struct Request {
+  Command command = Command::print;
+  /// The help or the version, for `print`.
+  std::string text;
+  /// A file, an example's name, or "-".
+  std::string scene;
+
+  std::optional<std::string> law;
+  std::optional<std::string> restitution;
+  std::optional<std::string> friction;
+  std::optional<std::string> touch;
+
+  bool json = false;
+  bool summary = false;
+  std::vector<std::string> outputs;
+  std::optional<std::string> events;
+
+  std::optional<std::string> until;
+  std::optional<std::string> collisions;
+  std::optional<std::string> warmup;
+  std::optional<std::string> every;
+};
+
+/// Throws InputError.
+Request parse_arguments(const std::vector<std::string>& arguments);
+
+/// A flag's number, which must lie from `least` to `most`; `wanted` says so in words.
+double flag_number(std::string_view flag, const std::string& text, double least, double most, std::string_view wanted);
+
+} // namespace carom::cli

@@ -1,0 +1,15 @@
+// All of Carom.
+#pragma once
+
+#include "carom/impact.hpp"
+#include "carom/io.hpp"
+#include "carom/result.hpp"
+#include "carom/scene.hpp"
+#include "carom/world.hpp"
+
+namespace carom {
+
+/// Such as "0.1.0".
+std::string_view version();
+
+} // namespace carom

@@ -1,0 +1,114 @@
+// One impact, for those who have an engine of their own: from bodies and contacts, or from bare
+// matrices. Both throw InputError on bad input, and when moving walls crush a body.
+#pragma once
+
+#include "carom/error.hpp"
+#include "carom/law.hpp"
+#include "carom/vector.hpp"
+
+#include <cstddef>
+#include <initializer_list>
+#include <limits>
+#include <optional>
+#include <vector>
+
+namespace carom {
+
+/// Stands for the immovable world where a body's index is expected.
+inline constexpr std::size_t ground = std::numeric_limits<std::size_t>::max();
+
+template <class Real> struct BasicRigidBody {
+  /// The centre of mass.
+  BasicVector<Real> position{};
+  BasicVector<Real> velocity{};
+  BasicVector<Real> spin{};
+  Real mass{1};
+  /// In the world frame. Without it, impulses do not change the spin.
+  std::optional<BasicInertia<Real>> inertia{};
+  /// A fixed body has infinite mass and keeps its velocity and spin.
+  bool fixed = false;
+};
+using RigidBody = BasicRigidBody<double>;
+
+enum class ContactKind : std::uint8_t {
+  /// Pushes the bodies apart along the normal.
+  contact,
+  /// Keeps their speed along the normal zero. A pin is one of these for each axis.
+  joint,
+  /// Keeps their relative spin about the normal zero. Its impulse is an angular one.
+  angular_joint,
+};
+
+struct Contact {
+  std::size_t a = 0;
+  std::size_t b = 0;
+  Vector point{};
+  /// From `a` to `b`, of any length.
+  Vector normal{};
+  double restitution = 1;
+  ContactKind kind = ContactKind::contact;
+};
+
+struct BodyImpact {
+  /// The bodies, with their new velocities and spins.
+  std::vector<RigidBody> bodies;
+  /// For each contact, the impulse on `b` along the normal.
+  std::vector<double> impulse;
+  /// The solver's worst violation, as a share of the fastest starting approach.
+  double residual = 0;
+  /// The number of times that a contact took an impulse.
+  std::uint64_t collisions = 0;
+  std::vector<Note> notes;
+};
+
+BodyImpact resolve(const std::vector<RigidBody>& bodies, const std::vector<Contact>& contacts,
+                   const ImpactOptions& options = {});
+
+/// A matrix as a list of its entries. Entries at the same place add up.
+struct Matrix {
+  struct Entry {
+    std::size_t row = 0;
+    std::size_t column = 0;
+    double value = 0;
+  };
+
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<Entry> entries;
+
+  Matrix() = default;
+  /// From its rows: `{{1, 0}, {0, 2}}`.
+  Matrix(std::initializer_list<std::initializer_list<double>> values);
+  static Matrix zero(std::size_t rows, std::size_t columns);
+  static Matrix diagonal(const std::vector<double>& values);
+};
+
+/// Each contact's separation speed is u = jacobian × velocity + wall_speed, negative when it
+/// approaches. Impulses p give velocity + mass⁻¹ jacobianᵀ p.
+struct MatrixProblem {
+  /// Symmetric and positive definite.
+  Matrix mass{};
+  Matrix jacobian{};
+  std::vector<double> velocity{};
+  /// One for each contact, or one for all. Empty means 1.
+  std::vector<double> restitution{};
+  /// Rows whose speed stays zero. Optional.
+  Matrix joints{};
+  /// What moving walls add to each contact's separation speed. Optional.
+  std::vector<double> wall_speed{};
+};
+
+struct MatrixImpact {
+  std::vector<double> velocity;
+  std::vector<double> impulse;
+  std::vector<double> joint_impulse;
+  /// The solver's worst violation, as a share of the fastest starting approach.
+  double residual = 0;
+  /// The number of times that a contact took an impulse.
+  std::uint64_t collisions = 0;
+  std::vector<Note> notes;
+};
+
+MatrixImpact resolve(const MatrixProblem& problem, const ImpactOptions& options = {});
+
+} // namespace carom

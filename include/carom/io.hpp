@@ -1,0 +1,77 @@
+// Scenes and results as text and files. docs/scenes.md and docs/command-line.md give the formats.
+#pragma once
+
+#include "carom/world.hpp"
+
+#include <filesystem>
+#include <iosfwd>
+
+namespace carom {
+
+/// Reads a scene file, or a CSV or extended XYZ file of balls. Throws InputError with the line.
+Scene read_scene(const std::filesystem::path& file);
+
+/// The same from text, which cannot name a data file. `source` stands for it in messages.
+Scene parse_scene(std::string_view text, std::string_view source = "scene");
+
+/// A number as a scene may write it, such as "sqrt(3)/2". Throws InputError.
+double parse_number(std::string_view text);
+
+struct Example {
+  std::string_view name;
+  /// The scene file.
+  std::string_view text;
+};
+
+/// The built-in scenes, by name.
+std::span<const Example> examples();
+
+/// Throws InputError with the nearest name.
+const Example& example(std::string_view name);
+
+/// As a scene file that reads back to the same numbers.
+void write_scene(std::ostream& out, const Scene& scene);
+
+enum class Listing : std::uint8_t {
+  everything,
+  /// Without bodies and contacts.
+  summary,
+};
+
+void write_json(std::ostream& out, const Result& result, Listing listing = Listing::everything);
+/// For a person to read. Long lists are cut short.
+void write_table(std::ostream& out, const Result& result, Listing listing = Listing::everything);
+
+/// A file that records an impact or a run. It appears whole at `finish`, or not at all; until then
+/// an earlier file of the same name is untouched.
+class Output {
+public:
+  /// By the name's ending: .json the final state, .csv or .xyz the frames, .svg a picture.
+  /// Throws InputError at once if the file could not be written.
+  static Output by_ending(const std::filesystem::path& file);
+  /// A CSV file with a row for each contact that takes an impulse.
+  static Output events(const std::filesystem::path& file);
+
+  Output(Output&& other) noexcept;
+  Output& operator=(Output&& other) noexcept;
+  ~Output();
+
+  /// A picture of a run is animated, and is the better for a hundred or so frames.
+  bool is_picture() const;
+  /// Whether `add_collision` is of use to it.
+  bool wants_collisions() const;
+
+  void add_frame(const World& world);
+  /// Call it from the world's listener.
+  void add_collision(const World& world, const ContactResult& contact);
+  /// Adds the final state, unless that was the last frame, and puts the file in place.
+  void finish(const Result& result);
+
+  class Format;
+
+private:
+  explicit Output(std::unique_ptr<Format> format);
+  std::unique_ptr<Format> format_;
+};
+
+} // namespace carom

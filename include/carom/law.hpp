@@ -1,0 +1,46 @@
+// How an impact is resolved, and what is said about it. docs/laws.md defines each law.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace carom {
+
+enum class Law : std::uint8_t {
+  cascade,
+  simultaneous,
+  bilateral,
+};
+
+struct LawInfo {
+  Law law;
+  std::string_view name;
+  std::string_view summary;
+};
+
+/// Every law, the default first.
+std::span<const LawInfo> laws();
+
+std::string_view law_name(Law law);
+
+/// The law of that name, in any letter case. Throws InputError with the nearest name.
+Law law_named(std::string_view name);
+
+struct ImpactOptions {
+  Law law = Law::cascade;
+  /// After this many steps inside one impact, the law finishes by a shortcut and notes `limit`.
+  std::uint64_t step_limit = 100'000'000;
+};
+
+/// Something that was not routine. A result has one note for each code.
+struct Note {
+  std::string code;
+  std::string text;
+  std::uint64_t count = 0;
+  /// The energy that it cost, in total.
+  double energy = 0;
+};
+
+} // namespace carom

@@ -1,0 +1,73 @@
+// What resolving or running a scene gives.
+#pragma once
+
+#include "carom/scene.hpp"
+
+namespace carom {
+
+/// A contact in an impact. `body_name` gives the names of `a` and `b`.
+template <class Real> struct BasicContactResult {
+  std::size_t a = 0;
+  std::size_t b = 0;
+  BasicVector<Real> point{};
+  /// Of unit length, from `a` to `b`.
+  BasicVector<Real> normal{};
+  Real impulse{};
+  /// Separation speeds, negative for an approach.
+  Real before{};
+  Real after{};
+};
+
+/// Sums over the bodies that are not fixed.
+template <class Real> struct BasicTotals {
+  /// Kinetic, gravity's and springs'.
+  Real energy{};
+  BasicVector<Real> momentum{};
+  /// About the origin; in 2D, its z.
+  BasicVector<Real> angular_momentum{};
+};
+
+/// What a run in a bounded domain measures. An average needs some time to have passed.
+struct Measurements {
+  /// 2K / dN, at the end.
+  double temperature = 0;
+  /// The mean, from the virial.
+  std::optional<double> pressure;
+  /// PV / NkT, with the mean temperature.
+  std::optional<double> compressibility;
+  /// The mean time between one ball's collisions.
+  std::optional<double> mean_free_time;
+};
+
+struct RunReport {
+  /// Spent advancing since the averages started.
+  double cpu_seconds = 0;
+  double collisions_per_second = 0;
+  std::optional<Measurements> measurements;
+};
+
+template <class Real> struct BasicResult {
+  /// The final state, which can be resolved, run or saved.
+  BasicScene<Real> scene{};
+  /// Each body's velocity at the start.
+  std::vector<BasicVector<Real>> velocities_before{};
+  /// The contacts of the impact, for `resolve`.
+  std::vector<BasicContactResult<Real>> contacts{};
+  BasicTotals<Real> before{};
+  BasicTotals<Real> after{};
+  /// The number of times that a contact took an impulse.
+  std::uint64_t collisions = 0;
+  /// The solver's worst violation, as a share of its impact's fastest starting approach.
+  double residual = 0;
+  std::vector<Note> notes{};
+  std::optional<RunReport> run{};
+};
+
+using ContactResult = BasicContactResult<double>;
+using Totals = BasicTotals<double>;
+using Result = BasicResult<double>;
+
+/// Finds the contacts and gives the velocities just after this instant. Throws InputError.
+Result resolve(Scene scene);
+
+} // namespace carom

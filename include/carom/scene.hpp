@@ -1,0 +1,183 @@
+// A scene: bodies with shapes, and all that joins or surrounds them. It mirrors the scene file,
+// which docs/scenes.md describes. Nothing is checked until the scene is resolved or run.
+#pragma once
+
+#include "carom/impact.hpp"
+
+#include <string>
+
+namespace carom {
+
+enum class ShapeKind : std::uint8_t { ball, box, plane, segment, polygon, compound, point };
+
+template <class Real> struct BasicPart;
+
+template <class Real> struct BasicShape {
+  ShapeKind kind = ShapeKind::ball;
+  /// Of a ball, or of a segment that is a capsule.
+  Real radius{};
+  /// A box's full side lengths.
+  BasicVector<Real> size{};
+  /// A plane's, towards its open side.
+  BasicVector<Real> normal{};
+  /// A polygon's vertices or a segment's two ends, in the body's frame.
+  std::vector<BasicVector<Real>> vertices{};
+  std::vector<BasicPart<Real>> parts{};
+
+  static BasicShape ball(const Real& radius) { return {.radius = radius}; }
+  static BasicShape box(const BasicVector<Real>& size) { return {.kind = ShapeKind::box, .size = size}; }
+  static BasicShape plane(const BasicVector<Real>& normal) { return {.kind = ShapeKind::plane, .normal = normal}; }
+  static BasicShape segment(const BasicVector<Real>& from, const BasicVector<Real>& to, const Real& radius = {}) {
+    return {.kind = ShapeKind::segment, .radius = radius, .vertices = {from, to}};
+  }
+  static BasicShape polygon(std::vector<BasicVector<Real>> vertices) {
+    return {.kind = ShapeKind::polygon, .vertices = std::move(vertices)};
+  }
+  static BasicShape compound(std::vector<BasicPart<Real>> parts) {
+    return {.kind = ShapeKind::compound, .parts = std::move(parts)};
+  }
+  static BasicShape point() { return {.kind = ShapeKind::point}; }
+};
+
+/// A shape placed within a compound.
+template <class Real> struct BasicPart {
+  BasicShape<Real> shape{};
+  BasicVector<Real> position{};
+  Real angle{};
+  BasicQuaternion<Real> orientation{};
+};
+
+/// How a body or a wall behaves in a contact. What is not given comes from the scene.
+template <class Real> struct BasicSurface {
+  std::string material{};
+  std::optional<Real> restitution{};
+  std::optional<Real> stiffness{};
+};
+
+template <class Real> struct BasicBody {
+  /// Empty means its index.
+  std::string name{};
+  BasicShape<Real> shape{};
+  /// The centre of mass.
+  BasicVector<Real> position{};
+  BasicVector<Real> velocity{};
+  Real mass{1};
+  /// In the body's frame. Without it, that of the uniform solid.
+  std::optional<BasicInertia<Real>> inertia{};
+  /// 2D only.
+  Real angle{};
+  /// 3D only.
+  BasicQuaternion<Real> orientation{};
+  /// In the world frame; in 2D, its z.
+  BasicVector<Real> spin{};
+  /// Planes are always fixed.
+  bool fixed = false;
+  BasicSurface<Real> surface{};
+  std::string color{};
+};
+
+/// What holds where two materials meet.
+template <class Real> struct BasicMaterialPair {
+  std::array<std::string, 2> between{};
+  std::optional<Real> restitution{};
+  std::optional<Real> stiffness{};
+};
+
+/// Sides that are not periodic are walls.
+template <class Real> struct BasicDomain {
+  BasicVector<Real> min{};
+  BasicVector<Real> max{};
+  std::array<bool, 3> periodic{};
+  BasicSurface<Real> surface{};
+};
+
+enum class JointKind : std::uint8_t { pin, weld, hinge, slider, rod, rope };
+
+/// Points are world coordinates. A rod or rope has one on each body; the others use the first.
+template <class Real> struct BasicJoint {
+  JointKind kind = JointKind::pin;
+  std::size_t a = 0;
+  std::size_t b = ground;
+  std::array<BasicVector<Real>, 2> points{};
+  /// Of a hinge or slider.
+  BasicVector<Real> axis{};
+  /// Of a rope. Without it, the rope starts taut.
+  std::optional<Real> length{};
+};
+
+template <class Real> struct BasicSpring {
+  std::size_t a = 0;
+  std::size_t b = ground;
+  std::array<BasicVector<Real>, 2> points{};
+  Real stiffness{1};
+  /// Without it, the spring starts relaxed.
+  std::optional<Real> length{};
+  Real damping{};
+};
+
+/// A contact that is given, not found.
+template <class Real> struct BasicListedContact {
+  std::size_t a = 0;
+  std::size_t b = ground;
+  /// From `a` to `b`.
+  BasicVector<Real> normal{};
+  /// Without it, the impulse acts through the centres of mass.
+  std::optional<BasicVector<Real>> point{};
+  std::optional<Real> restitution{};
+};
+
+/// Equal balls on a lattice in a square or cube, with no total momentum and an exact temperature.
+struct Gas {
+  std::size_t count = 0;
+  double packing = 0;
+  double radius = 0.5;
+  double mass = 1;
+  double temperature = 1;
+  bool periodic = true;
+  std::uint64_t seed = 1;
+};
+
+template <class Real> struct BasicScene {
+  std::string title{};
+  std::string description{};
+  int dimension = 2;
+  ImpactOptions options{};
+  Real restitution{1};
+  Real stiffness{1};
+  std::vector<BasicMaterialPair<Real>> pairs{};
+  BasicVector<Real> gravity{};
+  /// A gap below this share of the smaller body's size is a contact.
+  double touch = 1e-9;
+  std::optional<BasicDomain<Real>> domain{};
+  std::vector<BasicBody<Real>> bodies{};
+  /// Makes the bodies and the domain, which must then be left empty.
+  std::optional<Gas> gas{};
+  std::vector<BasicJoint<Real>> joints{};
+  std::vector<BasicSpring<Real>> springs{};
+  /// If present, `resolve` uses just these and looks at no geometry.
+  std::optional<std::vector<BasicListedContact<Real>>> contacts{};
+  Real time{};
+};
+
+/// The name for an index in a result. The domain's walls follow the bodies: x-min, x-max, y-min...
+template <class Real> std::string body_name(const BasicScene<Real>& scene, std::size_t index) {
+  if (index == ground) return "ground";
+  if (index < scene.bodies.size()) {
+    return scene.bodies[index].name.empty() ? std::to_string(index) : scene.bodies[index].name;
+  }
+  const std::size_t wall = index - scene.bodies.size();
+  return static_cast<char>('x' + wall / 2) + std::string(wall % 2 == 0 ? "-min" : "-max");
+}
+
+using Shape = BasicShape<double>;
+using Part = BasicPart<double>;
+using Surface = BasicSurface<double>;
+using Body = BasicBody<double>;
+using MaterialPair = BasicMaterialPair<double>;
+using Domain = BasicDomain<double>;
+using Joint = BasicJoint<double>;
+using Spring = BasicSpring<double>;
+using ListedContact = BasicListedContact<double>;
+using Scene = BasicScene<double>;
+
+} // namespace carom

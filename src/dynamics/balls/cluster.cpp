@@ -1,0 +1,115 @@
+#include "dynamics/balls/cluster.hpp"
+
+#include "impact/report.hpp"
+
+namespace carom::detail {
+
+bool Cluster::gather(Index ball) {
+  member_of_.resize(balls_.count(), no_index);
+  for (const Member& member : members_) member_of_[member.ball] = no_index;
+  members_.assign(1, {ball, {}, balls_.flights[ball].velocity()});
+  member_of_[ball] = 0;
+  bonds_.clear();
+  approaching_ = false;
+  for (Index member = 0; member < members_.size(); ++member) {
+    add_neighbours(member);
+    const Index current = members_[member].ball;
+    if (!balls_.records[current].near_obstacle) continue;
+    for (const auto& [body, normal, velocity] : obstacles_.contacts(current)) {
+      add_bond({member, no_index, {}, balls_.flights[current].radius, velocity}, body, normal, velocity);
+    }
+  }
+  return approaching_;
+}
+
+void Cluster::add_neighbours(Index member) {
+  const Index ball = members_[member].ball;
+  const Flight& flight = balls_.flights[ball];
+  const Vector position = balls_.position(ball);
+  for (const Index neighbour : shells_.neighbours().of(ball)) {
+    if (member_of_[neighbour] < member) continue; // bonded from its side
+    const Flight& other = balls_.flights[neighbour];
+    const double noise = balls_.position_noise(position, taxicab_length(flight.velocity()) + taxicab_length(other.velocity()));
+    const double near = flight.radius + other.radius + balls_.touch_distance(std::min(flight.radius, other.radius), noise);
+    const auto consider = [&](const Vector& offset) {
+      if (length_squared(offset) > square(near)) return;
+      if (member_of_[neighbour] == no_index) {
+        member_of_[neighbour] = static_cast<Index>(members_.size());
+        members_.push_back({neighbour, members_[member].offset + offset, other.velocity()});
+      }
+      add_bond({member, member_of_[neighbour], {}, length(offset), {}}, balls_.bodies[neighbour], unit(offset), other.velocity());
+    };
+    const Vector nearest = balls_.periods.shortest(balls_.position(neighbour) - position);
+    consider(nearest);
+    for (const Vector& shift : shells_.further_images()) consider(nearest + shift);
+  }
+}
+
+void Cluster::add_bond(Bond bond, Index body, const Vector& normal, const Vector& other_velocity) {
+  const Member& member = members_[bond.member];
+  const double speed = dot(normal, other_velocity - member.velocity);
+  bond.contact = {.a = balls_.bodies[member.ball], .b = body,
+                  .point = balls_.position(member.ball) + normal * balls_.flights[member.ball].radius,
+                  .normal = normal, .before = speed, .after = speed};
+  bonds_.push_back(bond);
+  approaching_ = approaching_ || -speed > tolerance::speed_round_off * (length(member.velocity) + length(other_velocity));
+}
+
+std::string Cluster::bond_name(Index bond) const {
+  const ContactResult& contact = bonds_[bond].contact;
+  return in_quotes(model_.name(contact.a)) + "-" + in_quotes(model_.name(contact.b));
+}
+
+void Cluster::resolve(std::vector<Note>& notes) {
+  if (bonds_.size() == 1 && members_.size() == 1) {
+    resolve_single();
+  } else {
+    resolve_by_law(notes);
+  }
+  leftover_speed_ = 0;
+  for (const Bond& bond : bonds_) {
+    leftover_speed_ = std::max({leftover_speed_, -tolerance::approach * bond.contact.before, -2 * bond.contact.after});
+  }
+}
+
+/// One ball on one obstacle, where all laws agree.
+void Cluster::resolve_single() {
+  ContactResult& contact = bonds_[0].contact;
+  Member& member = members_[0];
+  const double change = -(1 + model_.restitution(contact.a, contact.b)) * contact.before / length_squared(contact.normal);
+  member.velocity -= contact.normal * change;
+  contact.impulse = change / balls_.records[member.ball].inverse_mass;
+  contact.after = dot(contact.normal, bonds_[0].obstacle_velocity - member.velocity);
+  collisions_ = 1;
+  residual_ = 0;
+}
+
+void Cluster::resolve_by_law(std::vector<Note>& notes) {
+  bodies_.clear();
+  for (const Member& member : members_) {
+    bodies_.push_back({.position = member.offset, .velocity = member.velocity, .mass = model_.body(balls_.bodies[member.ball]).mass});
+  }
+  for (const Bond& bond : bonds_) {
+    if (bond.other == no_index) bodies_.push_back({.velocity = bond.obstacle_velocity, .fixed = true});
+  }
+  builder_.start(bodies_, balls_.dimension);
+  std::size_t next_obstacle = members_.size();
+  for (const auto& [member, other, contact, span, obstacle_velocity] : bonds_) {
+    builder_.add({.a = member, .b = other == no_index ? next_obstacle++ : other, .normal = contact.normal,
+                  .restitution = model_.restitution(contact.a, contact.b)});
+  }
+  resolver_.resolve(builder_.problem(), model_.scene().options);
+  resolver_.stop_remaining_approach();
+
+  const ImpactState<double>& state = resolver_.result();
+  for (Index i = 0; i < members_.size(); ++i) members_[i].velocity = builder_.velocity_of(i, state.velocity);
+  for (Index i = 0; i < bonds_.size(); ++i) {
+    bonds_[i].contact.impulse = magnitude(state.impulse[i]) * state.response(i) > state.floor(i) ? state.impulse[i] : 0;
+    bonds_[i].contact.after = state.speed(i);
+  }
+  collisions_ = state.collisions;
+  residual_ = resolver_.residual();
+  add_notes(notes, notes_of(resolver_, [this](Index bond) { return bond_name(bond); }));
+}
+
+} // namespace carom::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "geometry/periods.hpp"
+
+namespace carom::detail {
+
+/// A ball's straight flight: all that a neighbour must read, in one cache line. The members are
+/// paired as the vector scan loads them.
+struct alignas(64) Flight {
+  double x = 0;
+  double y = 0;
+  double vx = 0;
+  double vy = 0;
+  /// When it was at (x, y, z).
+  double time = 0;
+  double radius = 0;
+  double z = 0;
+  double vz = 0;
+
+  Vector velocity() const { return {vx, vy, vz}; }
+  Vector position_at(double when) const { return Vector{x, y, z} + velocity() * (when - time); }
+
+  void restart(double when, const Vector& position, const Vector& velocity) {
+    *this = {position.x, position.y, velocity.x, velocity.y, when, radius, position.z, velocity.z};
+  }
+};
+
+/// A cheap bound on a vector's length.
+inline double taxicab_length(const Vector& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); }
+
+} // namespace carom::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "numeric/vector_math.hpp"
+
+namespace carom::detail {
+
+/// A box along the axes. It starts empty.
+struct Bounds {
+  Vector min{infinity, infinity, infinity};
+  Vector max{-infinity, -infinity, -infinity};
+
+  static Bounds around(const Vector& centre, double reach) { return Bounds{centre, centre}.grown(reach); }
+
+  bool empty() const { return min.x > max.x; }
+  Vector centre() const { return (min + max) / 2.0; }
+  Vector extent() const { return max - min; }
+  double farthest_coordinate() const { return std::max(largest_component(min), largest_component(max)); }
+
+  void include(const Bounds& other) {
+    for (int axis = 0; axis < 3; ++axis) {
+      min[axis] = std::min(min[axis], other.min[axis]);
+      max[axis] = std::max(max[axis], other.max[axis]);
+    }
+  }
+  void include(const Vector& point) { include(Bounds{point, point}); }
+
+  Bounds grown(double margin) const {
+    const Vector all{margin, margin, margin};
+    return {min - all, max + all};
+  }
+  Bounds shifted(const Vector& shift) const { return {min + shift, max + shift}; }
+
+  bool meets(const Bounds& other) const {
+    return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
+           other.min.y <= max.y && min.z <= other.max.z && other.min.z <= max.z;
+  }
+};
+
+/// Calls `visit(counts)` for each image of `source` that meets `target`, where the image is shifted
+/// by `counts` periods. An axis with period 0 does not repeat.
+template <class Visit>
+void for_each_image(const Bounds& source, const Bounds& target, const Vector& period, Visit visit) {
+  if (source.empty() || target.empty()) return;
+  Vector first;
+  std::array<int, 3> more{};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (period[axis] == 0) continue;
+    first[axis] = std::ceil((target.min[axis] - source.max[axis]) / period[axis]);
+    more[axis] = static_cast<int>(std::floor((target.max[axis] - source.min[axis]) / period[axis]) - first[axis]);
+  }
+  for (int i = 0; i <= more[0]; ++i) {
+    for (int j = 0; j <= more[1]; ++j) {
+      for (int k = 0; k <= more[2]; ++k) visit(Vector{first.x + i, first.y + j, first.z + k});
+    }
+  }
+}
+
+template <class Real> Vec<Real> image_shift(const Vector& counts, const Vec<Real>& period) {
+  return {Real(counts.x) * period.x, Real(counts.y) * period.y, Real(counts.z) * period.z};
+}
+
+} // namespace carom::detail

@@ -1,0 +1,122 @@
+// The centroid and inertia of a shape as a uniform solid.
+#pragma once
+
+#include "carom/scene.hpp"
+#include "geometry/polygon.hpp"
+#include "geometry/pose.hpp"
+
+namespace carom::detail {
+
+template <class Real> struct MassProperties {
+  /// Area or volume; for a thin segment, length.
+  Real amount{};
+  bool thin = false;
+  Vec<Real> centroid{};
+  /// The mean of r rᵀ over the shape, with r from the centroid.
+  BasicInertia<Real> spread{};
+
+  BasicInertia<Real> inertia(const Real& mass) const {
+    const Real trace = spread.rows[0].x + spread.rows[1].y + spread.rows[2].z;
+    BasicInertia<Real> result;
+    for (int i = 0; i < 3; ++i) result.rows[i] = (axis_vector<Real>(i) * trace - spread.rows[i]) * mass;
+    return result;
+  }
+};
+
+template <class Real> void add_outer(BasicInertia<Real>& sum, const Vec<Real>& v, const Real& weight) {
+  for (int i = 0; i < 3; ++i) sum.rows[i] += v * (v[i] * weight);
+}
+
+/// Thin parts have mass only where there is nothing else.
+template <class Real> MassProperties<Real> combined(std::vector<MassProperties<Real>> parts) {
+  MassProperties<Real> whole;
+  whole.thin = std::all_of(parts.begin(), parts.end(), [](const auto& part) { return part.thin; });
+  for (MassProperties<Real>& part : parts) {
+    if (part.thin && !whole.thin) part.amount = Real(0);
+    whole.amount += part.amount;
+  }
+  for (const MassProperties<Real>& part : parts) whole.centroid += part.centroid * (part.amount / whole.amount);
+  for (const MassProperties<Real>& part : parts) {
+    const Real share = part.amount / whole.amount;
+    for (int i = 0; i < 3; ++i) whole.spread.rows[i] += part.spread.rows[i] * share;
+    add_outer(whole.spread, part.centroid - whole.centroid, share);
+  }
+  return whole;
+}
+
+/// π, where a round part must be weighed against others.
+template <class Real> Real pi_for_weighing() {
+  if constexpr (is_exact<Real>) {
+    throw InputError("the uniform inertia of this shape needs pi, which is not exact. Give an inertia.");
+  } else {
+    return Real(pi);
+  }
+}
+
+template <class Real> MassProperties<Real> polygon_properties(const Outline<Real>& vertices) {
+  const Outline<Real> outline = tidied(vertices);
+  std::vector<MassProperties<Real>> triangles; // of signed area, so hollows subtract
+  for (std::size_t i = 2; i < outline.size(); ++i) {
+    const std::array corners{outline[0], outline[i - 1], outline[i]};
+    MassProperties<Real>& triangle = triangles.emplace_back();
+    triangle.amount = cross(corners[1] - corners[0], corners[2] - corners[0]).z / Real(2);
+    triangle.centroid = (corners[0] + corners[1] + corners[2]) / Real(3);
+    for (const Vec<Real>& corner : corners) add_outer(triangle.spread, corner - triangle.centroid, Real(1) / Real(12));
+  }
+  return combined(std::move(triangles));
+}
+
+/// A rod, or in 2D a rectangle with two half disks.
+template <class Real> MassProperties<Real> segment_properties(const BasicShape<Real>& shape) {
+  const Vec<Real> span = shape.vertices[1] - shape.vertices[0];
+  MassProperties<Real> result{.amount = length(span), .thin = shape.radius == Real(0),
+                              .centroid = (shape.vertices[0] + shape.vertices[1]) / Real(2)};
+  if (result.thin) {
+    add_outer(result.spread, span, Real(1) / Real(12));
+    return result;
+  }
+  const Real& r = shape.radius;
+  const Real half = result.amount / Real(2);
+  const Real rectangle = Real(4) * half * r;
+  const Real disk = pi_for_weighing<Real>() * r * r;
+  const Real along = rectangle * half * half / Real(3) + disk * (r * r / Real(4) + half * half) +
+                     Real(8) * half * r * r * r / Real(3);
+  const Real across = rectangle * r * r / Real(3) + disk * r * r / Real(4);
+  result.amount = rectangle + disk;
+  add_outer(result.spread, unit(span), along / result.amount);
+  add_outer(result.spread, left_of(unit(span)), across / result.amount);
+  return result;
+}
+
+template <class Real>
+MassProperties<Real> mass_properties(const BasicShape<Real>& shape, int dimension, bool is_part = false) {
+  const bool flat = dimension == 2;
+  switch (shape.kind) {
+  case ShapeKind::ball: {
+    const Real area = is_part ? pi_for_weighing<Real>() * square(shape.radius) : Real(1);
+    const Real spread = square(shape.radius) / Real(dimension + 2);
+    return {.amount = flat ? area : area * shape.radius * Real(4) / Real(3),
+            .spread = {spread, spread, flat ? Real(0) : spread}};
+  }
+  case ShapeKind::box: {
+    const Vec<Real>& size = shape.size;
+    return {.amount = size.x * size.y * (flat ? Real(1) : size.z),
+            .spread = {square(size.x) / Real(12), square(size.y) / Real(12), square(size.z) / Real(12)}};
+  }
+  case ShapeKind::segment: return segment_properties(shape);
+  case ShapeKind::polygon: return polygon_properties(shape.vertices);
+  case ShapeKind::compound: {
+    std::vector<MassProperties<Real>> parts;
+    for (const BasicPart<Real>& part : shape.parts) {
+      const Pose<Real> pose = pose_of(part);
+      MassProperties<Real>& placed = parts.emplace_back(mass_properties(part.shape, dimension, true));
+      placed.centroid = pose.placed(placed.centroid);
+      placed.spread = pose.turned(placed.spread);
+    }
+    return combined(std::move(parts));
+  }
+  default: return {};
+  }
+}
+
+} // namespace carom::detail

@@ -1,0 +1,207 @@
+// Turns rigid bodies and the links between them into a Problem, and its velocities back.
+#pragma once
+
+#include "carom/impact.hpp"
+#include "impact/problem.hpp"
+#include "numeric/tolerances.hpp"
+#include "numeric/vector_math.hpp"
+
+namespace carom::detail {
+
+/// One row between two bodies. Arms run from each centre of mass to where the impulse acts.
+template <class Real> struct Link {
+  std::size_t a = ground;
+  std::size_t b = ground;
+  Vec<Real> arm_a{};
+  Vec<Real> arm_b{};
+  /// From `a` to `b`.
+  Vec<Real> normal{};
+  Real restitution{1};
+  ContactKind kind = ContactKind::contact;
+};
+
+template <class Real> class BodyProblem {
+public:
+  /// `bodies` must outlive the use of this object.
+  void start(const std::vector<BasicRigidBody<Real>>& bodies, int dimension) {
+    bodies_ = &bodies;
+    dimension_ = dimension;
+    problem_.clear();
+    coordinates_.assign(bodies.size(), {});
+    turning_.clear();
+    has_centre_ = false;
+  }
+
+  void reserve(std::size_t links) {
+    const std::size_t columns = bodies_->size() * dimension_;
+    for (auto* values : {&problem_.inverse_mass, &problem_.velocity, &problem_.opening}) values->reserve(columns);
+    for (auto* values : {&problem_.wall_speed, &problem_.restitution}) values->reserve(links);
+    problem_.unit_inverse_mass.reserve(columns);
+    problem_.joint.reserve(links);
+    problem_.body_speed.reserve(links);
+    problem_.rows.reserve(links, 2 * links * dimension_);
+  }
+
+  /// Returns the factor from the row's impulse to the link's, which is 1 but for angular joints.
+  Real add(const Link<Real>& link) {
+    const bool angular = link.kind == ContactKind::angular_joint;
+    const Real lever = angular ? typical_lever(link) : Real(1);
+    const Vec<Real> force = angular ? Vec<Real>{} : link.normal;
+    wall_speed_ = Real(0);
+    body_speed_ = 0;
+    add_side(link.a, -force, angular ? -link.normal * lever : -torque(link.a, link.arm_a, force));
+    add_side(link.b, force, angular ? link.normal * lever : torque(link.b, link.arm_b, force));
+    // A wall that slides along itself must not seem to advance.
+    if (magnitude(wall_speed_) <= allowance<Real>(4 * epsilon * body_speed_)) wall_speed_ = Real(0);
+    problem_.rows.end_row();
+    problem_.wall_speed.push_back(wall_speed_);
+    problem_.restitution.push_back(link.restitution);
+    problem_.joint.push_back(link.kind != ContactKind::contact);
+    problem_.body_speed.push_back(body_speed_);
+    return lever;
+  }
+
+  const Problem<Real>& problem() const { return problem_; }
+
+  Vec<Real> velocity_of(std::size_t body, const std::vector<Real>& velocities) const {
+    Vec<Real> velocity = (*bodies_)[body].velocity;
+    const Index first = coordinates_[body].first;
+    for (int axis = 0; first != no_index && axis < dimension_; ++axis) velocity[axis] = velocities[first + axis];
+    return velocity;
+  }
+
+  Vec<Real> spin_of(std::size_t body, const std::vector<Real>& velocities) const {
+    Vec<Real> spin = (*bodies_)[body].spin;
+    if (coordinates_[body].turning == no_index) return spin;
+    const Turning& turning = turning_[coordinates_[body].turning];
+    if (dimension_ == 2) return {spin.x, spin.y, velocities[turning.first]};
+    spin.z = velocities[turning.first + 2];
+    spin.y = velocities[turning.first + 1] - turning.zy * spin.z;
+    spin.x = velocities[turning.first] - turning.yx * spin.y - turning.zx * spin.z;
+    return spin;
+  }
+
+private:
+  /// Coordinates are made when a link first needs them, so balls get none for their spin.
+  struct Coordinates {
+    Index first = no_index;
+    Index turning = no_index;
+  };
+
+  /// With inertia = L D Lᵀ, the coordinates Lᵀ spin have the diagonal mass D. These are L's entries.
+  struct Turning {
+    Index first = 0;
+    Real yx{};
+    Real zx{};
+    Real zy{};
+  };
+
+  /// Arm × force, without the round-off that would set a ball spinning.
+  Vec<Real> torque(std::size_t body, const Vec<Real>& arm, const Vec<Real>& force) const {
+    if (body == ground || is_zero(arm)) return {};
+    const Vec<Real> result = cross(arm, force);
+    const double noise = 4 * epsilon * (largest_component(arm) + largest_component((*bodies_)[body].position));
+    return !is_exact<Real> && largest_component(result) <= noise ? Vec<Real>{} : result;
+  }
+
+  /// A length that turns an angular joint's row into a speed, as the tolerances expect.
+  Real typical_lever(const Link<Real>& link) const {
+    double lever = 0;
+    for (const std::size_t index : {link.a, link.b}) {
+      if (is_exact<Real> || index == ground || (*bodies_)[index].fixed) continue;
+      const BasicRigidBody<Real>& body = (*bodies_)[index];
+      if (body.inertia) lever = std::max(lever, std::sqrt(to_double(body.inertia->rows[2].z / body.mass)));
+    }
+    return lever > 0 ? Real(lever) : Real(1);
+  }
+
+  void add_side(std::size_t index, const Vec<Real>& force, const Vec<Real>& torque) {
+    if (index == ground) return;
+    const BasicRigidBody<Real>& body = (*bodies_)[index];
+    body_speed_ += rough_length(body.velocity);
+    if (body.fixed) {
+      wall_speed_ += dot(force, body.velocity);
+    } else {
+      const Index first = translation(index);
+      for (int axis = 0; axis < dimension_; ++axis) add_entry(first + axis, force[axis]);
+    }
+    if (is_zero(torque)) return;
+    body_speed_ += rough_length(torque) * rough_length(body.spin);
+    if (body.fixed || !body.inertia) {
+      wall_speed_ += dot(torque, body.spin);
+      return;
+    }
+    const Turning& turning = rotation(index, *body.inertia);
+    if (dimension_ == 2) {
+      add_entry(turning.first, torque.z);
+      return;
+    }
+    const Real second = torque.y - turning.yx * torque.x;
+    add_entry(turning.first, torque.x);
+    add_entry(turning.first + 1, second);
+    add_entry(turning.first + 2, torque.z - turning.zx * torque.x - turning.zy * second);
+  }
+
+  void add_entry(Index column, const Real& value) {
+    if (value != Real(0)) problem_.rows.add(column, value);
+  }
+
+  void add_coordinate(const Real& mass, const Real& body_mass, const Real& velocity, const Real& opening) {
+    problem_.inverse_mass.push_back(Real(1) / mass);
+    problem_.unit_inverse_mass.push_back(to_double(body_mass / mass));
+    problem_.velocity.push_back(velocity);
+    problem_.opening.push_back(opening);
+  }
+
+  Index next_coordinate() const { return static_cast<Index>(problem_.velocity.size()); }
+
+  Index translation(std::size_t index) {
+    Index& first = coordinates_[index].first;
+    if (first != no_index) return first;
+    first = next_coordinate();
+    const BasicRigidBody<Real>& body = (*bodies_)[index];
+    if (!has_centre_) centre_ = body.position;
+    has_centre_ = true;
+    // Convex bodies all part when each moves away from one point.
+    const Vec<Real> outward = body.position - centre_;
+    for (int axis = 0; axis < dimension_; ++axis) {
+      add_coordinate(body.mass, body.mass, body.velocity[axis], outward[axis]);
+    }
+    return first;
+  }
+
+  const Turning& rotation(std::size_t index, const BasicInertia<Real>& inertia) {
+    Index& place = coordinates_[index].turning;
+    if (place != no_index) return turning_[place];
+    place = static_cast<Index>(turning_.size());
+    Turning& turning = turning_.emplace_back();
+    turning.first = next_coordinate();
+    const BasicRigidBody<Real>& body = (*bodies_)[index];
+    const auto& [x, y, z] = inertia.rows;
+    Real last_moment = z.z;
+    if (dimension_ == 3) {
+      turning.yx = y.x / x.x;
+      turning.zx = z.x / x.x;
+      const Real second_moment = y.y - turning.yx * y.x;
+      turning.zy = (z.y - turning.zx * y.x) / second_moment;
+      last_moment = z.z - turning.zx * z.x - square(turning.zy) * second_moment;
+      const Vec<Real>& spin = body.spin;
+      add_coordinate(x.x, body.mass, spin.x + turning.yx * spin.y + turning.zx * spin.z, Real(0));
+      add_coordinate(second_moment, body.mass, spin.y + turning.zy * spin.z, Real(0));
+    }
+    add_coordinate(last_moment, body.mass, body.spin.z, Real(0));
+    return turning;
+  }
+
+  const std::vector<BasicRigidBody<Real>>* bodies_ = nullptr;
+  int dimension_ = 3;
+  Problem<Real> problem_;
+  std::vector<Coordinates> coordinates_;
+  std::vector<Turning> turning_;
+  Vec<Real> centre_;
+  bool has_centre_ = false;
+  Real wall_speed_{};
+  double body_speed_ = 0;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,46 @@
+// What a law is given. A law is a function of one Impact that returns when nothing approaches.
+#pragma once
+
+#include "impact/reach.hpp"
+#include "impact/stepper.hpp"
+
+namespace carom::detail {
+
+template <class Real> struct Impact {
+  template <class... SolverArguments>
+  explicit Impact(SolverArguments... arguments) : stepper(arguments...) {}
+
+  ImpactOptions options;
+  ImpactState<Real> state;
+  Reach<Real> reach;
+  Stepper<Real> stepper;
+
+  /// Groups the rows that `starts` accepts with those that they reach and `joins` accepts.
+  /// False if none starts.
+  template <class Starts, class Joins> bool gather(Starts starts, Joins joins) {
+    seeds_.clear();
+    for (Index i = 0; i < state.row_count(); ++i) {
+      if (starts(i)) seeds_.push_back(i);
+    }
+    reach.gather(seeds_, joins);
+    return !seeds_.empty();
+  }
+
+  /// Groups the approaching contacts with all that they reach. False if none approaches.
+  bool gather_approaching() {
+    return gather([this](Index row) { return state.approaches(row); }, [](Index) { return true; });
+  }
+
+  /// One plastic step on all contacts, after which none approaches. Returns the energy it cost.
+  double plastic_pass() {
+    double cost = 0;
+    gather_approaching();
+    for (std::size_t g = 0; g < reach.group_count(); ++g) cost += stepper.plastic_step(reach.group(g));
+    return cost;
+  }
+
+private:
+  std::vector<Index> seeds_;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,126 @@
+// The changing state of one impact: velocities, each row's speed and impulse, and the record of what
+// happened. Laws read it, and change it through a Stepper.
+#pragma once
+
+#include "impact/notes.hpp"
+#include "impact/problem.hpp"
+#include "numeric/tolerances.hpp"
+
+#include <algorithm>
+
+namespace carom::detail {
+
+template <class Real> class ImpactState {
+public:
+  std::vector<Real> velocity;
+  std::vector<Real> impulse;
+  Flags locked;
+  std::vector<Note> notes;
+  std::uint64_t collisions = 0;
+  /// The solver's worst violation so far, as a speed.
+  double worst_violation = 0;
+
+  void start(const Problem<Real>& problem) {
+    problem_ = &problem;
+    const Index count = problem.rows.size();
+    velocity = problem.velocity;
+    impulse.assign(count, Real(0));
+    notes.clear();
+    collisions = 0;
+    worst_violation = 0;
+    fastest_ = 0;
+    columns_.assign_transpose(problem.rows, velocity.size());
+    rows_.resize(count);
+    changed_.clear();
+    for (Index i = 0; i < count; ++i) {
+      rows_[i] = {.response = problem.rows.weighted_square(i, problem.inverse_mass),
+                  .floor = tolerance::speed_round_off * problem.body_speed[i]};
+      measure(i);
+      fastest_ = std::max(fastest_, to_double(problem.joint[i] ? magnitude(speed(i)) : -speed(i)));
+    }
+  }
+
+  const Problem<Real>& problem() const { return *problem_; }
+  /// For each coordinate, the rows that move it.
+  const SparseRows<Real>& columns() const { return columns_; }
+  Index row_count() const { return static_cast<Index>(rows_.size()); }
+
+  const Real& speed(Index row) const { return rows_[row].speed; }
+  /// The speed that a unit impulse gives the row: the diagonal of W.
+  const Real& response(Index row) const { return rows_[row].response; }
+  double fastest_approach() const { return fastest_; }
+  /// The size of the terms that the row's speed was summed from.
+  double speed_terms(Index row) const { return rows_[row].terms; }
+
+  /// The speed that counts as none.
+  Real floor(Index row) const {
+    return allowance<Real>(std::max({tolerance::approach * fastest_, rows_[row].floor,
+                                     tolerance::speed_round_off * rows_[row].terms}));
+  }
+  /// Joints and locked contacts: their speed stays zero.
+  bool held(Index row) const { return problem_->joint[row] || locked[row]; }
+  bool approaches(Index row) const { return -speed(row) > floor(row) && !held(row); }
+  bool separates(Index row) const { return speed(row) > floor(row); }
+  bool moves(Index row) const { return magnitude(speed(row)) > floor(row); }
+
+  /// Makes the row's present speed count as none, because the solver can do no better.
+  void ignore_speed(Index row) { rows_[row].floor = 2 * std::abs(to_double(speed(row))); }
+
+  void record_impulse(Index row, const Real& amount) {
+    impulse[row] += amount;
+    if (!problem_->joint[row] && magnitude(amount) * response(row) > floor(row)) ++collisions;
+  }
+
+  /// Speeds are stale until `measure_changes`.
+  void change_velocity(Index column, const Real& change) {
+    Real& value = velocity[column];
+    value += change;
+    // What is left of a cancellation is round-off, and a body that stops should stop.
+    if (magnitude(value) <= allowance<Real>(4 * epsilon) * magnitude(change)) value = Real(0);
+    for (const auto& entry : columns_[column]) {
+      if (rows_[entry.column].stale) continue;
+      rows_[entry.column].stale = true;
+      stale_.push_back(entry.column);
+    }
+  }
+
+  void measure_changes() {
+    changed_.swap(stale_);
+    stale_.clear();
+    for (const Index row : changed_) measure(row);
+  }
+
+  /// The rows whose speed the last step may have changed.
+  const std::vector<Index>& changed() const { return changed_; }
+
+private:
+  struct Row {
+    Real speed{};
+    Real response{};
+    double floor = 0;
+    double terms = 0;
+    bool stale = false;
+  };
+
+  void measure(Index row) {
+    Real sum = problem_->wall_speed[row];
+    double terms = std::abs(to_double(sum));
+    for (const auto& [column, value] : problem_->rows[row]) {
+      const Real term = value * velocity[column];
+      sum += term;
+      terms += std::abs(to_double(term));
+    }
+    rows_[row].speed = sum;
+    rows_[row].terms = terms;
+    rows_[row].stale = false;
+  }
+
+  const Problem<Real>* problem_ = nullptr;
+  SparseRows<Real> columns_;
+  std::vector<Row> rows_;
+  std::vector<Index> stale_;
+  std::vector<Index> changed_;
+  double fastest_ = 0;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,39 @@
+#include "carom/law.hpp"
+
+#include "text/words.hpp"
+
+#include <array>
+
+namespace carom {
+namespace {
+
+constexpr std::array all_laws{
+    LawInfo{Law::cascade, "cascade",
+            "Touching bodies behave like bodies that almost touch. The default."},
+    LawInfo{Law::simultaneous, "simultaneous",
+            "All contacts rebound at once, so touching bodies move off together (Moreau)."},
+    LawInfo{Law::bilateral, "bilateral",
+            "Every contact's speed is reversed by one linear solve. It may pull."},
+};
+
+} // namespace
+
+std::span<const LawInfo> laws() { return all_laws; }
+
+std::string_view law_name(Law law) {
+  for (const LawInfo& info : all_laws) {
+    if (info.law == law) return info.name;
+  }
+  detail::refuse("there is no law number {}. Use one of carom::Law.", static_cast<int>(law));
+}
+
+Law law_named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const LawInfo& info : all_laws) {
+    if (info.name == detail::lower_case(name)) return info.law;
+    names.push_back(info.name);
+  }
+  detail::refuse("there is no law {}. {}", detail::in_quotes(name), detail::suggestion(name, names));
+}
+
+} // namespace carom

@@ -1,0 +1,110 @@
+// The limit of giving every contact the same vanishing gap. Gaps start at 1 and change at their
+// contacts' speeds, in a time of their own; each group of closings takes one Newton step.
+#pragma once
+
+#include "impact/laws/closing_queue.hpp"
+#include "impact/laws/simultaneous.hpp"
+
+namespace carom::detail {
+
+template <class Real> class Cascade {
+public:
+  explicit Cascade(Impact<Real>& impact)
+      : impact_(impact), state_(impact.state), gaps_(state_.row_count()), queue_(state_.row_count()) {}
+
+  void run() {
+    for (Index i = 0; i < state_.row_count(); ++i) follow_speed(i);
+    for (std::uint64_t steps = 0; !queue_.empty(); ++steps) {
+      if (steps == impact_.options.step_limit) {
+        add_note(state_.notes, "limit",
+                 "A cascade reached the limit on steps, and was finished by the simultaneous law.");
+        simultaneous(impact_);
+        break;
+      }
+      close_next_group();
+      impact_.reach.gather(group_, [this](Index contact) { return is_closed(contact); });
+      for (std::size_t g = 0; g < impact_.reach.group_count(); ++g) step(impact_.reach.group(g));
+    }
+    if (collapses_ > 0) {
+      add_note(state_.notes, "collapse",
+               "Contacts closed ever faster (inelastic collapse), and were taken to their limit.",
+               collapses_, collapse_cost_);
+    }
+  }
+
+private:
+  /// A gap is brought up to date only when its rate changes.
+  struct Gap {
+    Real width{1};
+    Real rate{};
+    Real since{};
+    bool opened = true; // wider than `collapse_gap` since it last closed
+    bool collapsed = false;
+  };
+
+  Real width_now(const Gap& gap) const { return gap.width + gap.rate * (now_ - gap.since); }
+  bool is_wide(const Real& width) const { return to_double(width) > tolerance::collapse_gap; }
+
+  bool is_collapsed(Index contact) const {
+    return gaps_[contact].collapsed && !is_wide(width_now(gaps_[contact]));
+  }
+
+  bool is_closed(Index contact) const {
+    const Gap& gap = gaps_[contact];
+    return (gap.width == Real(0) && gap.rate == Real(0)) || is_collapsed(contact);
+  }
+
+  void follow_speed(Index contact) {
+    if (state_.held(contact)) return;
+    Gap& gap = gaps_[contact];
+    gap.width = std::max(Real(0), width_now(gap));
+    gap.since = now_;
+    gap.rate = state_.moves(contact) ? state_.speed(contact) : Real(0);
+    if (is_wide(gap.width)) {
+      gap.opened = true;
+      gap.collapsed = false;
+    }
+    if (gap.rate < Real(0)) {
+      queue_.set(contact, now_ - gap.width / gap.rate);
+    } else {
+      queue_.remove(contact);
+    }
+  }
+
+  void close_next_group() {
+    now_ = queue_.first_time();
+    const Real latest = now_ + allowance<Real>(tolerance::tie) * now_;
+    group_.clear();
+    while (!queue_.empty() && queue_.first_time() <= latest) {
+      const Index contact = queue_.first();
+      queue_.remove(contact);
+      group_.push_back(contact);
+      const Real& restitution = state_.problem().restitution[contact];
+      const bool collapsed = !gaps_[contact].opened && Real(0) < restitution && restitution < Real(1);
+      if (collapsed && !gaps_[contact].collapsed) ++collapses_;
+      gaps_[contact] = {.width = Real(0), .since = now_, .opened = false, .collapsed = collapsed};
+    }
+  }
+
+  void step(std::span<const Index> rows) {
+    if (std::any_of(rows.begin(), rows.end(), [this](Index row) { return is_collapsed(row); })) {
+      collapse_cost_ += impact_.stepper.plastic_step(rows);
+    } else {
+      impact_.stepper.newton_step(rows);
+    }
+    for (const Index contact : state_.changed()) follow_speed(contact);
+  }
+
+  Impact<Real>& impact_;
+  ImpactState<Real>& state_;
+  std::vector<Gap> gaps_;
+  ClosingQueue<Real> queue_;
+  std::vector<Index> group_;
+  Real now_{};
+  std::uint64_t collapses_ = 0;
+  double collapse_cost_ = 0;
+};
+
+template <class Real> void cascade(Impact<Real>& impact) { Cascade<Real>(impact).run(); }
+
+} // namespace carom::detail

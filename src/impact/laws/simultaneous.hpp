@@ -1,0 +1,41 @@
+// Moreau's law: a Newton step on all contacts at once, repeated while any approaches.
+#pragma once
+
+#include "impact/impact.hpp"
+
+namespace carom::detail {
+
+/// Each round costs a solve on every contact, so they are limited more tightly than steps.
+inline constexpr std::uint64_t most_simultaneous_rounds = 100'000;
+
+template <class Real> void simultaneous_step(Impact<Real>& impact, std::span<const Index> rows) {
+  Stepper<Real>& stepper = impact.stepper;
+  const bool planned = stepper.plan(rows, [&](Index row) { return stepper.rebound(row); });
+  if (planned && !stepper.plan_gains_energy()) {
+    stepper.take();
+    return;
+  }
+  // With unequal restitutions, contacts that were separating can add energy.
+  std::vector<Index> not_separating;
+  for (const Index row : rows) {
+    if (impact.state.held(row) || !impact.state.separates(row)) not_separating.push_back(row);
+  }
+  stepper.newton_step(not_separating);
+}
+
+template <class Real> void simultaneous(Impact<Real>& impact) {
+  const std::uint64_t limit = std::min(impact.options.step_limit, most_simultaneous_rounds);
+  for (std::uint64_t round = 0; impact.gather_approaching(); ++round) {
+    if (round == limit) {
+      add_note(impact.state.notes, "limit",
+               "An impact reached the limit on steps, and was finished plastically.", 1,
+               impact.plastic_pass());
+      return;
+    }
+    for (std::size_t g = 0; g < impact.reach.group_count(); ++g) {
+      simultaneous_step(impact, impact.reach.group(g));
+    }
+  }
+}
+
+} // namespace carom::detail

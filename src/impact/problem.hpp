@@ -1,0 +1,58 @@
+// An impact as the laws see it: no shapes, no time, no dimension. Coordinates are chosen so that
+// the mass matrix is diagonal. Row i separates at  u = rows[i] · velocity + wall_speed[i].
+#pragma once
+
+#include "carom/error.hpp"
+#include "solver/sparse_rows.hpp"
+
+namespace carom::detail {
+
+template <class Real> struct Problem {
+  // One entry a coordinate.
+  std::vector<Real> inverse_mass;
+  std::vector<Real> velocity;
+  /// The inverse mass if every body weighed 1. Questions of geometry are asked in this metric, so
+  /// that mass ratios cannot disturb them.
+  std::vector<double> unit_inverse_mass;
+  /// Optional: a motion that probably opens every contact, which spares the search for locks.
+  std::vector<Real> opening;
+
+  // One entry a row.
+  SparseRows<Real> rows;
+  std::vector<Real> wall_speed;
+  std::vector<Real> restitution;
+  Flags joint;
+  /// The speed of the row's bodies, whose round-off the row must ignore.
+  std::vector<double> body_speed;
+
+  void clear() {
+    inverse_mass.clear();
+    velocity.clear();
+    unit_inverse_mass.clear();
+    opening.clear();
+    rows.clear();
+    wall_speed.clear();
+    restitution.clear();
+    joint.clear();
+    body_speed.clear();
+  }
+
+  /// The squared length of a row in the metric of unit masses.
+  double row_length_squared(Index row) const {
+    double sum = 0;
+    for (const auto& [column, value] : rows[row]) sum += square(to_double(value)) * unit_inverse_mass[column];
+    return sum;
+  }
+};
+
+/// Moving walls close on bodies that cannot give way. Callers that know names add them.
+class Crush : public InputError {
+public:
+  explicit Crush(std::vector<Index> crushed_rows)
+      : InputError("moving walls crush bodies that cannot give way. Slow the walls or leave a gap."),
+        rows(std::move(crushed_rows)) {}
+
+  std::vector<Index> rows;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,35 @@
+// Takes a Problem through a law. Keep one to resolve many impacts without allocating.
+#pragma once
+
+#include "impact/impact.hpp"
+#include "impact/locks.hpp"
+
+namespace carom::detail {
+
+template <class Real> class Resolver {
+public:
+  template <class... SolverArguments>
+  explicit Resolver(SolverArguments... arguments) : impact_(arguments...) {}
+
+  /// Throws Crush. `problem` must outlive the use of the result.
+  void resolve(const Problem<Real>& problem, const ImpactOptions& options);
+
+  /// Stops what the law left approaching, so that time can go on.
+  void stop_remaining_approach();
+
+  const ImpactState<Real>& result() const { return impact_.state; }
+  /// The solver's worst violation, as a share of the fastest starting approach.
+  double residual() const;
+  /// The contacts whose impulse is a pull.
+  std::vector<Index> pulling() const;
+
+private:
+  void stop_held_rows();
+
+  Impact<Real> impact_;
+  LockFinder<Real> locks_;
+};
+
+extern template class Resolver<double>;
+
+} // namespace carom::detail

@@ -1,0 +1,150 @@
+// The steps that laws are made of. A step is planned on a group of rows, may be inspected, and is
+// then taken.
+#pragma once
+
+#include "impact/impact_state.hpp"
+#include "solver/solver.hpp"
+
+namespace carom::detail {
+
+/// What a step asks of a contact: a speed of at least `speed`, or exactly that if it `may_pull`.
+template <class Real> struct Goal {
+  Real speed{};
+  bool may_pull = false;
+};
+
+template <class Real> class Stepper {
+public:
+  template <class... SolverArguments>
+  explicit Stepper(SolverArguments... arguments) : solver_(arguments...) {}
+
+  void start(ImpactState<Real>& state) {
+    state_ = &state;
+    local_column_.assign(state.velocity.size(), no_index);
+    columns_.clear();
+  }
+
+  Solver<Real>& solver() { return solver_; }
+
+  /// Newton's rule: a contact leaves at its restitution times the speed that it came at.
+  Goal<Real> rebound(Index row) const {
+    return {-state_->problem().restitution[row] * state_->speed(row)};
+  }
+
+  /// Plans a step that gives each contact its `goal(row)`, and each held row zero. False if no
+  /// impulses can.
+  template <class Goals> bool plan(std::span<const Index> rows, Goals goal) {
+    rows_ = rows;
+    pose(goal);
+    return solver_.solve(projection_) == Verdict::solved;
+  }
+
+  /// The energy that the planned step adds, ½ p·(u + u'), less a moving wall's work.
+  Real planned_gain() const {
+    Real twice(0);
+    for (Index k = 0; k < rows_.size(); ++k) twice += solver_.answer().impulse[k] * speed_sum(k);
+    return twice / Real(2);
+  }
+
+  bool plan_gains_energy() const {
+    Real moved(0);
+    for (Index k = 0; k < rows_.size(); ++k) {
+      moved += magnitude(solver_.answer().impulse[k] * state_->speed(rows_[k]));
+    }
+    return planned_gain() > allowance<Real>(tolerance::energy_gain) * moved;
+  }
+
+  /// Takes the planned step, and returns the energy that it cost.
+  double take() {
+    const Iterate<Real>& answer = solver_.answer();
+    const double cost = -to_double(planned_gain());
+    state_->worst_violation = std::max(state_->worst_violation, answer.residual());
+    for (Index k = 0; k < rows_.size(); ++k) state_->record_impulse(rows_[k], answer.impulse[k]);
+    for (Index j = 0; j < columns_.size(); ++j) {
+      if (answer.change[j] != Real(0)) state_->change_velocity(columns_[j], answer.change[j]);
+    }
+    state_->measure_changes();
+    for (Index k = 0; k < rows_.size(); ++k) {
+      if (state_->approaches(rows_[k]) && goals_[k] >= -state_->floor(rows_[k])) state_->ignore_speed(rows_[k]);
+    }
+    return cost;
+  }
+
+  /// A Newton step with no restitution. It exists unless walls crush. Returns the energy it cost.
+  double plastic_step(std::span<const Index> rows) {
+    if (rows.size() == 1 && state_->approaches(rows[0])) return single_step(rows[0], Real(0));
+    if (plan(rows, [](Index) { return Goal<Real>{}; })) return take();
+    for (const Index row : rows) {
+      if (state_->problem().wall_speed[row] != Real(0)) throw Crush({rows.begin(), rows.end()});
+    }
+    throw Error("the solver found no impulses for an impact of " + std::to_string(rows.size()) +
+                " contacts and joints. They are too near to locked, or the masses too unequal.");
+  }
+
+  /// A Newton step: 0 ≤ p ⊥ u' + e u ≥ 0.
+  void newton_step(std::span<const Index> rows) {
+    if (rows.size() == 1 && state_->approaches(rows[0])) {
+      single_step(rows[0], state_->problem().restitution[rows[0]]);
+    } else if (plan(rows, [this](Index row) { return rebound(row); })) {
+      take();
+    } else {
+      plastic_step_for_want_of_room(rows);
+    }
+  }
+
+  void plastic_step_for_want_of_room(std::span<const Index> rows) {
+    add_note(state_->notes, "no-room",
+             "Contacts had no room to rebound as their restitutions ask, and ended plastically.", 1,
+             plastic_step(rows));
+  }
+
+private:
+  /// The textbook result for one contact.
+  double single_step(Index row, const Real& restitution) {
+    const Real before = state_->speed(row);
+    const Real impulse = -(Real(1) + restitution) * before / state_->response(row);
+    state_->record_impulse(row, impulse);
+    for (const auto& [column, value] : state_->problem().rows[row]) {
+      state_->change_velocity(column, value * impulse * state_->problem().inverse_mass[column]);
+    }
+    state_->measure_changes();
+    if (state_->approaches(row)) state_->ignore_speed(row);
+    return -to_double(impulse * before * (Real(1) - restitution)) / 2;
+  }
+
+  template <class Goals> void pose(Goals& goal_of) {
+    const Problem<Real>& problem = state_->problem();
+    for (const Index column : columns_) local_column_[column] = no_index;
+    columns_.clear();
+    goals_.clear();
+    projection_.clear();
+    for (const Index row : rows_) {
+      for (const auto& [column, value] : problem.rows[row]) {
+        if (local_column_[column] == no_index) {
+          local_column_[column] = static_cast<Index>(columns_.size());
+          columns_.push_back(column);
+          projection_.inverse_mass.push_back(problem.inverse_mass[column]);
+        }
+        projection_.rows.add(local_column_[column], value);
+      }
+      // A locked contact cannot open, so it acts as a joint without being allowed to pull.
+      const Goal<Real> goal = state_->held(row) ? Goal<Real>{Real(0), problem.joint[row] != 0} : goal_of(row);
+      goals_.push_back(goal.speed);
+      projection_.end_row(state_->speed(row) - goal.speed, goal.may_pull, problem.joint[row]);
+      projection_.background_speed = std::max(projection_.background_speed, state_->speed_terms(row));
+    }
+  }
+
+  /// u + u' of a planned row.
+  Real speed_sum(Index k) const { return state_->speed(rows_[k]) + goals_[k] + solver_.answer().slack[k]; }
+
+  ImpactState<Real>* state_ = nullptr;
+  Solver<Real> solver_;
+  Projection<Real> projection_;
+  std::span<const Index> rows_;
+  std::vector<Real> goals_;
+  std::vector<Index> columns_;
+  std::vector<Index> local_column_;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace carom::detail {
+
+/// Reads numbers as spreadsheets write them, with a decimal point or comma and with grouped digits.
+/// Whether 1,234 is about one or about a thousand is learnt from the table's other cells.
+class TableNumbers {
+public:
+  explicit TableNumbers(char separator) : separator_(separator) {}
+
+  void learn_from(std::string_view cell);
+
+  /// The cell as a scene would write it; nothing if it is ambiguous. What is not a plain number
+  /// comes back as it is.
+  std::optional<std::string> plain(std::string_view cell) const;
+
+private:
+  char separator_;
+  bool seen_point_ = false;
+  bool seen_comma_ = false;
+};
+
+} // namespace carom::detail

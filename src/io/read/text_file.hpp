@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace carom::detail {
+
+/// The file's bytes. Throws InputError with the system's reason.
+std::string read_file(const std::filesystem::path& file);
+
+/// Text as UTF-8 with plain line feeds, from UTF-8, UTF-16 or Windows-1252 with any line ends.
+std::string decode_text(std::string_view bytes, std::string_view source);
+
+} // namespace carom::detail

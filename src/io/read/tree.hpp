@@ -1,0 +1,46 @@
+// Every scene format is first read into one tree, which keeps line numbers, and numbers as they were
+// written. One reader then gives the tree its meaning.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom::detail {
+
+struct Tree {
+  enum class Kind : std::uint8_t { null, boolean, number, text, list, object };
+
+  Kind kind = Kind::null;
+  std::uint32_t line = 0;
+  /// Its key in the enclosing object, in lower case.
+  std::string key{};
+  std::string text{};
+  std::vector<Tree> items{};
+
+  Tree& add(std::string_view item_key, Kind item_kind, std::string_view item_text = {}) {
+    return items.emplace_back(Tree{item_kind, line, std::string(item_key), std::string(item_text)});
+  }
+
+  /// Null counts as absent.
+  const Tree* find(std::string_view wanted) const {
+    for (const Tree& item : items) {
+      if (item.key == wanted && item.kind != Kind::null) return &item;
+    }
+    return nullptr;
+  }
+};
+
+/// Each throws InputError that starts with `source` and the line.
+Tree parse_json(std::string_view text, std::string_view source);
+Tree parse_csv(std::string_view text, std::string_view source);
+Tree parse_xyz(std::string_view text, std::string_view source);
+
+/// By the ending of `source`, or else by what the text looks like.
+Tree parse_any(std::string_view bytes, std::string_view source);
+
+/// Reads the data file that a scene in `scene_file` names, and gives its path as `source`.
+Tree parse_data_file(std::string_view name, std::string_view scene_file, std::string& source);
+
+} // namespace carom::detail

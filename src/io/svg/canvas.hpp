@@ -1,0 +1,74 @@
+// Draws a scene's parts as SVG elements. 3D is seen from above at a slant, without perspective.
+#pragma once
+
+#include "carom/scene.hpp"
+#include "geometry/piece.hpp"
+
+namespace carom::detail {
+
+/// Colours that the colour-blind can tell apart (Okabe and Ito).
+namespace ink {
+inline constexpr std::string_view body = "#a6d4f2";
+inline constexpr std::string_view fixed = "#c4c9cf";
+inline constexpr std::string_view line = "#33404d";
+inline constexpr std::string_view before = "#7d8793";
+inline constexpr std::string_view after = "#d55e00";
+inline constexpr std::string_view contact = "#009e73";
+} // namespace ink
+
+std::string xml_text(std::string_view text);
+
+class Canvas {
+public:
+  struct Key {
+    std::string_view color;
+    std::string label;
+    bool arrow = true;
+  };
+
+  /// Fits `region` to the page.
+  Canvas(const Scene& scene, const Bounds& region);
+
+  /// All that the scene's bodies, joints and domain take up.
+  static Bounds region_of(const Scene& scene);
+
+  /// In pixels, as "x,y".
+  std::string at(const Vector& point) const;
+  std::string offset(const Vector& vector) const;
+  double pixels(double length) const { return length * scale_; }
+
+  /// The bodies' indices, with the farthest first.
+  std::vector<std::size_t> painting_order() const;
+
+  /// The head of the file, the domain and the planes that stand still.
+  std::string begin(const std::string& subtitle, const std::vector<Key>& keys) const;
+  static std::string end() { return "</g>\n</svg>\n"; }
+
+  /// The body's shape round the pixel 0,0, to be moved into place.
+  std::string shape(const Body& body, bool outline_only = false) const;
+  std::string label(std::size_t body) const;
+  /// Every body with its name, and the joints and springs.
+  std::string bodies_and_joints() const;
+
+  /// The outline of an arrow from the pixel 0,0, as path data.
+  std::string arrow_path(const Vector& vector, double weight = 1) const;
+  std::string arrow(const Vector& from, const Vector& vector, std::string_view color, double weight = 1) const;
+  /// An arc round `centre`, of up to three quarters of a turn for a `share` of 1 or -1.
+  std::string spin_arrow(const Vector& centre, double radius, double share, std::string_view color) const;
+
+private:
+  Vector projected(const Vector& vector) const;
+  std::string points(const std::vector<Vector>& corners) const;
+  std::string piece(const Piece<double>& piece, const std::string& color) const;
+  std::string plane(const Piece<double>& piece) const;
+  std::string domain() const;
+
+  const Scene& scene_;
+  Bounds region_;
+  double scale_ = 1;
+  Vector shift_;
+  double height_ = 0;
+  double line_width_ = 1;
+};
+
+} // namespace carom::detail

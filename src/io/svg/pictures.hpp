@@ -1,0 +1,16 @@
+#pragma once
+
+#include "carom/result.hpp"
+#include "io/svg/canvas.hpp"
+
+namespace carom::detail {
+
+/// The bodies with their velocities before and after, and the contacts that took an impulse.
+std::string impact_picture(const Result& result);
+
+/// The time for which velocity arrows are drawn, so that the longest suits the scene.
+double arrow_time(const Scene& scene, const Bounds& region, double fastest);
+
+std::string subtitle_of(const Result& result);
+
+} // namespace carom::detail

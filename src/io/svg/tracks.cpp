@@ -1,0 +1,35 @@
+#include "io/svg/tracks.hpp"
+
+namespace carom::detail {
+
+void Tracks::add_frame(const Moment& moment) {
+  const std::size_t bodies = moment.scene.bodies.size();
+  if (bodies > most_bodies) return;
+  keys_.resize(bodies);
+  for (std::size_t body = 0; body < bodies; ++body) {
+    // The latest frame is always kept, since it may be the last.
+    std::vector<Key>& keys = keys_[body];
+    if (!keys.empty() && keys.back().frame.value_or(0) % frame_stride_ != 0) keys.pop_back();
+    const BodyState state = moment.state(body);
+    keys.push_back({moment.time, state.position, state.velocity, frames_});
+  }
+  if (++frames_ / frame_stride_ * bodies <= most_keys) return;
+  frame_stride_ *= 2;
+  for (std::vector<Key>& keys : keys_) {
+    std::erase_if(keys, [this](const Key& key) { return key.frame && *key.frame % frame_stride_ != 0 && *key.frame + 1 != frames_; });
+  }
+}
+
+void Tracks::add_bounce(const World& world, std::size_t body) {
+  if (!every_bounce_ || body >= keys_.size()) return;
+  const BodyState state = world.state(body);
+  keys_[body].push_back({world.time(), state.position, state.velocity, {}});
+  if (++bounces_ > most_bounces) keep_only_frames();
+}
+
+void Tracks::keep_only_frames() {
+  every_bounce_ = false;
+  for (std::vector<Key>& keys : keys_) std::erase_if(keys, [](const Key& key) { return !key.frame; });
+}
+
+} // namespace carom::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "io/write/format.hpp"
+
+namespace carom::detail {
+
+/// Where each body was, and when, within a budget. Every bounce is kept while the budget allows;
+/// past it only frames are, and ever fewer of those.
+class Tracks {
+public:
+  struct Key {
+    double time = 0;
+    Vector position;
+    Vector velocity;
+    /// Its number if it is from a frame.
+    std::optional<std::size_t> frame;
+  };
+
+  void add_frame(const Moment& moment);
+  void add_bounce(const World& world, std::size_t body);
+
+  /// Empty if the scene has too many bodies to animate.
+  const std::vector<std::vector<Key>>& keys() const { return keys_; }
+  bool has_every_bounce() const { return every_bounce_; }
+
+private:
+  static constexpr std::size_t most_keys = 120'000;
+  static constexpr std::size_t most_bounces = 20'000;
+  static constexpr std::size_t most_bodies = 5'000;
+
+  void keep_only_frames();
+
+  std::vector<std::vector<Key>> keys_;
+  std::size_t frames_ = 0;
+  std::size_t frame_stride_ = 1;
+  std::size_t bounces_ = 0;
+  bool every_bounce_ = true;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,47 @@
+#include "io/write/format.hpp"
+#include "text/words.hpp"
+
+namespace carom {
+namespace {
+
+class SavedState : public Output::Format {
+public:
+  using Format::Format;
+  void finish(const Result& result) override { write_scene(file.stream(), result.scene); }
+};
+
+} // namespace
+
+Output Output::by_ending(const std::filesystem::path& file) {
+  const std::string ending = detail::lower_case(file.extension().string());
+  if (ending == ".json") return Output(std::make_unique<SavedState>(file));
+  if (ending == ".csv") return Output(detail::csv_frames(file));
+  if (ending == ".xyz" || ending == ".extxyz") return Output(detail::xyz_frames(file));
+  if (ending == ".svg") return Output(detail::svg_picture(file));
+  detail::refuse("{}: the ending does not say what to write. Use .json, .csv, .xyz or .svg.", file.string());
+}
+
+Output Output::events(const std::filesystem::path& file) { return Output(detail::csv_events(file)); }
+
+Output::Output(std::unique_ptr<Format> format) : format_(std::move(format)) {}
+Output::Output(Output&& other) noexcept = default;
+Output& Output::operator=(Output&& other) noexcept = default;
+Output::~Output() = default;
+
+bool Output::is_picture() const { return format_->is_picture(); }
+bool Output::wants_collisions() const { return format_->wants_collisions(); }
+
+void Output::add_frame(const World& world) {
+  format_->add_frame(detail::Moment::of(world));
+  format_->last_frame = {world.time(), world.collisions()};
+}
+
+void Output::add_collision(const World& world, const ContactResult& contact) { format_->add_collision(world, contact); }
+
+void Output::finish(const Result& result) {
+  if (format_->last_frame != std::pair(result.scene.time, result.collisions)) format_->add_frame(detail::Moment::of(result.scene));
+  format_->finish(result);
+  format_->file.commit();
+}
+
+} // namespace carom

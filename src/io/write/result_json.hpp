@@ -1,0 +1,72 @@
+#pragma once
+
+#include "carom/io.hpp"
+#include "io/write/json_text.hpp"
+
+namespace carom::detail {
+
+template <class Real> std::string body_result_json(const BasicScene<Real>& scene, std::size_t index) {
+  const BasicBody<Real>& body = scene.bodies[index];
+  const int dimension = scene.dimension;
+  return JsonLine()
+      .add("name", json_of(body_name(scene, index)))
+      .add("position", json_of(body.position, dimension))
+      .add("velocity", json_of(body.velocity, dimension))
+      .add(dimension == 2 ? "angle" : "orientation", dimension == 2 ? json_of(body.angle) : json_of(body.orientation))
+      .add("spin", json_of_axial(body.spin, dimension))
+      .text();
+}
+
+template <class Real> std::string contact_json(const BasicScene<Real>& scene, const BasicContactResult<Real>& contact) {
+  return JsonLine()
+      .add("bodies", json_list(std::array{contact.a, contact.b}, [&](std::size_t body) { return json_of(body_name(scene, body)); }))
+      .add("point", json_of(contact.point, scene.dimension))
+      .add("normal", json_of(contact.normal, scene.dimension))
+      .add("impulse", json_of(contact.impulse))
+      .add("before", json_of(contact.before))
+      .add("after", json_of(contact.after))
+      .text();
+}
+
+inline std::string note_json(const Note& note) {
+  return JsonLine()
+      .add("code", json_of(note.code))
+      .add("text", json_of(note.text))
+      .add("count", std::to_string(note.count))
+      .add("energy", json_of(note.energy))
+      .text();
+}
+
+inline void add_run_report(JsonBlock& top, const RunReport& run) {
+  if (run.measurements) {
+    top.add("temperature", json_of(run.measurements->temperature));
+    top.add("pressure", json_of(run.measurements->pressure));
+    top.add("compressibility", json_of(run.measurements->compressibility));
+    top.add("mean_free_time", json_of(run.measurements->mean_free_time));
+  }
+  top.add("cpu_seconds", json_of(run.cpu_seconds));
+  top.add("collisions_per_second", json_of(run.collisions_per_second));
+}
+
+template <class Real> void add_result(JsonBlock& top, const BasicResult<Real>& result, Listing listing) {
+  const BasicScene<Real>& scene = result.scene;
+  top.add("version", "1");
+  top.add("law", json_of(law_name(scene.options.law)));
+  top.add("time", json_of(scene.time));
+  top.add("collisions", std::to_string(result.collisions));
+  if (listing == Listing::everything) {
+    top.add_list("bodies", scene.bodies.size(), [&](std::size_t i) { return body_result_json(scene, i); });
+    top.add_list("contacts", result.contacts.size(), [&](std::size_t i) { return contact_json(scene, result.contacts[i]); });
+  }
+  const auto add_change = [&](std::string_view key, auto text_of) {
+    top.add(key, JsonLine().add("before", text_of(result.before)).add("after", text_of(result.after)).text());
+  };
+  add_change("energy", [](const BasicTotals<Real>& totals) { return json_of(totals.energy); });
+  add_change("momentum", [&](const BasicTotals<Real>& totals) { return json_of(totals.momentum, scene.dimension); });
+  add_change("angular_momentum", [&](const BasicTotals<Real>& totals) { return json_of_axial(totals.angular_momentum, scene.dimension); });
+  top.add("residual", json_of(result.residual));
+  if (result.run) add_run_report(top, *result.run);
+  top.add_list("notes", result.notes.size(), [&](std::size_t i) { return note_json(result.notes[i]); });
+}
+
+} // namespace carom::detail

@@ -1,0 +1,148 @@
+// A result for a person to read.
+#pragma once
+
+#include "carom/io.hpp"
+#include "io/write/text_table.hpp"
+#include "numeric/vector_math.hpp"
+#include "text/words.hpp"
+
+#include <ostream>
+
+namespace carom::detail {
+
+inline void write_notes(std::ostream& out, const std::vector<Note>& notes, std::string_view label = "note") {
+  for (const Note& note : notes) {
+    std::string figures = note.count > 1 ? fmt::format(", {} times", note.count) : "";
+    if (note.energy != 0) figures += ", costing energy " + short_number(note.energy);
+    out << label << " (" << note.code << figures << "): " << printable(note.text) << '\n';
+  }
+}
+
+template <class Real> class ResultTable {
+public:
+  explicit ResultTable(const BasicResult<Real>& result) : result_(result), scene_(result.scene) {
+    for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
+      const BasicBody<Real>& body = scene_.bodies[i];
+      const double speed = std::max(largest_component(body.velocity), largest_component(velocity_before(i)));
+      speed_ = std::max(speed_, speed);
+      distance_ = std::max(distance_, largest_component(body.position));
+      momentum_ += body.fixed ? 0 : to_double(body.mass) * speed;
+    }
+    for (const BasicBody<Real>& body : scene_.bodies) spins_ = spins_ || largest_component(body.spin) * distance_ > 1e-13 * speed_ || (distance_ == 0 && !is_zero(body.spin));
+  }
+
+  void write(std::ostream& out, Listing listing) const {
+    if (!scene_.title.empty()) out << printable(scene_.title) << '\n';
+    out << counted(scene_.bodies.size(), "body", "bodies") << ", " << law_name(scene_.options.law) << " law, "
+        << counted(result_.collisions, "collision", "collisions")
+        << (result_.run ? " by time " + short_number(scene_.time) : "") << '\n';
+    if (listing == Listing::everything) {
+      write_bodies(out);
+      if (!result_.contacts.empty()) write_contacts(out);
+    }
+    write_totals(out);
+    if (result_.run) write_run(out, *result_.run);
+    if (!result_.notes.empty()) out << '\n';
+    write_notes(out, result_.notes);
+  }
+
+private:
+  static constexpr std::size_t most_rows = 60;
+
+  Vec<Real> velocity_before(std::size_t i) const {
+    return i < result_.velocities_before.size() ? result_.velocities_before[i] : scene_.bodies[i].velocity;
+  }
+
+  void add_headings(TextTable::Row& row, std::string_view before, std::string_view after = "") const {
+    for (int axis = 0; axis < scene_.dimension; ++axis) row.push_back(fmt::format("{}{}{}", before, "xyz"[axis], after));
+  }
+  void add_cells(TextTable::Row& row, const Vec<Real>& v, double scale) const {
+    for (int axis = 0; axis < scene_.dimension; ++axis) row.push_back(short_number(v[axis], scale));
+  }
+
+  static void write_rest(std::ostream& out, std::size_t count) {
+    if (count > most_rows) out << "and " << count - most_rows << " more; --json lists them all\n";
+  }
+
+  void write_bodies(std::ostream& out) const {
+    const bool flat = scene_.dimension == 2;
+    TextTable table;
+    TextTable::Row headings{"body"};
+    add_headings(headings, result_.run ? "" : "v", result_.run ? "" : " before");
+    add_headings(headings, "v", result_.run ? "" : " after");
+    if (spins_ && flat) headings.emplace_back("spin");
+    if (spins_ && !flat) add_headings(headings, "spin ");
+    table.add(headings);
+    for (std::size_t i = 0; i < std::min(most_rows, scene_.bodies.size()); ++i) {
+      const BasicBody<Real>& body = scene_.bodies[i];
+      const double spin_scale = distance_ > 0 ? speed_ / distance_ : 0;
+      TextTable::Row row{body_name(scene_, i)};
+      add_cells(row, result_.run ? body.position : velocity_before(i), result_.run ? distance_ : 0);
+      add_cells(row, body.velocity, speed_);
+      if (spins_ && flat) row.push_back(short_number(body.spin.z, spin_scale));
+      if (spins_ && !flat) add_cells(row, body.spin, spin_scale);
+      table.add(row);
+    }
+    table.write(out);
+    write_rest(out, scene_.bodies.size());
+  }
+
+  void write_contacts(std::ostream& out) const {
+    double largest_impulse = 0;
+    for (const auto& contact : result_.contacts) largest_impulse = std::max(largest_impulse, std::abs(to_double(contact.impulse)));
+    TextTable table;
+    table.add({"contact", "impulse", "separation before", "after"});
+    for (std::size_t i = 0; i < std::min(most_rows, result_.contacts.size()); ++i) {
+      const BasicContactResult<Real>& contact = result_.contacts[i];
+      table.add({body_name(scene_, contact.a) + " - " + body_name(scene_, contact.b),
+                 short_number(contact.impulse, largest_impulse), short_number(contact.before, speed_),
+                 short_number(contact.after, speed_)});
+    }
+    table.write(out);
+    write_rest(out, result_.contacts.size());
+  }
+
+  void write_totals(std::ostream& out) const {
+    TextTable table;
+    const BasicTotals<Real>& before = result_.before;
+    const BasicTotals<Real>& after = result_.after;
+    table.add({"total", "before", "after"});
+    table.add({"energy", short_number(before.energy), short_number(after.energy)});
+    for (int axis = 0; axis < scene_.dimension; ++axis) {
+      table.add({fmt::format("momentum {}", "xyz"[axis]), short_number(before.momentum[axis], momentum_),
+                 short_number(after.momentum[axis], momentum_)});
+    }
+    for (int axis = scene_.dimension == 2 ? 2 : 0; axis < 3; ++axis) {
+      table.add({scene_.dimension == 2 ? "angular momentum" : fmt::format("angular momentum {}", "xyz"[axis]),
+                 short_number(before.angular_momentum[axis], momentum_ * distance_),
+                 short_number(after.angular_momentum[axis], momentum_ * distance_)});
+    }
+    table.write(out);
+  }
+
+  static void write_run(std::ostream& out, const RunReport& run) {
+    TextTable table;
+    const auto add = [&](const char* name, std::optional<double> value) {
+      if (value) table.add({name, short_number(*value)});
+    };
+    if (run.measurements) {
+      add("temperature", run.measurements->temperature);
+      add("pressure", run.measurements->pressure);
+      add("compressibility", run.measurements->compressibility);
+      add("mean free time", run.measurements->mean_free_time);
+    }
+    table.add({"CPU seconds", fmt::format("{:.3f}", run.cpu_seconds)});
+    if (run.cpu_seconds >= 0.01) table.add({"collisions a second", fmt::format("{:.0f}", run.collisions_per_second)});
+    table.write(out);
+  }
+
+  const BasicResult<Real>& result_;
+  const BasicScene<Real>& scene_;
+  /// The scales beside which a number is round-off.
+  double speed_ = 0;
+  double distance_ = 0;
+  double momentum_ = 0;
+  bool spins_ = false;
+};
+
+} // namespace carom::detail

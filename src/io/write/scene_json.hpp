@@ -1,0 +1,161 @@
+// A scene as a scene file. What has its default value is left out.
+#pragma once
+
+#include "io/write/json_text.hpp"
+#include "scene/keywords.hpp"
+
+namespace carom::detail {
+
+template <class Real> class SceneJson {
+public:
+  explicit SceneJson(const BasicScene<Real>& scene) : scene_(scene) {}
+
+  void write(std::ostream& out) const {
+    JsonBlock top(out);
+    write_settings(top);
+    write_list(top, "pairs", scene_.pairs);
+    if (scene_.domain) top.add("domain", line_of(*scene_.domain));
+    if (scene_.gas) top.add("gas", line_of(*scene_.gas));
+    write_list(top, "bodies", scene_.bodies);
+    write_list(top, "joints", scene_.joints);
+    write_list(top, "springs", scene_.springs);
+    if (scene_.contacts) write_list(top, "contacts", *scene_.contacts, true);
+    top.close();
+    out << '\n';
+  }
+
+private:
+  std::string vector(const Vec<Real>& v) const { return json_of(v, scene_.dimension); }
+  template <class Points> std::string points(const Points& list) const {
+    return json_list(list, [this](const Vec<Real>& point) { return vector(point); });
+  }
+
+  void write_settings(JsonBlock& top) const {
+    const BasicScene<Real> usual;
+    top.add("version", "1");
+    if (!scene_.title.empty()) top.add("title", json_of(scene_.title));
+    if (!scene_.description.empty()) top.add("description", json_of(scene_.description));
+    top.add("dimension", std::to_string(scene_.dimension));
+    top.add("time", json_of(scene_.time));
+    top.add("law", json_of(law_name(scene_.options.law)));
+    if (scene_.options.step_limit != usual.options.step_limit) top.add("step_limit", std::to_string(scene_.options.step_limit));
+    top.add("restitution", json_of(scene_.restitution));
+    if (scene_.stiffness != usual.stiffness) top.add("stiffness", json_of(scene_.stiffness));
+    if (!is_zero(scene_.gravity)) top.add("gravity", vector(scene_.gravity));
+    if (scene_.touch != usual.touch) top.add("touch", json_of(scene_.touch));
+  }
+
+  template <class Item>
+  void write_list(JsonBlock& top, std::string_view key, const std::vector<Item>& items, bool even_if_empty = false) const {
+    if (even_if_empty || !items.empty()) top.add_list(key, items.size(), [&](std::size_t i) { return line_of(items[i]); });
+  }
+
+  static void add_surface(JsonLine& line, const BasicSurface<Real>& surface) {
+    if (!surface.material.empty()) line.add("material", json_of(surface.material));
+    line.add_if_given("restitution", surface.restitution).add_if_given("stiffness", surface.stiffness);
+  }
+
+  template <class Placed> void add_placed_shape(JsonLine& line, const Placed& placed) const {
+    const BasicShape<Real>& shape = placed.shape;
+    if (shape.kind != ShapeKind::ball) line.add("shape", json_of(name_of(shape.kind)));
+    if (shape.kind == ShapeKind::box) line.add("size", vector(shape.size));
+    if (shape.kind == ShapeKind::plane) line.add("normal", vector(shape.normal));
+    if (shape.kind == ShapeKind::polygon) line.add("vertices", points(shape.vertices));
+    if (shape.kind == ShapeKind::segment) line.add("ends", points(shape.vertices));
+    if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::segment) line.add("radius", json_of(shape.radius));
+    if (shape.kind == ShapeKind::compound) {
+      line.add("parts", json_list(shape.parts, [this](const BasicPart<Real>& part) {
+                 JsonLine part_line;
+                 add_placed_shape(part_line, part);
+                 return part_line.text();
+               }));
+    }
+    line.add("position", vector(placed.position));
+    if (placed.angle != Real(0)) line.add("angle", json_of(placed.angle));
+    if (placed.orientation != BasicQuaternion<Real>{}) line.add("orientation", json_of(placed.orientation));
+  }
+
+  std::string line_of(const BasicBody<Real>& body) const {
+    JsonLine line;
+    if (!body.name.empty()) line.add("name", json_of(body.name));
+    add_placed_shape(line, body);
+    if (!is_zero(body.velocity)) line.add("velocity", vector(body.velocity));
+    if (!is_zero(body.spin)) line.add("spin", json_of_axial(body.spin, scene_.dimension));
+    if (body.mass != Real(1)) line.add("mass", json_of(body.mass));
+    if (body.inertia) line.add("inertia", scene_.dimension == 2 ? json_of(body.inertia->rows[2].z) : points(body.inertia->rows));
+    if (body.fixed) line.add("fixed", "true");
+    add_surface(line, body.surface);
+    if (!body.color.empty()) line.add("color", json_of(body.color));
+    return line.text();
+  }
+
+  std::string line_of(const BasicMaterialPair<Real>& pair) const {
+    JsonLine line;
+    line.add("between", json_list(pair.between, [](const std::string& material) { return json_of(material); }));
+    add_surface(line, {"", pair.restitution, pair.stiffness});
+    return line.text();
+  }
+
+  std::string line_of(const BasicDomain<Real>& domain) const {
+    JsonLine line;
+    line.add("min", vector(domain.min)).add("max", vector(domain.max));
+    line.add("periodic", json_list(std::span(domain.periodic).first(scene_.dimension),
+                                   [](bool periodic) { return std::string(periodic ? "true" : "false"); }));
+    add_surface(line, domain.surface);
+    return line.text();
+  }
+
+  static std::string line_of(const Gas& gas) {
+    return JsonLine()
+        .add("count", std::to_string(gas.count))
+        .add("packing", json_of(gas.packing))
+        .add("radius", json_of(gas.radius))
+        .add("mass", json_of(gas.mass))
+        .add("temperature", json_of(gas.temperature))
+        .add("periodic", gas.periodic ? "true" : "false")
+        .add("seed", std::to_string(gas.seed))
+        .text();
+  }
+
+  /// A file lists the ground second, by leaving it out.
+  template <class Item> void add_ends(JsonLine& line, const Item& item) const {
+    std::vector<std::size_t> bodies{item.a, item.b};
+    std::erase(bodies, ground);
+    line.add("bodies", json_list(bodies, [this](std::size_t body) { return json_of(body_name(scene_, body)); }));
+  }
+  template <class Item> std::string two_points(const Item& item) const {
+    return item.a == ground ? points(std::array{item.points[1], item.points[0]}) : points(item.points);
+  }
+
+  std::string line_of(const BasicJoint<Real>& joint) const {
+    JsonLine line;
+    add_ends(line.add("type", json_of(name_of(joint.kind))), joint);
+    if (has_two_points(joint.kind)) {
+      line.add("points", two_points(joint));
+    } else {
+      line.add("point", vector(joint.points[0]));
+    }
+    if (has_axis(joint.kind)) line.add("axis", vector(joint.axis));
+    if (joint.kind == JointKind::rope) line.add_if_given("length", joint.length);
+    return line.text();
+  }
+
+  std::string line_of(const BasicSpring<Real>& spring) const {
+    JsonLine line;
+    add_ends(line, spring);
+    line.add("points", two_points(spring)).add("stiffness", json_of(spring.stiffness));
+    return line.add_if_given("length", spring.length).add("damping", json_of(spring.damping)).text();
+  }
+
+  std::string line_of(const BasicListedContact<Real>& contact) const {
+    JsonLine line;
+    add_ends(line, contact);
+    line.add("normal", vector(contact.a == ground ? -contact.normal : contact.normal));
+    if (contact.point) line.add("point", vector(*contact.point));
+    return line.add_if_given("restitution", contact.restitution).text();
+  }
+
+  const BasicScene<Real>& scene_;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,42 @@
+// Every tolerance that shapes a result. Each is a share of the quantity that its comment names, so
+// units never matter. Exact number types use zero for all but `collapse_gap`.
+#pragma once
+
+namespace carom::detail::tolerance {
+
+// The laws
+
+/// Of the impact's fastest starting approach: a slower contact does not approach.
+inline constexpr double approach = 1e-12;
+/// Of a contact's bodies' own speeds: a slower approach is their round-off.
+inline constexpr double speed_round_off = 1e-14;
+/// Of the time elapsed inside a cascade: closings this near each other are one group.
+inline constexpr double tie = 1e-9;
+/// Of the gap that a cascade starts with: a contact that closes from no wider has collapsed.
+inline constexpr double collapse_gap = 1e-9;
+/// Of the energy that a step moves: a smaller gain is round-off.
+inline constexpr double energy_gain = 1e-13;
+/// The cosine between two rows below which a step on one does not reach the other.
+inline constexpr double coupling = 1e-11;
+/// Of the rows' length: a combination of rows this short is zero, which locks its contacts.
+inline constexpr double lock = 3e-10;
+
+// The solver
+
+/// Of the largest speed in a step: the solver stops at this violation.
+inline constexpr double solved = 5e-14;
+/// Of the largest speed in a step: rows that depend on each other may disagree by this much.
+inline constexpr double inconsistent = 1e-8;
+/// Of the impact's fastest starting approach: a larger residual is worth a note.
+inline constexpr double noted_residual = 1e-9;
+
+// Geometry
+
+/// Of a coordinate: a gap this small is its round-off, and a contact whatever `touch` says.
+inline constexpr double position_round_off = 4e-15;
+/// Of the smaller body's size: a deeper starting overlap is refused.
+inline constexpr double overlap = 1e-3;
+/// Unit normals nearer to each other than this are the same direction.
+inline constexpr double same_direction = 1e-7;
+
+} // namespace carom::detail::tolerance

@@ -1,0 +1,7 @@
+#include "scene/contact_search.hpp"
+
+namespace carom::detail {
+
+template class ContactSearch<double>;
+
+} // namespace carom::detail

@@ -1,0 +1,163 @@
+// Finds where a scene's bodies touch, through a spatial index.
+#pragma once
+
+#include "geometry/bounds_tree.hpp"
+#include "geometry/piece_touch.hpp"
+#include "geometry/seams.hpp"
+#include "impact/notes.hpp"
+#include "scene/keywords.hpp"
+#include "scene/model.hpp"
+#include "text/words.hpp"
+
+#include <set>
+
+namespace carom::detail {
+
+template <class Real> class ContactSearch {
+public:
+  struct Gap {
+    Index a = no_index;
+    Index b = no_index;
+    double width = infinity;
+  };
+
+  explicit ContactSearch(const Model<Real>& model);
+
+  const std::vector<Piece<Real>>& pieces() const { return pieces_; }
+
+  /// In the order of the bodies, with the earlier one as `a`. Refuses deep overlaps, and notes
+  /// shallow ones.
+  std::vector<Touch<Real>> touches(std::vector<Note>& notes) const;
+
+  /// The narrowest gap between bodies that could meet and do not touch.
+  Gap nearest_gap() const;
+
+private:
+  bool can_meet(Index a, Index b) const {
+    return a != b && !(fixed_[a] && fixed_[b]) && joined_.count(std::minmax(a, b)) == 0;
+  }
+
+  Closeness closeness_of(const Piece<Real>& a, const Piece<Real>& b) const {
+    const auto extent = [](const Piece<Real>& piece) {
+      return piece.core == Core::plane ? largest_component(piece.centre) : piece.bounds().farthest_coordinate();
+    };
+    return model_.closeness_of(a.body, b.body, std::max({extent(a), extent(b), largest_component(model_.period())}));
+  }
+
+  /// Calls `visit(a, b, image of b, its shift)` for the pairs of pieces that may be within `margin`.
+  template <class Visit> void for_each_pair(double margin, Visit visit) const;
+  void check_overlap(const Touch<Real>& touch, const Closeness& near, std::vector<Note>& notes) const;
+
+  const Model<Real>& model_;
+  std::vector<Piece<Real>> pieces_;
+  std::vector<Index> planes_;
+  BoundsTree tree_;
+  Flags fixed_;
+  std::set<std::pair<Index, Index>> joined_;
+};
+
+template <class Real> ContactSearch<Real>::ContactSearch(const Model<Real>& model) : model_(model) {
+  for (Index body = 0; body < model.body_count(); ++body) {
+    model.add_pieces_of(body, pieces_);
+    fixed_.push_back(is_fixed(model.body(body)));
+  }
+  std::vector<BoundsTree::Item> items;
+  for (Index i = 0; i < pieces_.size(); ++i) {
+    if (pieces_[i].core == Core::plane) {
+      planes_.push_back(i);
+    } else {
+      items.push_back({pieces_[i].bounds(), i});
+    }
+  }
+  tree_ = BoundsTree(std::move(items));
+  for (const BasicJoint<Real>& joint : model.scene().joints) {
+    if (has_two_points(joint.kind) || joint.a == ground || joint.b == ground) continue;
+    joined_.insert(std::minmax(static_cast<Index>(joint.a), static_cast<Index>(joint.b)));
+  }
+}
+
+template <class Real>
+template <class Visit>
+void ContactSearch<Real>::for_each_pair(double margin, Visit visit) const {
+  const Vector period = to_double(model_.period());
+  for (Index a = 0; a < pieces_.size(); ++a) {
+    const Piece<Real>& piece = pieces_[a];
+    if (piece.core == Core::plane || fixed_[piece.body]) continue;
+    for (const Index plane : planes_) {
+      if (can_meet(piece.body, pieces_[plane].body)) visit(a, plane, pieces_[plane], Vec<Real>{});
+    }
+    const Bounds bounds = piece.bounds();
+    const double extent = bounds.farthest_coordinate() + largest_component(period);
+    const Bounds region = bounds.grown(margin + 2 * model_.closeness_of(piece.body, piece.body, extent).touch);
+    for_each_image(tree_.bounds(), region, period, [&](const Vector& counts) {
+      tree_.query(region.shifted(-image_shift(counts, period)), [&](Index b) {
+        if ((b < a && !fixed_[pieces_[b].body]) || !can_meet(piece.body, pieces_[b].body)) return;
+        const Vec<Real> shift = image_shift(counts, model_.period());
+        if (is_zero(shift)) {
+          visit(a, b, pieces_[b], shift);
+        } else {
+          visit(a, b, pieces_[b].shifted(shift), shift);
+        }
+      });
+    });
+  }
+}
+
+template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std::vector<Note>& notes) const {
+  std::vector<Touch<Real>> found;
+  for_each_pair(0, [&](Index a, Index b, const Piece<Real>& image, const Vec<Real>& shift) {
+    if (pieces_[a].core == Core::box && image.core == Core::segment) {
+      refuse("bodies {} and {}: in 3D a box near a segment is not supported yet. Use a thin box.",
+             in_quotes(model_.name(pieces_[a].body)), in_quotes(model_.name(image.body)));
+    }
+    const Closeness near = closeness_of(pieces_[a], image);
+    const std::size_t first = found.size();
+    touch_pieces(pieces_[a], image, near, found);
+    for (std::size_t i = first; i < found.size(); ++i) {
+      Touch<Real>& touch = found[i];
+      touch.a = a;
+      touch.b = b;
+      touch.shift = shift;
+      touch.tolerance = near.touch;
+      if (b < a) touch.reverse();
+      check_overlap(touch, near, notes);
+    }
+  });
+  const auto bodies = [this](const Touch<Real>& t) { return std::pair(pieces_[t.a].body, pieces_[t.b].body); };
+  std::stable_sort(found.begin(), found.end(), [&](const auto& p, const auto& q) { return bodies(p) < bodies(q); });
+  Seams<Real>(pieces_, model_.wholes(), found).hide();
+  return found;
+}
+
+template <class Real>
+void ContactSearch<Real>::check_overlap(const Touch<Real>& touch, const Closeness& near, std::vector<Note>& notes) const {
+  if (touch.gap >= -near.touch && touch.gap >= -near.overlap) return;
+  const std::string pair = fmt::format("{} and {}", in_quotes(model_.name(pieces_[touch.a].body)),
+                                       in_quotes(model_.name(pieces_[touch.b].body)));
+  if (touch.gap < -near.overlap || is_zero(touch.direction)) {
+    refuse("bodies {} overlap by {:.6g}, and at most {:.3g} counts as touching. Move them apart.", pair,
+           -touch.gap, near.overlap);
+  }
+  add_note(notes, "overlap",
+           fmt::format("Bodies that overlap a little count as touching, such as {} by {:.3g}.", pair, -touch.gap));
+}
+
+template <class Real> typename ContactSearch<Real>::Gap ContactSearch<Real>::nearest_gap() const {
+  Gap nearest;
+  if (tree_.bounds().empty()) return nearest;
+  const double farthest = length(tree_.bounds().extent());
+  double margin = farthest;
+  for (const Piece<Real>& piece : pieces_) margin = std::min(margin, model_.size(piece.body));
+  for (margin = std::max(margin, 1e-12 * farthest);; margin *= 2) {
+    for_each_pair(margin, [&](Index a, Index, const Piece<Real>& image, const Vec<Real>&) {
+      const double width = gap_between(pieces_[a], image);
+      if (width >= nearest.width || width <= closeness_of(pieces_[a], image).touch) return;
+      nearest = {std::min(pieces_[a].body, image.body), std::max(pieces_[a].body, image.body), width};
+    });
+    if (nearest.width <= margin || margin >= farthest) return nearest;
+  }
+}
+
+extern template class ContactSearch<double>;
+
+} // namespace carom::detail

@@ -1,0 +1,17 @@
+// The limits that docs/scenes.md states.
+#pragma once
+
+#include <cstddef>
+
+namespace carom::detail::limit {
+
+inline constexpr std::size_t bodies = 10'000'000;
+inline constexpr std::size_t vertices = 10'000;
+inline constexpr int nesting = 64;
+/// Within these, no product that the engine forms overflows or vanishes.
+inline constexpr double largest_number = 1e50;
+inline constexpr double smallest_size = 1e-50;
+/// A body may span this many periods of a periodic domain.
+inline constexpr double periods = 8;
+
+} // namespace carom::detail::limit

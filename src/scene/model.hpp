@@ -1,0 +1,65 @@
+// A checked scene, with what follows from it: walls, sizes, inertias, pieces and restitutions.
+#pragma once
+
+#include "carom/result.hpp"
+#include "geometry/touch.hpp"
+
+#include <map>
+
+namespace carom::detail {
+
+template <class Real> bool is_fixed(const BasicBody<Real>& body) {
+  return body.fixed || body.shape.kind == ShapeKind::plane;
+}
+
+template <class Real> class Model {
+public:
+  /// Makes the gas, checks the scene, moves centres of mass to centroids, and wraps positions.
+  explicit Model(BasicScene<Real> scene);
+
+  const BasicScene<Real>& scene() const { return scene_; }
+  const std::vector<Note>& notes() const { return notes_; }
+
+  /// The scene's bodies, then two places an axis for the domain's walls.
+  Index body_count() const { return static_cast<Index>(sizes_.size()); }
+  const BasicBody<Real>& body(std::size_t index) const {
+    return index < scene_.bodies.size() ? scene_.bodies[index] : walls_[index - scene_.bodies.size()];
+  }
+  std::string name(std::size_t index) const { return body_name(scene_, index); }
+  /// The diameter of its bounding ball; infinite for a plane.
+  double size(Index index) const { return sizes_[index]; }
+  /// Fixed bodies that move alike share this number.
+  const std::vector<Index>& wholes() const { return wholes_; }
+
+  /// Zero along an axis that is not periodic.
+  const Vec<Real>& period() const { return period_; }
+  Vec<Real> wrapped(Vec<Real> position) const;
+
+  BasicRigidBody<Real> rigid_body(const BasicBody<Real>& body) const;
+  void add_pieces_of(Index index, std::vector<Piece<Real>>& pieces) const;
+  Real restitution(std::size_t a, std::size_t b) const;
+  Closeness closeness_of(Index a, Index b, double farthest_coordinate) const {
+    return closeness(scene_.touch, std::min(sizes_[a], sizes_[b]), farthest_coordinate);
+  }
+
+  /// Of a state of this scene.
+  BasicTotals<Real> totals(const BasicScene<Real>& state) const;
+
+private:
+  void move_to_centroid(std::size_t index);
+  void make_walls();
+  void measure_bodies();
+  void check_against_period(Index index) const;
+
+  BasicScene<Real> scene_;
+  std::vector<BasicBody<Real>> walls_;
+  std::vector<double> sizes_;
+  std::vector<Index> wholes_;
+  Vec<Real> period_;
+  std::map<std::pair<std::string, std::string>, Real> pair_restitutions_;
+  std::vector<Note> notes_;
+};
+
+extern template class Model<double>;
+
+} // namespace carom::detail

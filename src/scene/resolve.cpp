@@ -1,0 +1,10 @@
+#include "scene/scene_impact.hpp"
+
+namespace carom {
+
+Result resolve(Scene scene) {
+  const detail::Model<double> model(std::move(scene));
+  return detail::SceneImpact<double>(model).resolve(model.scene().options);
+}
+
+} // namespace carom

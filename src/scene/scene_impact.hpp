@@ -1,0 +1,109 @@
+// A scene's impact at this instant: its contacts and joints as rows, and the result in its terms.
+#pragma once
+
+#include "impact/report.hpp"
+#include "scene/contact_search.hpp"
+#include "scene/joint_links.hpp"
+
+namespace carom::detail {
+
+template <class Real> class SceneImpact {
+public:
+  explicit SceneImpact(const Model<Real>& model) : model_(model), notes_(model.notes()) {
+    const BasicScene<Real>& scene = model.scene();
+    for (Index i = 0; i < model.body_count(); ++i) bodies_.push_back(model.rigid_body(model.body(i)));
+    builder_.start(bodies_, scene.dimension);
+    if (scene.contacts) {
+      for (const BasicListedContact<Real>& contact : *scene.contacts) add_listed(contact);
+    } else {
+      add_found();
+    }
+    for (const BasicJoint<Real>& joint : scene.joints) {
+      for (const Link<Real>& link : links_of(model, joint)) add(link, joint.points[0]);
+    }
+  }
+  SceneImpact(const SceneImpact&) = delete;
+  SceneImpact& operator=(const SceneImpact&) = delete;
+  ~SceneImpact() = default;
+
+  BasicResult<Real> resolve(const ImpactOptions& options) const {
+    const auto name = [this](Index row) { return row_name(row); };
+    Resolver<Real> resolver;
+    resolve_named(resolver, builder_.problem(), options, name);
+    const ImpactState<Real>& state = resolver.result();
+
+    BasicResult<Real> result{.scene = model_.scene(), .collisions = state.collisions,
+                             .residual = resolver.residual(), .notes = notes_};
+    result.scene.options = options;
+    for (std::size_t i = 0; i < result.scene.bodies.size(); ++i) {
+      BasicBody<Real>& body = result.scene.bodies[i];
+      result.velocities_before.push_back(body.velocity);
+      body.velocity = builder_.velocity_of(i, state.velocity);
+      body.spin = builder_.spin_of(i, state.velocity);
+    }
+    const Problem<Real>& problem = builder_.problem();
+    for (Index row = 0; row < rows_.size(); ++row) {
+      if (problem.joint[row]) continue;
+      BasicContactResult<Real>& contact = result.contacts.emplace_back(rows_[row]);
+      contact.impulse = state.impulse[row];
+      contact.before = problem.rows.dot(row, problem.velocity) + problem.wall_speed[row];
+      contact.after = state.speed(row);
+    }
+    result.before = model_.totals(model_.scene());
+    result.after = model_.totals(result.scene);
+    add_notes(result.notes, notes_of(resolver, name));
+    if (state.collisions == 0) add_note(result.notes, "no-impact", why_no_impact(!result.contacts.empty()));
+    return result;
+  }
+
+private:
+  void add(const Link<Real>& link, const Vec<Real>& point) {
+    builder_.add(link);
+    rows_.push_back({link.a, link.b, point, link.normal});
+  }
+
+  void add_listed(const BasicListedContact<Real>& contact) {
+    const auto arm = [&](std::size_t body) { return contact.point ? arm_to(model_, body, *contact.point) : Vec<Real>{}; };
+    const auto centre = [&](std::size_t body) { return model_.body(body == ground ? std::min(contact.a, contact.b) : body).position; };
+    add({contact.a, contact.b, arm(contact.a), arm(contact.b), unit(contact.normal),
+         contact.restitution.value_or(model_.restitution(contact.a, contact.b))},
+        contact.point.value_or((centre(contact.a) + centre(contact.b)) / Real(2)));
+  }
+
+  void add_found() {
+    const ContactSearch<Real> search(model_);
+    const std::vector<Touch<Real>> touches = search.touches(notes_);
+    builder_.reserve(touches.size());
+    // A ball's contacts aim at its centre, whatever the round-off.
+    const auto arm = [&](Index body, const Vec<Real>& point) {
+      return model_.body(body).shape.kind == ShapeKind::ball ? Vec<Real>{} : point - model_.body(body).position;
+    };
+    for (const Touch<Real>& touch : touches) {
+      const Index a = search.pieces()[touch.a].body;
+      const Index b = search.pieces()[touch.b].body;
+      add({a, b, arm(a, touch.point), arm(b, touch.point - touch.shift), unit(touch.direction), model_.restitution(a, b)},
+          model_.wrapped(touch.point));
+    }
+  }
+
+  std::string row_name(Index row) const {
+    return in_quotes(model_.name(rows_[row].a)) + "-" + in_quotes(model_.name(rows_[row].b));
+  }
+
+  std::string why_no_impact(bool touching) const {
+    std::string reason = touching ? "No contact approaches." : "Nothing touches.";
+    if (model_.scene().contacts) return reason;
+    const auto gap = ContactSearch<Real>(model_).nearest_gap();
+    if (gap.a == no_index) return reason;
+    return fmt::format("{} The nearest gap is {:.6g}, between {} and {}; run the scene, or raise \"touch\".",
+                       reason, gap.width, in_quotes(model_.name(gap.a)), in_quotes(model_.name(gap.b)));
+  }
+
+  const Model<Real>& model_;
+  std::vector<Note> notes_;
+  std::vector<BasicRigidBody<Real>> bodies_;
+  BodyProblem<Real> builder_;
+  std::vector<BasicContactResult<Real>> rows_;
+};
+
+} // namespace carom::detail

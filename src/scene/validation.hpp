@@ -1,0 +1,252 @@
+// Checks that a scene's values make sense, each by itself. Overlaps are for the contact search.
+#pragma once
+
+#include "geometry/polygon.hpp"
+#include "scene/keywords.hpp"
+#include "scene/limits.hpp"
+#include "text/words.hpp"
+
+#include <functional>
+#include <set>
+#include <unordered_map>
+
+namespace carom::detail {
+
+template <class Real> class Validation {
+public:
+  explicit Validation(const BasicScene<Real>& scene) : scene_(scene) {}
+
+  void check() {
+    check_settings();
+    if (scene_.domain) check_domain(*scene_.domain);
+    if (scene_.bodies.empty()) fail("there are no bodies. Give \"bodies\" or a \"gas\".");
+    if (scene_.bodies.size() > limit::bodies) fail("the count of bodies is past the limit of {}.", limit::bodies);
+    for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
+      subject_ = [this, i] { return "body " + in_quotes(body_name(scene_, i)); };
+      check_body(scene_.bodies[i]);
+    }
+    subject_ = nullptr;
+    check_names();
+    check_each("pair", scene_.pairs, &Validation::check_pair);
+    check_each("joint", scene_.joints, &Validation::check_joint);
+    check_each("spring", scene_.springs, &Validation::check_spring);
+    if (scene_.contacts) check_each("contact", *scene_.contacts, &Validation::check_contact);
+  }
+
+private:
+  template <class... Args> [[noreturn]] void fail(fmt::format_string<Args...> cause, Args&&... args) const {
+    throw InputError((subject_ ? subject_() + ": " : "") + fmt::format(cause, std::forward<Args>(args)...));
+  }
+
+  template <class Item>
+  void check_each(const char* kind, const std::vector<Item>& items, void (Validation::*check_item)(const Item&)) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      subject_ = [kind, i] { return fmt::format("{} {}", kind, i); };
+      (this->*check_item)(items[i]);
+    }
+  }
+
+  void number(const Real& value, std::string_view key) const {
+    if (!(std::abs(to_double(value)) <= limit::largest_number)) {
+      fail("\"{}\" holds {}. Numbers must be finite and within {}; choose other units.", key, to_double(value), limit::largest_number);
+    }
+  }
+
+  void positive(const Real& value, std::string_view key) const {
+    number(value, key);
+    if (!(value > Real(0))) fail("\"{}\" is {}, but must be positive.", key, to_double(value));
+    if (to_double(value) < limit::smallest_size) {
+      fail("\"{}\" is {}, below the limit of {}. Choose other units.", key, to_double(value), limit::smallest_size);
+    }
+  }
+
+  void not_negative(const Real& value, std::string_view key) const {
+    number(value, key);
+    if (value < Real(0)) fail("\"{}\" is {}, but must not be negative.", key, to_double(value));
+  }
+
+  void vector(const Vec<Real>& value, std::string_view key) const {
+    for (int axis = 0; axis < 3; ++axis) number(value[axis], key);
+    if (scene_.dimension == 2 && value.z != Real(0)) fail("\"{}\" has a z, but the scene is 2D. Set the dimension to 3.", key);
+  }
+
+  void direction(const Vec<Real>& value, std::string_view key) const {
+    vector(value, key);
+    if (largest_component(value) < limit::smallest_size) fail("\"{}\" is zero. Give a direction.", key);
+  }
+
+  void coefficients(const std::optional<Real>& restitution, const std::optional<Real>& stiffness = {}) const {
+    if (restitution && !(to_double(*restitution) >= 0 && *restitution <= Real(1))) {
+      fail("\"restitution\" is {}, but must be from 0 to 1.", to_double(*restitution));
+    }
+    if (stiffness) positive(*stiffness, "stiffness");
+  }
+
+  void check_settings() const {
+    if (scene_.dimension != 2 && scene_.dimension != 3) fail("\"dimension\" is {}, but must be 2 or 3.", scene_.dimension);
+    if (!(scene_.touch >= 0 && scene_.touch <= 0.1)) fail("\"touch\" is {}, but must be from 0 to 0.1.", scene_.touch);
+    law_name(scene_.options.law);
+    coefficients(scene_.restitution, scene_.stiffness);
+    vector(scene_.gravity, "gravity");
+    number(scene_.time, "time");
+  }
+
+  void check_domain(const BasicDomain<Real>& domain) {
+    subject_ = [] { return "domain"; };
+    vector(domain.min, "min");
+    vector(domain.max, "max");
+    for (int axis = 0; axis < scene_.dimension; ++axis) {
+      if (!(domain.min[axis] < domain.max[axis])) fail("\"max\" must be greater than \"min\" on every axis.");
+    }
+    coefficients(domain.surface.restitution, domain.surface.stiffness);
+    subject_ = nullptr;
+  }
+
+  template <class Placed> void check_placement(const Placed& placed) const {
+    vector(placed.position, "position");
+    number(placed.angle, "angle");
+    const BasicQuaternion<Real>& q = placed.orientation;
+    if (scene_.dimension == 3 && placed.angle != Real(0)) fail("\"angle\" is for 2D. In 3D give an \"orientation\".");
+    if (scene_.dimension == 2 && q != BasicQuaternion<Real>{}) fail("\"orientation\" is for 3D. In 2D give an \"angle\".");
+    for (const Real& part : {q.w, q.x, q.y, q.z}) number(part, "orientation");
+    if (to_double(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z) < limit::smallest_size) {
+      fail("\"orientation\" is zero. Give a quaternion [w, x, y, z]; [1, 0, 0, 0] is no turn.");
+    }
+  }
+
+  void check_body(const BasicBody<Real>& body) const {
+    check_placement(body);
+    vector(body.velocity, "velocity");
+    for (int axis = 0; axis < 3; ++axis) number(body.spin[axis], "spin");
+    if (scene_.dimension == 2 && (body.spin.x != Real(0) || body.spin.y != Real(0))) fail("in 2D, \"spin\" is about z only.");
+    positive(body.mass, "mass");
+    coefficients(body.surface.restitution, body.surface.stiffness);
+    check_shape(body.shape, body.fixed, 0);
+    if (body.shape.kind == ShapeKind::point && (body.inertia || !is_zero(body.spin))) {
+      fail("a point does not turn. Remove its \"spin\" and \"inertia\", or give it a shape.");
+    }
+    if (!body.inertia) return;
+    // An inertia is a mass times a length squared, so its range is wider.
+    const double moment = to_double(body.inertia->rows[2].z);
+    if (!(moment > 1e-150 && moment < 1e150)) fail("\"inertia\" holds {}, but must be positive and finite.", moment);
+    if (scene_.dimension == 3 && !is_positive_definite(*body.inertia)) {
+      fail("\"inertia\" must be three positive moments, or a symmetric, positive definite matrix.");
+    }
+  }
+
+  void check_shape(const BasicShape<Real>& shape, bool fixed, int depth) const {
+    switch (shape.kind) {
+    case ShapeKind::ball: positive(shape.radius, "radius"); break;
+    case ShapeKind::box:
+      vector(shape.size, "size");
+      for (int axis = 0; axis < scene_.dimension; ++axis) positive(shape.size[axis], "size");
+      break;
+    case ShapeKind::plane: direction(shape.normal, "normal"); break;
+    case ShapeKind::segment: check_segment(shape, fixed); break;
+    case ShapeKind::polygon: check_polygon(shape); break;
+    case ShapeKind::compound: check_compound(shape, fixed, depth); break;
+    case ShapeKind::point: break;
+    }
+  }
+
+  void check_segment(const BasicShape<Real>& shape, bool fixed) const {
+    if (shape.vertices.size() != 2) fail("\"ends\" must be two points.");
+    for (const Vec<Real>& end : shape.vertices) vector(end, "ends");
+    if (rough_length(shape.vertices[1] - shape.vertices[0]) < limit::smallest_size) {
+      fail("its \"ends\" are the same point. Move one, or make it a ball.");
+    }
+    not_negative(shape.radius, "radius");
+    if (scene_.dimension == 3 && !fixed) fail("moving segments in 3D are not supported yet. Make it fixed.");
+  }
+
+  void check_polygon(const BasicShape<Real>& shape) const {
+    if (scene_.dimension == 3) fail("a polygon is 2D. In 3D use balls, boxes and planes.");
+    if (shape.vertices.size() > limit::vertices) {
+      fail("{} \"vertices\" are past the limit of {}. Split it into a compound.", shape.vertices.size(), limit::vertices);
+    }
+    for (const Vec<Real>& vertex : shape.vertices) vector(vertex, "vertices");
+    if (!is_simple(tidied(shape.vertices))) {
+      fail("its \"vertices\" must enclose an area without crossing. List three or more, in order round the edge.");
+    }
+  }
+
+  void check_compound(const BasicShape<Real>& shape, bool fixed, int depth) const {
+    if (shape.parts.empty()) fail("a compound needs \"parts\".");
+    if (depth == limit::nesting) fail("its parts are nested deeper than the limit of {}.", limit::nesting);
+    for (const BasicPart<Real>& part : shape.parts) {
+      if (part.shape.kind == ShapeKind::plane || part.shape.kind == ShapeKind::point) {
+        fail("a {} cannot be a part. Make it a body of its own.", name_of(part.shape.kind));
+      }
+      check_placement(part);
+      check_shape(part.shape, fixed, depth + 1);
+    }
+  }
+
+  void check_names() const {
+    const auto unnamed = [](const BasicBody<Real>& body) { return body.name.empty(); };
+    if (std::all_of(scene_.bodies.begin(), scene_.bodies.end(), unnamed)) return;
+    const std::size_t count = scene_.bodies.size();
+    std::unordered_map<std::string, std::size_t> owner;
+    for (std::size_t i = 0; i < count + (scene_.domain ? 2 * scene_.dimension : 0); ++i) {
+      if (i >= count && scene_.domain && scene_.domain->periodic[(i - count) / 2]) continue;
+      const auto [first, is_new] = owner.emplace(body_name(scene_, i), i);
+      if (is_new) continue;
+      if (i >= count) fail("body {} has the name of a wall of the domain. Rename it.", in_quotes(first->first));
+      fail("bodies {} and {} both have the name {}. Rename one.", first->second, i, in_quotes(first->first));
+    }
+  }
+
+  void check_pair(const BasicMaterialPair<Real>& pair) {
+    coefficients(pair.restitution, pair.stiffness);
+    if (pair.between[0].empty() || pair.between[1].empty()) fail("\"between\" must name two materials.");
+    if (!paired_.insert(std::minmax(pair.between[0], pair.between[1])).second) {
+      fail("{} and {} have an earlier pair. Merge the two.", in_quotes(pair.between[0]), in_quotes(pair.between[1]));
+    }
+  }
+
+  void check_ends(std::size_t a, std::size_t b) const {
+    for (const std::size_t body : {a, b}) {
+      if (body != ground && body >= scene_.bodies.size()) fail("there is no body {}.", body);
+    }
+    if (a == b) fail("both ends are on {}. Give two bodies, or one and the ground.", in_quotes(body_name(scene_, a)));
+  }
+
+  void check_joint(const BasicJoint<Real>& joint) {
+    check_ends(joint.a, joint.b);
+    for (const Vec<Real>& point : joint.points) vector(point, has_two_points(joint.kind) ? "points" : "point");
+    if (joint.kind == JointKind::hinge && scene_.dimension == 2) fail("a hinge is 3D. In 2D use a pin.");
+    if (has_axis(joint.kind)) direction(joint.axis, "axis");
+    if (!has_two_points(joint.kind)) return;
+    const double span = rough_length(joint.points[1] - joint.points[0]);
+    if (joint.length) {
+      if (joint.kind == JointKind::rod) fail("a rod's length is the distance between its points. Remove \"length\".");
+      positive(*joint.length, "length");
+      if (span > to_double(*joint.length) * (1 + 1e-3)) {
+        fail("its points are {:.6g} apart, more than its \"length\". Lengthen the rope.", span);
+      }
+    } else if (span < limit::smallest_size) {
+      fail("its \"points\" are the same. Move one, or use a pin.");
+    }
+  }
+
+  void check_spring(const BasicSpring<Real>& spring) {
+    check_ends(spring.a, spring.b);
+    for (const Vec<Real>& point : spring.points) vector(point, "points");
+    positive(spring.stiffness, "stiffness");
+    not_negative(spring.damping, "damping");
+    if (spring.length) not_negative(*spring.length, "length");
+  }
+
+  void check_contact(const BasicListedContact<Real>& contact) {
+    check_ends(contact.a, contact.b);
+    direction(contact.normal, "normal");
+    if (contact.point) vector(*contact.point, "point");
+    coefficients(contact.restitution);
+  }
+
+  const BasicScene<Real>& scene_;
+  std::function<std::string()> subject_;
+  std::set<std::pair<std::string, std::string>> paired_;
+};
+
+} // namespace carom::detail

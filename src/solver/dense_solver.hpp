@@ -1,0 +1,91 @@
+// Small projections, and all exact ones: an active set on the dense W, refined against the rows
+// themselves. It allocates nothing once its buffers have grown.
+#pragma once
+
+#include "solver/least_norm.hpp"
+
+namespace carom::detail {
+
+template <class Real> class DenseSolver {
+public:
+  Verdict solve(const Projection<Real>& problem, Iterate<Real>& state) {
+    state.start(problem);
+    build_response(problem);
+    active_.reset(response_, problem.equality);
+    for (int round = 0; round < most_rounds; ++round) {
+      const double excusable =
+          last_resort ? tolerance::inconsistent * state.speed_scale() : state.precision();
+      slack_ = state.slack;
+      const Verdict verdict =
+          active_.solve(slack_, allowance<Real>(state.precision()), allowance<Real>(excusable));
+      if (verdict == Verdict::infeasible) state.impulse = active_.impulse;
+      if (verdict != Verdict::solved) return verdict;
+
+      for (Index i = 0; i < slack_.size(); ++i) {
+        if (active_.impulse[i] != state.impulse[i]) state.push(i, active_.impulse[i] - state.impulse[i]);
+      }
+      state.refresh();
+      if constexpr (!is_exact<Real>) refine(state);
+      state.impulse = active_.impulse;
+      if (is_exact<Real> || converged(state)) return finish(problem, state);
+    }
+    return Verdict::failed;
+  }
+
+private:
+  static constexpr int most_rounds = 6;
+  static constexpr bool last_resort = !std::is_same_v<Real, double>;
+
+  void build_response(const Projection<Real>& problem) {
+    const Index count = problem.rows.size();
+    response_.resize(count);
+    motion_.assign(problem.inverse_mass.size(), Real(0));
+    for (Index i = 0; i < count; ++i) {
+      for (const auto& [column, value] : problem.rows[i]) {
+        motion_[column] = value * problem.inverse_mass[column];
+      }
+      for (Index j = 0; j <= i; ++j) response_[j][i] = response_[i][j] = problem.rows.dot(j, motion_);
+      for (const auto& entry : problem.rows[i]) motion_[entry.column] = Real(0);
+    }
+  }
+
+  /// Corrects the loaded rows for the round-off that forming W has cost.
+  void refine(Iterate<Real>& state) {
+    const std::vector<Index>& members = active_.factor().members();
+    slack_.clear();
+    for (const Index row : members) slack_.push_back(-state.slack[row]);
+    active_.factor().solve(slack_);
+    for (Index i = 0; i < members.size(); ++i) {
+      state.push(members[i], slack_[i]);
+      active_.impulse[members[i]] += slack_[i];
+    }
+    state.refresh();
+  }
+
+  bool converged(const Iterate<Real>& state) const {
+    for (Index i = 0; i < state.slack.size(); ++i) {
+      // Energy is only as good as the loaded rows, so they are held to round-off.
+      const double allowed = state.precision() / (active_.loaded(i) ? 8 : 1);
+      if (!active_.excused(i) && !(state.violation(i) <= allowed)) return false;
+    }
+    return true;
+  }
+
+  Verdict finish(const Projection<Real>& problem, Iterate<Real>& state) {
+    for (const Index i : active_.factor().members()) {
+      if (problem.equality[i] || state.impulse[i] >= Real(0)) continue;
+      if (-to_double(state.impulse[i] * response_[i][i]) > state.precision()) return Verdict::failed;
+      state.impulse[i] = Real(0);
+    }
+    const bool least = least_norm_.apply(problem, active_, state);
+    return least || last_resort ? Verdict::solved : Verdict::failed;
+  }
+
+  DenseMatrix<Real> response_;
+  ActiveSet<Real> active_;
+  LeastNorm<Real> least_norm_;
+  std::vector<Real> motion_;
+  std::vector<Real> slack_;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,45 @@
+// The way into the solver layer: picks a method for a projection and checks its answer.
+#pragma once
+
+#include "solver/dense_solver.hpp"
+
+#include <memory>
+
+namespace carom::detail {
+
+/// Exact numbers need no more than the dense method.
+template <class Real> class Solver {
+public:
+  Verdict solve(const Projection<Real>& problem) { return dense_.solve(problem, answer_); }
+  const Iterate<Real>& answer() const { return answer_; }
+
+private:
+  DenseSolver<Real> dense_;
+  Iterate<Real> answer_;
+};
+
+/// Dense for few rows and sparse for many. A problem that doubles cannot solve to round-off, as with
+/// extreme mass ratios, is solved again with twice the digits.
+template <> class Solver<double> {
+public:
+  static constexpr Index default_dense_rows = 40;
+
+  explicit Solver(Index most_dense_rows = default_dense_rows);
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+  ~Solver();
+
+  Verdict solve(const Projection<double>& problem);
+  const Iterate<double>& answer() const { return answer_; }
+
+private:
+  struct Methods;
+
+  Verdict solve_in_double_double(const Projection<double>& problem);
+
+  Index most_dense_rows_;
+  Iterate<double> answer_;
+  std::unique_ptr<Methods> methods_;
+};
+
+} // namespace carom::detail
