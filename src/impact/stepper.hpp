@@ -3,6 +3,7 @@
 #pragma once
 
 #include "impact/impact_state.hpp"
+#include "numeric/double_double.hpp"
 #include "solver/solver.hpp"
 
 namespace carom::detail {
@@ -22,6 +23,7 @@ public:
     state_ = &state;
     local_column_.assign(state.velocity.size(), no_index);
     columns_.clear();
+    fine_inverse_response_.clear();
   }
 
   Solver<Real>& solver() { return solver_; }
@@ -99,10 +101,31 @@ public:
   }
 
 private:
+  static constexpr std::uint64_t short_impact = 100;
+
+  /// A rounded W errs the same way at every bounce of its contact, which over a million bounces
+  /// shows in the energy. So a long impact divides by W to twice the digits.
+  Real impulse_for(Index row, const Real& change_of_speed) {
+    if constexpr (std::is_same_v<Real, double>) {
+      if (state_->collisions > short_impact && state_->problem().restitution[row] == 1) {
+        fine_inverse_response_.resize(state_->row_count());
+        DoubleDouble& inverse = fine_inverse_response_[row];
+        if (inverse == DoubleDouble()) {
+          for (const auto& [column, value] : state_->problem().rows[row]) {
+            inverse += square(DoubleDouble(value)) * DoubleDouble(state_->problem().inverse_mass[column]);
+          }
+          inverse = DoubleDouble(1) / inverse;
+        }
+        return to_double(DoubleDouble(change_of_speed) * inverse);
+      }
+    }
+    return change_of_speed / state_->response(row);
+  }
+
   /// The textbook result for one contact.
   double single_step(Index row, const Real& restitution) {
     const Real before = state_->speed(row);
-    const Real impulse = -(Real(1) + restitution) * before / state_->response(row);
+    const Real impulse = impulse_for(row, -(Real(1) + restitution) * before);
     state_->record_impulse(row, impulse);
     for (const auto& [column, value] : state_->problem().rows[row]) {
       state_->change_velocity(column, value * impulse * state_->problem().inverse_mass[column]);
@@ -145,6 +168,7 @@ private:
   std::vector<Real> goals_;
   std::vector<Index> columns_;
   std::vector<Index> local_column_;
+  std::vector<DoubleDouble> fine_inverse_response_;
 };
 
 } // namespace carom::detail

@@ -4,7 +4,8 @@ namespace carom {
 
 Result resolve(Scene scene) {
   const detail::Model<double> model(std::move(scene));
-  return detail::SceneImpact<double>(model).resolve(model.scene().options);
+  detail::Resolver<double> resolver;
+  return detail::SceneImpact<double>(model).resolve(model.scene().options, resolver);
 }
 
 } // namespace carom

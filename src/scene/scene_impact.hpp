@@ -26,9 +26,8 @@ public:
   SceneImpact& operator=(const SceneImpact&) = delete;
   ~SceneImpact() = default;
 
-  BasicResult<Real> resolve(const ImpactOptions& options) const {
+  BasicResult<Real> resolve(const ImpactOptions& options, Resolver<Real>& resolver) const {
     const auto name = [this](Index row) { return row_name(row); };
-    Resolver<Real> resolver;
     resolve_named(resolver, builder_.problem(), options, name);
     const ImpactState<Real>& state = resolver.result();
 

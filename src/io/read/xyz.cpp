@@ -135,13 +135,13 @@ private:
         {"diameter", {"diameter", 1}}, {"mass", {"mass", 1}},          {"masses", {"mass", 1}},
         {"name", {"name", 1}}};
     for (std::size_t i = 0; i < fields.size(); i += 3) {
-      const auto width = i + 2 < fields.size() ? whole_number(fields[i + 2]) : std::nullopt;
+      const std::size_t width = i + 2 < fields.size() ? whole_number(fields[i + 2]).value_or(0) : 0;
       const auto meaning = meanings.find(lower_case(fields[i]));
-      if (!width || *width > 1000 || (meaning != meanings.end() && meaning->second.second != *width)) {
+      if (width == 0 || width > 1000 || (meaning != meanings.end() && meaning->second.second != width)) {
         fail(fmt::format("the property {} lacks its right width. Write name:type:width, as in pos:R:3.", in_quotes(fields[i])));
       }
       if (meaning != meanings.end()) columns_[meaning->second.first] = width_;
-      width_ += *width;
+      width_ += width;
     }
     if (columns_.count("position") == 0 || columns_.count("radius") + columns_.count("diameter") == 0) {
       fail("balls need a position and a radius. Give Properties=species:S:1:pos:R:3:radius:R:1 and those columns.");

@@ -1,0 +1,11 @@
+add_executable(carom_bench main.cpp gas.cpp racks.cpp siconos.cpp)
+carom_set_flags(carom_bench)
+target_link_libraries(carom_bench PRIVATE carom::carom carom_fmt)
+
+find_path(CAROM_SICONOS_INCLUDE_DIR NonSmoothDrivers.h PATH_SUFFIXES siconos siconos/numerics)
+find_library(CAROM_SICONOS_LIBRARY siconos_numerics)
+if(CAROM_SICONOS_INCLUDE_DIR AND CAROM_SICONOS_LIBRARY)
+  target_compile_definitions(carom_bench PRIVATE CAROM_WITH_SICONOS)
+  target_include_directories(carom_bench SYSTEM PRIVATE ${CAROM_SICONOS_INCLUDE_DIR} ${CAROM_SICONOS_INCLUDE_DIR}/..)
+  target_link_libraries(carom_bench PRIVATE ${CAROM_SICONOS_LIBRARY})
+endif()

@@ -1,0 +1,30 @@
+// docs/performance.md gives the method and the latest figures.
+#include "benchmarks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <string_view>
+#include <vector>
+
+int main(int argc, char** argv) try {
+  using namespace carom::bench;
+  using Entry = std::pair<std::string_view, void (*)()>;
+  const std::array all{Entry{"gas", gas}, Entry{"racks", racks}, Entry{"large-racks", large_racks}};
+  const std::vector<std::string_view> wanted(argv + 1, argv + argc);
+  static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
+  for (const std::string_view name : wanted) {
+    if (std::any_of(all.begin(), all.end(), [&](const Entry& entry) { return entry.first == name; })) continue;
+    fmt::print(stderr, "There is no benchmark {}. The choices are gas, racks and large-racks.\n", name);
+    return 2;
+  }
+  for (const auto& [name, run] : all) {
+    if (wanted.empty() || std::count(wanted.begin(), wanted.end(), name) > 0) run();
+  }
+  return 0;
+} catch (const std::exception& error) {
+  static_cast<void>(std::fputs(error.what(), stderr));
+  return 1;
+}

@@ -1,0 +1,126 @@
+#include "command_line.hpp"
+#include "support/expect.hpp"
+
+namespace carom::test {
+namespace {
+
+struct Outcome {
+  int status = 0;
+  std::string out;
+  std::string errors;
+};
+
+Outcome command(const std::vector<std::string>& arguments, const std::string& input = "") {
+  std::istringstream in(input);
+  std::ostringstream out;
+  std::ostringstream errors;
+  const int status = cli::run(arguments, {in, out, errors});
+  return {status, out.str(), errors.str()};
+}
+
+bool holds(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+
+TEST(CommandLine, PrintsAnAlignedTable) {
+  EXPECT_EQ(command({"resolve", "head-on"}).out, R"(Two pucks meet at unequal speeds
+2 bodies, cascade law, 1 collision
+
+body    vx before   vy before   vx after   vy after
+left            2           0         -1          0
+right          -1           0          2          0
+
+contact        impulse   separation before   after
+left - right         3                  -3       3
+
+total              before   after
+energy                2.5     2.5
+momentum x              1       1
+momentum y              0       0
+angular momentum        0       0
+)");
+}
+
+TEST(CommandLine, PrintsJsonFromStandardInputWithFlagsApplied) {
+  const std::string scene = command({"examples", "head-on"}).out;
+  EXPECT_EQ(command({"resolve", "-", "--json", "--law", "Simultaneous", "--restitution", "1/2"}, scene).out, R"({
+  "version": 1,
+  "law": "simultaneous",
+  "time": 0,
+  "collisions": 1,
+  "bodies": [
+    {"name": "left", "position": [-0.5, 0], "velocity": [-0.25, 0], "angle": 0, "spin": 0},
+    {"name": "right", "position": [0.5, 0], "velocity": [1.25, 0], "angle": 0, "spin": 0}
+  ],
+  "contacts": [
+    {"bodies": ["left", "right"], "point": [0, 0], "normal": [1, 0], "impulse": 2.25, "before": -3, "after": 1.5}
+  ],
+  "energy": {"before": 2.5, "after": 0.8125},
+  "momentum": {"before": [1, 0], "after": [1, 0]},
+  "angular_momentum": {"before": 0, "after": 0},
+  "residual": 0,
+  "notes": []
+}
+)");
+}
+
+TEST(CommandLine, WritesFramesEventsAndAStateThatResumes) {
+  const ScratchFolder folder;
+  const std::string scene = folder.write("in.csv", "name,x,y,vx,radius\na,0,0,1,0.5\nb,2.5,0,0,0.5");
+  const Outcome first = command({"run", scene, "--until", "2", "--every", "1", "-o", folder.path("f.csv"), "--output",
+                                 folder.path("s.json"), "-o", folder.path("p.svg"), "--events", folder.path("e.csv")});
+  ASSERT_EQ(first.status, 0) << first.errors;
+  EXPECT_EQ(folder.read("f.csv"), "time,name,x,y,vx,vy,radius,mass\n0,a,0,0,1,0,0.5,1\n0,b,2.5,0,0,0,0.5,1\n1,a,1,0,1,0,0.5,1\n"
+                                  "1,b,2.5,0,0,0,0.5,1\n2,a,1.5,0,0,0,0.5,1\n2,b,3,0,1,0,0.5,1\n");
+  EXPECT_EQ(folder.read("e.csv"), "time,a,b,x,y,nx,ny,impulse\n1.5,a,b,2,0,1,0,1\n");
+  EXPECT_TRUE(holds(folder.read("p.svg"), "<animateTransform"));
+  EXPECT_TRUE(holds(command({"run", folder.path("s.json"), "--until", "5", "--json"}).out, R"("position": [6, 0])"));
+}
+
+TEST(CommandLine, StopsAtACountOfCollisionsAndSummarises) {
+  const Outcome outcome = command({"run", "gas", "--collisions", "5e4", "--warmup", "1", "--summary", "--json"});
+  EXPECT_TRUE(holds(outcome.out, "\"collisions\": 50000,"));
+  EXPECT_TRUE(holds(outcome.out, "\"compressibility\": 2."));
+  EXPECT_FALSE(holds(outcome.out, "bodies"));
+  EXPECT_TRUE(holds(command({"run", "cradle", "--until", "0", "--json"}).out, "\"collisions\": 4,"));
+}
+
+TEST(CommandLine, GivesStatusTwoAndNoResultForBadInput) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{"resolve", "cradel"}, "Did you mean \"cradle\""},
+      {{"resolve", "no/such.json"}, "no/such.json: cannot be read"},
+      {{"resolve", "cradle", "--law", "cascde"}, "\"cascade\""},
+      {{"resolve", "cradle", "--restitution", "1.5"}, "--restitution"},
+      {{"resolve", "cradle", "--friction", "0.1"}, "not supported yet"},
+      {{"resolve", "cradle", "--until", "1"}, "--until"},
+      {{"run", "cradle"}, "--until"},
+      {{"run", "cradle", "--until", "-1"}, "--until"},
+      {{"run", "cradle", "--until", "1", "--every", "0", "-o", "a.csv"}, "--every"},
+      {{"run", "block-hits-wall", "--until", "1"}, "block-hits-wall: body \"block\""},
+      {{"fly"}, "--help"}};
+  for (const auto& [arguments, word] : cases) {
+    const Outcome outcome = command(arguments);
+    EXPECT_EQ(outcome.status, 2) << word;
+    EXPECT_EQ(outcome.out, "") << word;
+    EXPECT_TRUE(holds(outcome.errors, word)) << outcome.errors;
+  }
+}
+
+TEST(CommandLine, KeepsTheOutputOfARunThatIsCrushed) {
+  const ScratchFolder folder;
+  const Outcome outcome = command({"run", "-", "--until", "9", "-o", folder.path("s.json")},
+                                  R"({"restitution": 0, "domain": {"min": [-9, -9], "max": [4, 9]}, "bodies": [{"radius": 0.5, "position": [2, 0]},
+                                      {"name": "piston", "shape": "plane", "normal": [1, 0], "velocity": [1, 0]}]})");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_TRUE(holds(outcome.errors, "piston") && holds(outcome.errors, "x-max")) << outcome.errors;
+  EXPECT_NEAR(read_scene(folder.path("s.json")).time, 3, 1e-9);
+}
+
+TEST(CommandLine, ListsAndHelps) {
+  EXPECT_TRUE(command({"laws"}).out.starts_with("cascade"));
+  EXPECT_TRUE(holds(command({"examples"}).out, "Newton's cradle"));
+  EXPECT_TRUE(holds(command({}).out, "resolve"));
+  EXPECT_TRUE(holds(command({"run", "--help"}).out, "--until T"));
+  EXPECT_EQ(command({"--version"}).out, "carom " + std::string(version()) + '\n');
+}
+
+} // namespace
+} // namespace carom::test

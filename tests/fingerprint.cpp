@@ -1,0 +1,41 @@
+#include <carom/carom.hpp>
+
+#include <cmath>
+#include <iostream>
+#include <sstream>
+
+namespace {
+
+/// FNV-1a of the final state, whose text holds every bit.
+void print_digest(std::string_view label, const carom::Result& result) {
+  std::ostringstream text;
+  carom::write_scene(text, result.scene);
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : text.str()) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  std::cout << label << ' ' << result.collisions << ' ' << std::hex << hash << std::dec << '\n';
+}
+
+} // namespace
+
+int main() {
+  for (const carom::Example& example : carom::examples()) {
+    carom::Scene scene = carom::parse_scene(example.text);
+    for (const carom::LawInfo& info : carom::laws()) {
+      scene.options.law = info.law;
+      print_digest(example.name, carom::resolve(scene));
+    }
+  }
+  for (const char* name : {"gas", "gas-3d", "cooling-gas", "break-on-a-table", "obstacles"}) {
+    carom::World world(carom::parse_scene(carom::example(name).text));
+    world.advance_to(60);
+    print_digest(name, world.result());
+  }
+  // Large enough for the sparse solver's ordering, panels and interior-point method.
+  carom::Scene crystal = carom::resolve({.options = {carom::Law::simultaneous}, .gas = carom::Gas{900, 0.5}}).scene;
+  crystal.domain.reset();
+  for (int i = 0; i < 900; ++i) {
+    const int row = i / 30;
+    crystal.bodies[i].position = {i % 30 + row / 2.0, row * std::sqrt(0.75)};
+  }
+  print_digest("crystal", carom::resolve(crystal));
+}

@@ -1,0 +1,54 @@
+// Seeded scenes for property tests, and the changes of viewpoint that must not matter to them.
+#pragma once
+
+#include "geometry/pose.hpp"
+#include "numeric/random.hpp"
+
+#include <carom/result.hpp>
+
+namespace carom::test {
+
+using detail::Random;
+
+/// CAROM_TEST_SEEDS multiplies the number of seeds, for a longer hunt.
+std::uint64_t seeds(std::uint64_t usual);
+
+Vector random_vector(Random& random, int dimension);
+
+/// Balls of mixed sizes, each placed to touch one or two earlier ones.
+Scene random_pack(Random& random, int dimension, std::size_t count);
+/// Part of a close-packed crystal, so that many contacts are redundant.
+Scene random_crystal(Random& random, int dimension, std::size_t count);
+/// Boxes and balls in rows, face to face, with spin.
+Scene random_bricks(Random& random, int dimension, std::size_t count);
+
+struct ClusterKind {
+  bool walls = false;
+  bool joints = false;
+  double mass_ratio = 10;
+  /// Negative for a different one on each body.
+  double restitution = 1;
+};
+
+/// One of the above, in 2D or 3D by the seed. Its joints start at rest.
+Scene random_cluster(std::uint64_t seed, const ClusterKind& kind);
+
+/// A change of viewpoint.
+struct View {
+  double angle = 0;
+  Quaternion orientation{};
+  bool mirrored = false;
+  Vector shift{};
+  Vector boost{};
+  double length_unit = 1;
+  double time_unit = 1;
+  double mass_unit = 1;
+  bool reversed_order = false;
+
+  Scene operator()(Scene scene) const;
+};
+
+/// The distance between two states' motions in the metric of energy, as a share of `scale`'s motion.
+double motion_distance(const Scene& a, const Scene& b, const Scene& scale);
+
+} // namespace carom::test

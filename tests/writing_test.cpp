@@ -1,0 +1,105 @@
+#include "support/expect.hpp"
+
+namespace carom::test {
+namespace {
+
+std::string text_of(const Scene& scene) {
+  std::ostringstream out;
+  write_scene(out, scene);
+  return out.str();
+}
+
+TEST(SavedScene, KeepsEveryKey) {
+  const std::string text = R"({
+  "version": 1,
+  "title": "All \"of\" it",
+  "description": "Every key",
+  "dimension": 3,
+  "time": 0.1,
+  "law": "bilateral",
+  "step_limit": 7,
+  "restitution": 0.5,
+  "stiffness": 3,
+  "gravity": [0, 0, -9.8],
+  "touch": 1e-06,
+  "pairs": [
+    {"between": ["a", "b"], "restitution": 0.25, "stiffness": 2}
+  ],
+  "domain": {"min": [0, 0, 0], "max": [9, 9, 9], "periodic": [true, false, false], "material": "b", "restitution": 0.75},
+  "bodies": [
+    {"name": "p", "radius": 0.30000000000000004, "position": [1, 2, 3], "orientation": [0, 1, 0, 0], "velocity": [4, 5, 6], "spin": [7, 8, 9], "mass": 2, "inertia": [[2, 1, 0], [1, 2, 0], [0, 0, 2]], "material": "a", "restitution": 1, "stiffness": 4, "color": "red"},
+    {"shape": "compound", "parts": [{"shape": "box", "size": [1, 2, 3], "position": [1, 0, 0]}, {"shape": "segment", "ends": [[0, 0, 0], [1, 0, 0]], "radius": 0.5, "position": [0, 0, 0]}], "position": [5, 5, 5], "fixed": true}
+  ],
+  "joints": [
+    {"type": "hinge", "bodies": ["p", "1"], "point": [1, 1, 1], "axis": [0, 0, 1]},
+    {"type": "rope", "bodies": ["p"], "points": [[1, 2, 3], [1, 2, 5]], "length": 4}
+  ],
+  "springs": [
+    {"bodies": ["p"], "points": [[1, 2, 3], [0, 0, 0]], "stiffness": 8, "length": 2, "damping": 0.5}
+  ],
+  "contacts": [
+    {"bodies": ["p", "1"], "normal": [1, 0, 0], "point": [2, 2, 2], "restitution": 0}
+  ]
+}
+)";
+  EXPECT_EQ(text_of(parse_scene(text)), text);
+  for (const Example& entry : examples()) {
+    const std::string saved = text_of(parse_scene(entry.text));
+    EXPECT_EQ(text_of(parse_scene(saved)), saved) << entry.name;
+  }
+}
+
+TEST(Output, ReadsBackWithAwkwardNamesUnchanged) {
+  const std::vector<std::string> names{"=SUM(A1)", "a, \"b\"\nc", " <script>&", "'é%20", "#1"};
+  Scene scene = example_scene("cradle");
+  for (std::size_t i = 0; i < names.size(); ++i) scene.bodies[i].name = names[i];
+  scene.bodies[0].color = "url(x)\"/><script>";
+  scene.bodies[0].velocity.y = 1 / 3.0;
+  const Result result = run(scene, 0.1);
+  const ScratchFolder folder;
+  for (const char* name : {"a.json", "a.csv", "a.xyz"}) {
+    Output::by_ending(folder.path(name)).finish(result);
+    const Scene again = read_scene(folder.path(name));
+    EXPECT_EQ(again.time, 0.1) << name;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      EXPECT_EQ(again.bodies.at(i).name, names[i]) << name;
+      EXPECT_EQ(again.bodies.at(i).position, result.scene.bodies[i].position) << name;
+      EXPECT_EQ(again.bodies.at(i).velocity, result.scene.bodies[i].velocity) << name;
+    }
+  }
+  EXPECT_EQ(folder.read("a.csv").find(",="), std::string::npos);
+  Output::by_ending(folder.path("a.svg")).finish(result);
+  EXPECT_EQ(folder.read("a.svg").find("<script"), std::string::npos);
+}
+
+TEST(Output, AppearsWholeOrNotAtAll) {
+  const ScratchFolder folder;
+  folder.write("frames.csv", "earlier");
+  {
+    Output output = Output::by_ending(folder.path("frames.csv"));
+    output.add_frame(World(example_scene("gas")));
+    EXPECT_EQ(folder.read("frames.csv"), "earlier");
+  }
+  EXPECT_EQ(folder.read("frames.csv"), "earlier");
+  EXPECT_EQ(folder.file_count(), 1U);
+  EXPECT_TRUE(refuses([&] { Output::by_ending(folder.path("none/a.csv")); }, {"none/a.csv", "cannot be written"}));
+  EXPECT_TRUE(refuses([&] { Output::by_ending(folder.path("a.png")); }, {".svg"}));
+}
+
+TEST(Output, ReportsAFullDisk) {
+  if (!std::filesystem::exists("/dev/full")) GTEST_SKIP() << "this system has no /dev/full";
+  EXPECT_THROW(Output::events("/dev/full").finish(resolve(example_scene("cradle"))), Error);
+}
+
+TEST(Picture, OfEveryExampleHasOnlyFiniteNumbers) {
+  const ScratchFolder folder;
+  for (const Example& entry : examples()) {
+    Output::by_ending(folder.path("a.svg")).finish(resolve(parse_scene(entry.text)));
+    const std::string svg = folder.read("a.svg");
+    EXPECT_TRUE(svg.starts_with("<svg") && svg.ends_with("</svg>\n")) << entry.name;
+    for (const char* word : {"nan,", ",nan", "inf,", "\"inf", "\"nan"}) EXPECT_EQ(svg.find(word), std::string::npos) << entry.name;
+  }
+}
+
+} // namespace
+} // namespace carom::test
