@@ -132,13 +132,13 @@ TEST(BallEngine, IsTheLimitThatCascadeStandsFor) {
     Scene scene = random_cluster(seed, {.walls = seed % 5 < 2, .restitution = restitutions.at(seed / 6 % 3)});
     const Result at_once = resolve(scene);
     if (has_note(at_once.notes, "collapse") || has_note(at_once.notes, "locked")) continue;
-    constexpr double hair = 1e-11;
+    constexpr double hair = 1e-9;
     scene.touch = 0;
     for (Body& body : scene.bodies) {
       if (body.shape.kind == ShapeKind::ball) body.shape.radius -= hair;
       if (body.shape.kind == ShapeKind::plane) body.position -= body.shape.normal * hair;
     }
-    EXPECT_LE(motion_distance(run(scene, 1e5 * hair).scene, at_once.scene, scene), 1e-3) << seed;
+    EXPECT_LE(motion_distance(run(scene, 1e4 * hair).scene, at_once.scene, scene), 1e-3) << seed;
   }
 }
 

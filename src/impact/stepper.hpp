@@ -3,7 +3,6 @@
 #pragma once
 
 #include "impact/impact_state.hpp"
-#include "numeric/double_double.hpp"
 #include "solver/solver.hpp"
 
 namespace carom::detail {
@@ -23,7 +22,6 @@ public:
     state_ = &state;
     local_column_.assign(state.velocity.size(), no_index);
     columns_.clear();
-    fine_inverse_response_.clear();
   }
 
   Solver<Real>& solver() { return solver_; }
@@ -44,14 +42,14 @@ public:
   /// The energy that the planned step adds, ½ p·(u + u'), less a moving wall's work.
   Real planned_gain() const {
     Real twice(0);
-    for (Index k = 0; k < rows_.size(); ++k) twice += solver_.answer().impulse[k] * speed_sum(k);
+    for (Index k = 0; k < rows_.size(); ++k) twice += planned_impulse(k) * speed_sum(k);
     return twice / Real(2);
   }
 
   bool plan_gains_energy() const {
     Real moved(0);
     for (Index k = 0; k < rows_.size(); ++k) {
-      moved += magnitude(solver_.answer().impulse[k] * state_->speed(rows_[k]));
+      moved += magnitude(planned_impulse(k) * state_->speed(rows_[k]));
     }
     return planned_gain() > allowance<Real>(tolerance::energy_gain) * moved;
   }
@@ -61,7 +59,7 @@ public:
     const Iterate<Real>& answer = solver_.answer();
     const double cost = -to_double(planned_gain());
     state_->worst_violation = std::max(state_->worst_violation, answer.residual());
-    for (Index k = 0; k < rows_.size(); ++k) state_->record_impulse(rows_[k], answer.impulse[k]);
+    for (Index k = 0; k < rows_.size(); ++k) state_->record_impulse(rows_[k], planned_impulse(k));
     for (Index j = 0; j < columns_.size(); ++j) {
       if (answer.change[j] != Real(0)) state_->change_velocity(columns_[j], answer.change[j]);
     }
@@ -101,31 +99,26 @@ public:
   }
 
 private:
-  static constexpr std::uint64_t short_impact = 100;
+  static constexpr std::uint64_t short_impact = 1000;
 
-  /// A rounded W errs the same way at every bounce of its contact, which over a million bounces
-  /// shows in the energy. So a long impact divides by W to twice the digits.
-  Real impulse_for(Index row, const Real& change_of_speed) {
-    if constexpr (std::is_same_v<Real, double>) {
-      if (state_->collisions > short_impact && state_->problem().restitution[row] == 1) {
-        fine_inverse_response_.resize(state_->row_count());
-        DoubleDouble& inverse = fine_inverse_response_[row];
-        if (inverse == DoubleDouble()) {
-          for (const auto& [column, value] : state_->problem().rows[row]) {
-            inverse += square(DoubleDouble(value)) * DoubleDouble(state_->problem().inverse_mass[column]);
-          }
-          inverse = DoubleDouble(1) / inverse;
-        }
-        return to_double(DoubleDouble(change_of_speed) * inverse);
-      }
-    }
-    return change_of_speed / state_->response(row);
+  /// A rounded W errs the same way at every bounce of its contacts, which over a million bounces
+  /// shows in the energy. Scaling all masses by a changing factor makes that error random.
+  Real next_mass_scale() const {
+    if (is_exact<Real> || state_->collisions < short_impact) return Real(1);
+    return Real(1 + static_cast<double>((state_->collisions * 0x9E3779B97F4A7C15U) >> 11U) * 0x1p-53);
   }
+
+  Real planned_impulse(Index k) const { return solver_.answer().impulse[k] * mass_scale_; }
 
   /// The textbook result for one contact.
   double single_step(Index row, const Real& restitution) {
     const Real before = state_->speed(row);
-    const Real impulse = impulse_for(row, -(Real(1) + restitution) * before);
+    const Real scale = next_mass_scale();
+    Real response(0);
+    for (const auto& [column, value] : state_->problem().rows[row]) {
+      response += value * (value * (state_->problem().inverse_mass[column] * scale));
+    }
+    const Real impulse = -(Real(1) + restitution) * before / response * scale;
     state_->record_impulse(row, impulse);
     for (const auto& [column, value] : state_->problem().rows[row]) {
       state_->change_velocity(column, value * impulse * state_->problem().inverse_mass[column]);
@@ -141,12 +134,13 @@ private:
     columns_.clear();
     goals_.clear();
     projection_.clear();
+    mass_scale_ = next_mass_scale();
     for (const Index row : rows_) {
       for (const auto& [column, value] : problem.rows[row]) {
         if (local_column_[column] == no_index) {
           local_column_[column] = static_cast<Index>(columns_.size());
           columns_.push_back(column);
-          projection_.inverse_mass.push_back(problem.inverse_mass[column]);
+          projection_.inverse_mass.push_back(problem.inverse_mass[column] * mass_scale_);
         }
         projection_.rows.add(local_column_[column], value);
       }
@@ -168,7 +162,7 @@ private:
   std::vector<Real> goals_;
   std::vector<Index> columns_;
   std::vector<Index> local_column_;
-  std::vector<DoubleDouble> fine_inverse_response_;
+  Real mass_scale_{1};
 };
 
 } // namespace carom::detail

@@ -12,7 +12,7 @@ inline constexpr double approach = 1e-12;
 inline constexpr double speed_round_off = 1e-14;
 /// Of the time elapsed inside a cascade: closings this near each other are one group.
 inline constexpr double tie = 1e-9;
-/// Of the gap that a cascade starts with: a contact that closes from no wider has collapsed.
+/// Of the gap that a cascade starts with: a narrower one has not opened.
 inline constexpr double collapse_gap = 1e-9;
 /// Of the energy that a step moves: a smaller gain is round-off.
 inline constexpr double energy_gain = 1e-13;

@@ -6,9 +6,6 @@
 #pragma once
 
 #include "solver/sparse_response.hpp"
-#ifdef TRACE
-#include <cstdio>
-#endif
 
 namespace carom::detail {
 
@@ -36,9 +33,6 @@ public:
   void converge() {
     for (int iteration = 0; iteration < most_iterations && !contacts_.empty(); ++iteration) {
       const double mean_gap = mean_product(0);
-#ifdef TRACE
-      std::fprintf(stderr, "  ipm gap %g\n", mean_gap / final_gap_);
-#endif
       if (!(mean_gap > final_gap_)) return;
       response_.factor(all_rows_, [this](Index i) {
         return problem_.equality[i] ? softness_ : softness_ + gap_[i] / state_.impulse[i];

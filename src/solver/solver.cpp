@@ -6,8 +6,9 @@
 namespace carom::detail {
 namespace {
 
-/// The dense method is the surer one, so it is the last resort while its cubic cost is bearable.
-constexpr Index most_rows_for_dense_rescue = 400;
+/// The dense method is the surer one, so it comes to the rescue while its cubic cost is bearable.
+constexpr Index quick_dense_rescue = 100;
+constexpr Index slow_dense_rescue = 400;
 
 Projection<DoubleDouble> widened(const Projection<double>& problem) {
   Projection<DoubleDouble> wide;
@@ -24,11 +25,24 @@ void narrow(const std::vector<DoubleDouble>& from, std::vector<double>& to) {
   for (std::size_t i = 0; i < from.size(); ++i) to[i] = to_double(from[i]);
 }
 
+template <class Method> Verdict solve_in_double_double(const Projection<double>& problem, Iterate<double>& answer) {
+  Iterate<DoubleDouble> fine;
+  const Verdict verdict = Method().solve(widened(problem), fine);
+  narrow(fine.impulse, answer.impulse);
+  narrow(fine.change, answer.change);
+  narrow(fine.slack, answer.slack);
+  return verdict;
+}
+
 } // namespace
 
 struct Solver<double>::Methods {
   DenseSolver<double> dense;
   SparseSolver<double> sparse;
+  Projection<double> part;
+  Iterate<double> part_answer;
+  std::vector<Index> working_set;
+  Flags working;
 };
 
 Solver<double>::Solver(Index most_dense_rows) : most_dense_rows_(most_dense_rows) {}
@@ -36,28 +50,57 @@ Solver<double>::~Solver() = default;
 
 Verdict Solver<double>::solve(const Projection<double>& problem) {
   if (!methods_) methods_ = std::make_unique<Methods>();
-  const Verdict verdict = problem.rows.size() <= most_dense_rows_
-                              ? methods_->dense.solve(problem, answer_)
-                              : methods_->sparse.solve(problem, answer_);
-  // Where the slacks carry round-off, a contradiction may be small enough for the last resort.
-  const bool proven = verdict == Verdict::infeasible && problem.background_speed == 0 &&
-                      rows_cancel(problem, answer_.impulse);
-  return verdict == Verdict::solved || proven ? verdict : solve_in_double_double(problem);
+  if (problem.rows.size() > 8 && solve_on_working_set(problem) == Verdict::solved) return Verdict::solved;
+  return solve_whole(problem, answer_);
 }
 
-Verdict Solver<double>::solve_in_double_double(const Projection<double>& problem) {
-  const Projection<DoubleDouble> wide = widened(problem);
-  Iterate<DoubleDouble> answer;
-  const Index rows = problem.rows.size();
-  Verdict verdict = Verdict::failed;
-  if (rows > most_dense_rows_) verdict = SparseSolver<DoubleDouble>().solve(wide, answer);
-  if (verdict == Verdict::failed && rows <= std::max(most_dense_rows_, most_rows_for_dense_rescue)) {
-    verdict = DenseSolver<DoubleDouble>().solve(wide, answer);
+/// Gives up once the working set is most of the problem.
+Verdict Solver<double>::solve_on_working_set(const Projection<double>& problem) {
+  auto& [dense, sparse, part, part_answer, working_set, working] = *methods_;
+  answer_.start(problem);
+  part.clear();
+  part.inverse_mass = problem.inverse_mass;
+  part.background_speed = problem.background_speed;
+  working_set.clear();
+  working.assign(problem.rows.size(), 0);
+  for (int round = 0; round < 6; ++round) {
+    for (Index i = 0; i < working.size(); ++i) {
+      if (working[i] || (answer_.slack[i] > answer_.precision() && !problem.equality[i])) continue;
+      working[i] = 1;
+      working_set.push_back(i);
+    }
+    if (round > 0 && working_set.size() == part.rows.size()) return Verdict::solved;
+    if (working_set.empty() || 3 * working_set.size() > working.size()) break;
+    for (Index k = part.rows.size(); k < working_set.size(); ++k) {
+      const Index i = working_set[k];
+      for (const auto& [column, value] : problem.rows[i]) part.rows.add(column, value);
+      part.end_row(problem.slack[i], problem.equality[i], problem.joint[i]);
+    }
+    if (solve_whole(part, part_answer) != Verdict::solved) break;
+    for (Index k = 0; k < working_set.size(); ++k) answer_.impulse[working_set[k]] = part_answer.impulse[k];
+    answer_.change = part_answer.change;
+    answer_.refresh();
   }
-  narrow(answer.impulse, answer_.impulse);
-  narrow(answer.change, answer_.change);
-  narrow(answer.slack, answer_.slack);
-  return verdict;
+  return Verdict::failed;
+}
+
+Verdict Solver<double>::solve_whole(const Projection<double>& problem, Iterate<double>& answer) {
+  // Where the slacks carry round-off, a contradiction may be small enough for the last resort.
+  const auto settles = [&](Verdict verdict) {
+    return verdict == Verdict::solved ||
+           (verdict == Verdict::infeasible && problem.background_speed == 0 && rows_cancel(problem, answer.impulse));
+  };
+  const Index rows = problem.rows.size();
+  const bool small = rows <= most_dense_rows_;
+  const bool rescue = most_dense_rows_ > 0 && rows <= quick_dense_rescue;
+  Verdict verdict = Verdict::failed;
+  if (!small) verdict = methods_->sparse.solve(problem, answer);
+  if (!settles(verdict) && (small || rescue)) verdict = methods_->dense.solve(problem, answer);
+  if (settles(verdict)) return verdict;
+
+  verdict = small || rescue ? Verdict::failed : solve_in_double_double<SparseSolver<DoubleDouble>>(problem, answer);
+  if (verdict != Verdict::failed || (!small && rows > slow_dense_rescue)) return verdict;
+  return solve_in_double_double<DenseSolver<DoubleDouble>>(problem, answer);
 }
 
 } // namespace carom::detail

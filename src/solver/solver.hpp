@@ -18,8 +18,9 @@ private:
   Iterate<Real> answer_;
 };
 
-/// Dense for few rows and sparse for many. A problem that doubles cannot solve to round-off, as with
-/// extreme mass ratios, is solved again with twice the digits.
+/// Dense for few rows and sparse for many. Rows with slack to spare are left out until they are found
+/// to matter. A problem that doubles cannot solve to round-off, as with extreme mass ratios, is solved
+/// again with twice the digits.
 template <> class Solver<double> {
 public:
   static constexpr Index default_dense_rows = 40;
@@ -35,7 +36,8 @@ public:
 private:
   struct Methods;
 
-  Verdict solve_in_double_double(const Projection<double>& problem);
+  Verdict solve_on_working_set(const Projection<double>& problem);
+  Verdict solve_whole(const Projection<double>& problem, Iterate<double>& answer);
 
   Index most_dense_rows_;
   Iterate<double> answer_;

@@ -11,9 +11,6 @@
 #include "solver/interior_point.hpp"
 
 #include <type_traits>
-#ifdef TRACE
-#include <cstdio>
-#endif
 
 namespace carom::detail {
 
@@ -69,15 +66,16 @@ private:
 
   /// Solves the softened problem as if exactly the rows in `loaded_` carried impulse.
   void solve_on_loaded() {
-    if (!factored_) response_.factor(loaded_, [this](Index) { return Real(softness_); });
-    factored_ = true;
-    bool unloaded = false;
-    for (Index i = 0; i < loaded_.size(); ++i) {
-      if (loaded_[i] || state_->impulse[i] == Real(0)) continue;
-      state_->push(i, -state_->impulse[i]);
-      unloaded = true;
+    if (!factored_) {
+      response_.factor(loaded_, [this](Index) { return Real(softness_); });
+      factored_ = true;
+      // A wrong guess can give huge impulses, and taking them back would leave their round-off.
+      state_->start(*problem_);
+      for (Index i = 0; i < loaded_.size(); ++i) {
+        if (loaded_[i] && centre_[i] != Real(0)) state_->push(i, centre_[i]);
+      }
+      state_->refresh();
     }
-    if (unloaded) state_->refresh();
     step_.resize(loaded_.size());
     for (Index i = 0; i < loaded_.size(); ++i) step_[i] = -soft_slack(i);
     response_.solve(step_);
@@ -100,9 +98,6 @@ private:
       ++changed;
     }
     factored_ = factored_ && changed == 0;
-#ifdef TRACE
-    std::fprintf(stderr, "  n %zu loaded %zu changed %u soft %g res %g\n", loaded_.size(), (size_t)std::count(loaded_.begin(), loaded_.end(), 1), changed, softness_, state_->residual());
-#endif
     return changed;
   }
 

@@ -39,19 +39,23 @@ private:
     Real rate{};
     Real since{};
     bool opened = true; // wider than `collapse_gap` since it last closed
-    bool collapsed = false;
+    bool rattling = false; // it then closed again, and has not opened since
   };
 
   Real width_now(const Gap& gap) const { return gap.width + gap.rate * (now_ - gap.since); }
   bool is_wide(const Real& width) const { return to_double(width) > tolerance::collapse_gap; }
 
-  bool is_collapsed(Index contact) const {
-    return gaps_[contact].collapsed && !is_wide(width_now(gaps_[contact]));
-  }
+  const Real& restitution(Index contact) const { return state_.problem().restitution[contact]; }
 
+  bool is_rattling(Index contact) const { return gaps_[contact].rattling && !is_wide(width_now(gaps_[contact])); }
+  bool is_collapsed(Index contact) const { return is_rattling(contact) && restitution(contact) > Real(0); }
+
+  /// Plastic contacts can rattle without end too, as a box's corners do when it settles. Joining them
+  /// to a step that is plastic anyway gives that limit.
   bool is_closed(Index contact) const {
     const Gap& gap = gaps_[contact];
-    return (gap.width == Real(0) && gap.rate == Real(0)) || is_collapsed(contact);
+    return (gap.width <= allowance<Real>(tolerance::collapse_gap) && gap.rate == Real(0)) ||
+           (is_rattling(contact) && (group_is_plastic_ || restitution(contact) > Real(0)));
   }
 
   void follow_speed(Index contact) {
@@ -62,7 +66,7 @@ private:
     gap.rate = state_.moves(contact) ? state_.speed(contact) : Real(0);
     if (is_wide(gap.width)) {
       gap.opened = true;
-      gap.collapsed = false;
+      gap.rattling = false;
     }
     if (gap.rate < Real(0)) {
       queue_.set(contact, now_ - gap.width / gap.rate);
@@ -75,14 +79,15 @@ private:
     now_ = queue_.first_time();
     const Real latest = now_ + allowance<Real>(tolerance::tie) * now_;
     group_.clear();
+    group_is_plastic_ = true;
     while (!queue_.empty() && queue_.first_time() <= latest) {
       const Index contact = queue_.first();
       queue_.remove(contact);
       group_.push_back(contact);
-      const Real& restitution = state_.problem().restitution[contact];
-      const bool collapsed = !gaps_[contact].opened && Real(0) < restitution && restitution < Real(1);
-      if (collapsed && !gaps_[contact].collapsed) ++collapses_;
-      gaps_[contact] = {.width = Real(0), .since = now_, .opened = false, .collapsed = collapsed};
+      const bool rattling = !gaps_[contact].opened && restitution(contact) < Real(1);
+      if (rattling && !gaps_[contact].rattling && restitution(contact) > Real(0)) ++collapses_;
+      group_is_plastic_ = group_is_plastic_ && restitution(contact) == Real(0);
+      gaps_[contact] = {.width = Real(0), .since = now_, .opened = false, .rattling = rattling};
     }
   }
 
@@ -100,6 +105,7 @@ private:
   std::vector<Gap> gaps_;
   ClosingQueue<Real> queue_;
   std::vector<Index> group_;
+  bool group_is_plastic_ = false;
   Real now_{};
   std::uint64_t collapses_ = 0;
   double collapse_cost_ = 0;

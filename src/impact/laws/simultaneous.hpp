@@ -5,9 +5,6 @@
 
 namespace carom::detail {
 
-/// Each round costs a solve on every contact, so they are limited more tightly than steps.
-inline constexpr std::uint64_t most_simultaneous_rounds = 100'000;
-
 template <class Real> void simultaneous_step(Impact<Real>& impact, std::span<const Index> rows) {
   Stepper<Real>& stepper = impact.stepper;
   const bool planned = stepper.plan(rows, [&](Index row) { return stepper.rebound(row); });
@@ -23,8 +20,17 @@ template <class Real> void simultaneous_step(Impact<Real>& impact, std::span<con
   stepper.newton_step(not_separating);
 }
 
+/// A round looks at every contact, so it counts as that many steps. Where a contact is inelastic, a
+/// long series of rounds is a collapse, and the plastic finish is near its limit already.
+template <class Real> std::uint64_t most_rounds(const Impact<Real>& impact) {
+  const std::vector<Real>& restitution = impact.state.problem().restitution;
+  const bool elastic = std::all_of(restitution.begin(), restitution.end(), [](const Real& e) { return e == Real(1); });
+  const std::uint64_t rounds = 100 + impact.options.step_limit / (restitution.size() + 1);
+  return elastic ? rounds : std::min<std::uint64_t>(rounds, 100'000);
+}
+
 template <class Real> void simultaneous(Impact<Real>& impact) {
-  const std::uint64_t limit = std::min(impact.options.step_limit, most_simultaneous_rounds);
+  const std::uint64_t limit = most_rounds(impact);
   for (std::uint64_t round = 0; impact.gather_approaching(); ++round) {
     if (round == limit) {
       add_note(impact.state.notes, "limit",
