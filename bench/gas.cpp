@@ -18,7 +18,8 @@ constexpr std::uint64_t collisions_a_turn = 2'000'000;
 /// Runs `command STATE.xyz WARMUP DURATION`, which prints its collisions and its CPU seconds.
 double peer_seconds_a_collision(const std::string& command, const fs::path& state, double duration) {
   const fs::path answer = fs::path(state).replace_extension("txt");
-  const std::string line = fmt::format("{} '{}' {} {} > '{}'", command, state.string(), duration / 10, duration, answer.string());
+  const std::string line =
+      fmt::format("{} '{}' {} {} > '{}'", command, state.string(), duration / 10, duration, answer.string());
   double collisions = 0;
   double seconds = 0;
   // NOLINTNEXTLINE(cert-env33-c,concurrency-mt-unsafe): running the user's own command is the point
@@ -50,8 +51,8 @@ void measure(int dimension, double packing, std::size_t count) {
   Output::by_ending(state).finish(world.result());
   const Contest contest = take_turns(ours, [&] { return peer_seconds_a_collision(peer, state, duration); });
   fs::remove(state);
-  fmt::print("{:.2f} | {:.2f} | {:.2f} ({:.2f} to {:.2f}) |\n", 1e-6 / contest.ours, 1e-6 / contest.theirs, contest.ratio,
-             contest.worst, contest.best);
+  fmt::print("{:.2f} | {:.2f} | {:.2f} ({:.2f} to {:.2f}) |\n", 1e-6 / contest.ours, 1e-6 / contest.theirs,
+             contest.ratio, contest.worst, contest.best);
 }
 
 } // namespace

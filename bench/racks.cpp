@@ -115,8 +115,8 @@ void measure_rack(int rows, bool sparse) {
     return;
   }
   const Contest contest = take_turns(ours, [&] { return seconds_a_call(peer->solve); });
-  fmt::print("{:.3g} | {:.3g} ({}) | {:.1f} ({:.1f} to {:.1f}) |\n", 1e3 * contest.ours, 1e3 * contest.theirs, peer->name,
-             contest.ratio, contest.worst, contest.best);
+  fmt::print("{:.3g} | {:.3g} ({}) | {:.1f} ({:.1f} to {:.1f}) |\n", 1e3 * contest.ours, 1e3 * contest.theirs,
+             peer->name, contest.ratio, contest.worst, contest.best);
 }
 
 void measure_large_rack(int rows, Law law, double restitution) {
@@ -129,7 +129,8 @@ void measure_large_rack(int rows, Law law, double restitution) {
     return std::array{taken, static_cast<double>(usage.ru_maxrss) / 1024};
   });
   fmt::print("| {} | {} | {} | {} |\n", rows * (rows + 1) / 2, law_name(law), restitution,
-             seconds == 0 ? fmt::format("over {} | ", most_seconds) : fmt::format("{:.3g} | {:.0f}", seconds, megabytes));
+             seconds == 0 ? fmt::format("over {} | ", most_seconds)
+                          : fmt::format("{:.3g} | {:.0f}", seconds, megabytes));
 }
 
 } // namespace
@@ -143,7 +144,8 @@ void racks() {
 }
 
 void large_racks() {
-  fmt::print("\nLarge racks, with the search for contacts.\n\n| Balls | Law | Restitution | CPU seconds | Peak MB |\n|---|---|---|---|---|\n");
+  fmt::print("\nLarge racks, with the search for contacts.\n\n| Balls | Law | Restitution | CPU seconds | Peak MB "
+             "|\n|---|---|---|---|---|\n");
   measure_large_rack(100, Law::cascade, 0.95);
   measure_large_rack(100, Law::simultaneous, 1);
   measure_large_rack(200, Law::cascade, 0.95);

@@ -25,7 +25,8 @@ MatrixPointer stored(const Matrix& matrix, NM_types storage) {
   MatrixPointer result(NM_create(storage, size, size), NM_free);
   if (storage == NM_DENSE) std::fill_n(result->matrix0, matrix.rows * matrix.rows, 0.0);
   if (storage == NM_SPARSE) NM_triplet_alloc(result.get(), static_cast<CS_INT>(matrix.entries.size()));
-  for (const auto& [row, column, value] : matrix.entries) NM_entry(result.get(), static_cast<int>(row), static_cast<int>(column), value);
+  for (const auto& [row, column, value] : matrix.entries)
+    NM_entry(result.get(), static_cast<int>(row), static_cast<int>(column), value);
   return result;
 }
 
@@ -47,10 +48,16 @@ PeerSolver solver(const char* name, int id, const MatrixPointer& matrix, std::ve
 std::vector<PeerSolver> siconos_solvers(const Matrix& response, const std::vector<double>& slack, bool sparse) {
   std::vector<PeerSolver> solvers;
   const MatrixPointer matrix = stored(response, sparse ? NM_SPARSE : NM_DENSE);
-  for (const auto& [name, id] : {std::pair("PGS", SICONOS_LCP_PGS), {"RPGS", SICONOS_LCP_RPGS}, {"PSOR", SICONOS_LCP_PSOR},
-                                 {"CPG", SICONOS_LCP_CPG}, {"Lemke", SICONOS_LCP_LEMKE}, {"Pivot", SICONOS_LCP_PIVOT},
-                                 {"Latin", SICONOS_LCP_LATIN}, {"NewtonMin", SICONOS_LCP_NEWTONMIN},
-                                 {"NewtonFB", SICONOS_LCP_NEWTON_FB_FBLSA}, {"NewtonMinFB", SICONOS_LCP_NEWTON_MIN_FBLSA},
+  for (const auto& [name, id] : {std::pair("PGS", SICONOS_LCP_PGS),
+                                 {"RPGS", SICONOS_LCP_RPGS},
+                                 {"PSOR", SICONOS_LCP_PSOR},
+                                 {"CPG", SICONOS_LCP_CPG},
+                                 {"Lemke", SICONOS_LCP_LEMKE},
+                                 {"Pivot", SICONOS_LCP_PIVOT},
+                                 {"Latin", SICONOS_LCP_LATIN},
+                                 {"NewtonMin", SICONOS_LCP_NEWTONMIN},
+                                 {"NewtonFB", SICONOS_LCP_NEWTON_FB_FBLSA},
+                                 {"NewtonMinFB", SICONOS_LCP_NEWTON_MIN_FBLSA},
                                  {"ConvexQP", SICONOS_LCP_CONVEXQP_PG}}) {
     solvers.push_back(solver(name, id, matrix, slack));
   }
@@ -60,8 +67,8 @@ std::vector<PeerSolver> siconos_solvers(const Matrix& response, const std::vecto
 
 } // namespace carom::bench
 #else
-std::vector<carom::bench::PeerSolver> carom::bench::siconos_solvers(const Matrix& /*response*/,
-                                                                    const std::vector<double>& /*slack*/, bool /*sparse*/) {
+std::vector<carom::bench::PeerSolver>
+carom::bench::siconos_solvers(const Matrix& /*response*/, const std::vector<double>& /*slack*/, bool /*sparse*/) {
   return {};
 }
 #endif

@@ -83,7 +83,8 @@ void list_examples(const Request& request, std::ostream& out) {
   }
   std::size_t width = 0;
   for (const Example& entry : examples()) width = std::max(width, entry.name.size());
-  for (const Example& entry : examples()) out << fmt::format("{:<{}}  {}\n", entry.name, width, parse_scene(entry.text).title);
+  for (const Example& entry : examples())
+    out << fmt::format("{:<{}}  {}\n", entry.name, width, parse_scene(entry.text).title);
 }
 
 } // namespace carom::cli

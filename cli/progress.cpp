@@ -24,7 +24,8 @@ void on_signal(int /*signal*/) {
 
 } // namespace
 
-Progress::Progress(std::ostream& errors) : errors_(errors), on_terminal_(&errors == &std::cerr && isatty(STDERR_FILENO) != 0) {}
+Progress::Progress(std::ostream& errors)
+    : errors_(errors), on_terminal_(&errors == &std::cerr && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
   if (drawn_) errors_ << "\r\033[K" << std::flush;
@@ -35,7 +36,8 @@ void Progress::show(double share, double time, std::uint64_t collisions) {
   constexpr std::size_t width = 20;
   next_ = Clock::now() + std::chrono::milliseconds(100);
   share = std::clamp(share, 1e-9, 1.0);
-  const auto left = static_cast<std::uint64_t>(std::chrono::duration<double>(Clock::now() - start_).count() * (1 - share) / share);
+  const auto left =
+      static_cast<std::uint64_t>(std::chrono::duration<double>(Clock::now() - start_).count() * (1 - share) / share);
   errors_ << fmt::format("\r[{:<{}}] {:3.0f}%  time {:<9.4g} {:.3g} collisions  {}:{:02} left\033[K",
                          std::string(static_cast<std::size_t>(share * width), '#'), width, 100 * share, time,
                          static_cast<double>(collisions), left / 60, left % 60)

@@ -30,8 +30,9 @@ void add_scene_flags(CLI::App& command, Request& request) {
 void add_output_flags(CLI::App& command, Request& request) {
   command.add_flag("--json", request.json, "Print the result as JSON instead of a table")->group("Output");
   command.add_flag("--summary", request.summary, "Leave out the bodies and contacts")->group("Output");
-  command.add_option("-o,--output", request.outputs,
-                     "Write the final state (.json), frames (.csv, .xyz) or a picture (.svg). Repeatable")
+  command
+      .add_option("-o,--output", request.outputs,
+                  "Write the final state (.json), frames (.csv, .xyz) or a picture (.svg). Repeatable")
       ->type_name("FILE")
       ->allow_extra_args(false)
       ->group("Output");
@@ -70,7 +71,9 @@ Request parse_arguments(const std::vector<std::string>& arguments) {
   app.set_version_flag("--version", "carom " + std::string(version()));
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->group("Commands")->footer("")->callback([&request, command] { request.command = command; });
+    return *app.add_subcommand(name, help)->group("Commands")->footer("")->callback([&request, command] {
+      request.command = command;
+    });
   };
 
   CLI::App& resolve = add_command("resolve", Command::resolve, "The velocities and impulses just after this instant");
@@ -108,7 +111,8 @@ double flag_number(std::string_view flag, const std::string& text, double least,
   } catch (const InputError& error) {
     throw InputError(std::string(flag) + ": " + error.what());
   }
-  if (value < least || value > most) throw InputError(std::string(flag) + " is " + text + ", but must be " + std::string(wanted) + '.');
+  if (value < least || value > most)
+    throw InputError(std::string(flag) + " is " + text + ", but must be " + std::string(wanted) + '.');
   return value;
 }
 

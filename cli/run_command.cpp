@@ -22,19 +22,26 @@ struct Plan {
 };
 
 Plan plan_of(const Request& request, double start) {
-  if (!request.until && !request.collisions) throw InputError("run needs to know when to stop. Give --until T or --collisions N.");
+  if (!request.until && !request.collisions)
+    throw InputError("run needs to know when to stop. Give --until T or --collisions N.");
   Plan plan{.start = start};
   if (request.until) {
-    plan.until = flag_number("--until", *request.until, start, latest, fmt::format("from the scene's time, {}, to {}", start, latest));
+    plan.until = flag_number("--until", *request.until, start, latest,
+                             fmt::format("from the scene's time, {}, to {}", start, latest));
   }
-  if (request.warmup) plan.warmup = flag_number("--warmup", *request.warmup, start, plan.until, "from the scene's time to --until");
+  if (request.warmup)
+    plan.warmup = flag_number("--warmup", *request.warmup, start, plan.until, "from the scene's time to --until");
   if (request.collisions) {
-    plan.collisions = static_cast<std::uint64_t>(std::ceil(flag_number("--collisions", *request.collisions, 0, 1e19, "from 0 to 1e19")));
+    plan.collisions = static_cast<std::uint64_t>(
+        std::ceil(flag_number("--collisions", *request.collisions, 0, 1e19, "from 0 to 1e19")));
   }
   if (request.every) {
-    if (request.outputs.empty()) throw InputError("--every spaces the frames of an output. Add --output FILE.csv, .xyz or .svg.");
-    const double least = std::max(request.until ? (plan.until - start) / most_frames : 0, std::numeric_limits<double>::min());
-    plan.every = flag_number("--every", *request.every, least, latest, fmt::format("positive, and give at most {:g} frames", most_frames));
+    if (request.outputs.empty())
+      throw InputError("--every spaces the frames of an output. Add --output FILE.csv, .xyz or .svg.");
+    const double least =
+        std::max(request.until ? (plan.until - start) / most_frames : 0, std::numeric_limits<double>::min());
+    plan.every = flag_number("--every", *request.every, least, latest,
+                             fmt::format("positive, and give at most {:g} frames", most_frames));
   }
   return plan;
 }
@@ -85,9 +92,12 @@ void play(World& world, Plan plan, std::vector<Output>& outputs, std::ostream& e
 
     const std::uint64_t limit = std::min(plan.collisions, world.collisions() + collisions_a_slice);
     const bool last = world.time() >= plan.until;
-    world.advance_to(std::max(world.time(), std::min({plan.until, plan.warmup, frames.next(), picture_frames.next(), slices.next()})), limit);
+    world.advance_to(std::max(world.time(),
+                              std::min({plan.until, plan.warmup, frames.next(), picture_frames.next(), slices.next()})),
+                     limit);
     if (last && world.collisions() < limit) return;
-    progress.show(std::max((world.time() - plan.start) / duration, static_cast<double>(world.collisions()) / static_cast<double>(plan.collisions)),
+    progress.show(std::max((world.time() - plan.start) / duration,
+                           static_cast<double>(world.collisions()) / static_cast<double>(plan.collisions)),
                   world.time(), world.collisions());
   }
 }

@@ -5,10 +5,10 @@
 
 int main() {
   using carom::Shape;
-  carom::World world(carom::Scene{
-      .bodies = {{.shape = Shape::plane({1, 0})},
-                 {.shape = Shape::ball(0.5), .position = {2, 0}},
-                 {.shape = Shape::ball(0.5), .position = {5, 0}, .velocity = {-1, 0}, .mass = 1e4}}});
+  carom::World world(
+      carom::Scene{.bodies = {{.shape = Shape::plane({1, 0})},
+                              {.shape = Shape::ball(0.5), .position = {2, 0}},
+                              {.shape = Shape::ball(0.5), .position = {5, 0}, .velocity = {-1, 0}, .mass = 1e4}}});
   world.advance_to(1000);
   std::cout << world.collisions() << " collisions\n";
 }

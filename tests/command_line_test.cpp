@@ -68,8 +68,9 @@ TEST(CommandLine, WritesFramesEventsAndAStateThatResumes) {
   const Outcome first = command({"run", scene, "--until", "2", "--every", "1", "-o", folder.path("f.csv"), "--output",
                                  folder.path("s.json"), "-o", folder.path("p.svg"), "--events", folder.path("e.csv")});
   ASSERT_EQ(first.status, 0) << first.errors;
-  EXPECT_EQ(folder.read("f.csv"), "time,name,x,y,vx,vy,radius,mass\n0,a,0,0,1,0,0.5,1\n0,b,2.5,0,0,0,0.5,1\n1,a,1,0,1,0,0.5,1\n"
-                                  "1,b,2.5,0,0,0,0.5,1\n2,a,1.5,0,0,0,0.5,1\n2,b,3,0,1,0,0.5,1\n");
+  EXPECT_EQ(folder.read("f.csv"),
+            "time,name,x,y,vx,vy,radius,mass\n0,a,0,0,1,0,0.5,1\n0,b,2.5,0,0,0,0.5,1\n1,a,1,0,1,0,0.5,1\n"
+            "1,b,2.5,0,0,0,0.5,1\n2,a,1.5,0,0,0,0.5,1\n2,b,3,0,1,0,0.5,1\n");
   EXPECT_EQ(folder.read("e.csv"), "time,a,b,x,y,nx,ny,impulse\n1.5,a,b,2,0,1,0,1\n");
   EXPECT_TRUE(holds(folder.read("p.svg"), "<animateTransform"));
   EXPECT_TRUE(holds(command({"run", folder.path("s.json"), "--until", "5", "--json"}).out, R"("position": [6, 0])"));
@@ -106,8 +107,9 @@ TEST(CommandLine, GivesStatusTwoAndNoResultForBadInput) {
 
 TEST(CommandLine, KeepsTheOutputOfARunThatIsCrushed) {
   const ScratchFolder folder;
-  const Outcome outcome = command({"run", "-", "--until", "9", "-o", folder.path("s.json")},
-                                  R"({"restitution": 0, "domain": {"min": [-9, -9], "max": [4, 9]}, "bodies": [{"radius": 0.5, "position": [2, 0]},
+  const Outcome outcome = command(
+      {"run", "-", "--until", "9", "-o", folder.path("s.json")},
+      R"({"restitution": 0, "domain": {"min": [-9, -9], "max": [4, 9]}, "bodies": [{"radius": 0.5, "position": [2, 0]},
                                       {"name": "piston", "shape": "plane", "normal": [1, 0], "velocity": [1, 0]}]})");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_TRUE(holds(outcome.errors, "piston") && holds(outcome.errors, "x-max")) << outcome.errors;

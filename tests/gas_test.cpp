@@ -8,7 +8,9 @@ namespace {
 
 using detail::pi;
 
-Measurements measured(const World& world) { return world.result().run.value_or(RunReport{}).measurements.value_or(Measurements{}); }
+Measurements measured(const World& world) {
+  return world.result().run.value_or(RunReport{}).measurements.value_or(Measurements{});
+}
 
 TEST(Gas, HasItsCountPackingTemperatureAndNoMomentum) {
   for (const int dimension : {2, 3}) {

@@ -7,7 +7,9 @@ namespace {
 
 using namespace detail;
 
-Body shaped(Shape shape, Vector position = {}, Vector velocity = {}) { return {.shape = std::move(shape), .position = position, .velocity = velocity}; }
+Body shaped(Shape shape, Vector position = {}, Vector velocity = {}) {
+  return {.shape = std::move(shape), .position = position, .velocity = velocity};
+}
 
 /// Whether the contacts are just those at these points, all with this normal.
 testing::AssertionResult touches_at(const Scene& scene, const std::vector<Vector>& points, const Vector& normal) {
@@ -15,7 +17,8 @@ testing::AssertionResult touches_at(const Scene& scene, const std::vector<Vector
   if (contacts.size() != points.size()) return testing::AssertionFailure() << contacts.size() << " contacts";
   for (const ContactResult& contact : contacts) {
     if (!near(contact.normal, normal, 1e-9)) return near(contact.normal, normal, 1e-9);
-    if (std::none_of(points.begin(), points.end(), [&](const Vector& point) { return near(contact.point, point, 1e-9); })) {
+    if (std::none_of(points.begin(), points.end(),
+                     [&](const Vector& point) { return near(contact.point, point, 1e-9); })) {
       return testing::AssertionFailure() << "a contact at " << testing::PrintToString(contact.point);
     }
   }
@@ -23,7 +26,9 @@ testing::AssertionResult touches_at(const Scene& scene, const std::vector<Vector
 }
 
 TEST(MassProperties, MatchTheTextbook) {
-  const auto moment = [](const Shape& shape, int dimension) { return mass_properties(shape, dimension).inertia(1).rows[2].z; };
+  const auto moment = [](const Shape& shape, int dimension) {
+    return mass_properties(shape, dimension).inertia(1).rows[2].z;
+  };
   EXPECT_DOUBLE_EQ(moment(Shape::ball(2), 2), 2);
   EXPECT_DOUBLE_EQ(moment(Shape::ball(2), 3), 1.6);
   EXPECT_DOUBLE_EQ(moment(Shape::box({3, 4, 7}), 3), 25 / 12.0);
@@ -66,7 +71,8 @@ TEST(Polygon, ConvexPartsCoverItExactly) {
     }
     double area = 0;
     for (const Outline<double>& part : convex_parts(tidied(star))) {
-      for (std::size_t i = 0; i < part.size(); ++i) EXPECT_GT(turn(part[i], part[(i + 1) % part.size()], part[(i + 2) % part.size()]), 0);
+      for (std::size_t i = 0; i < part.size(); ++i)
+        EXPECT_GT(turn(part[i], part[(i + 1) % part.size()], part[(i + 2) % part.size()]), 0);
       area += polygon_properties(part).amount;
     }
     EXPECT_EQ(area, polygon_properties(star).amount);
@@ -77,7 +83,8 @@ TEST(Contacts, OfFlatFacesAreTheCornersOfTheirOverlap) {
   EXPECT_TRUE(touches_at({.bodies = {box({1, 2}, {0, 0}), box({1, 2}, {1, 0.5})}}, {{0.5, -0.5}, {0.5, 1}}, {1, 0}));
   EXPECT_TRUE(touches_at({.bodies = {shaped(Shape::segment({-1, 0}, {1, 0}, 0.25)), box({2, 1}, {0.5, -0.75})}},
                          {{-0.5, -0.25}, {1, -0.25}}, {0, -1}));
-  EXPECT_TRUE(touches_at({.bodies = {shaped(Shape::segment({-1, 0}, {1, 0})), box({1, 1}, {1, 0.5})}}, {{0.5, 0}, {1, 0}}, {0, 1}));
+  EXPECT_TRUE(touches_at({.bodies = {shaped(Shape::segment({-1, 0}, {1, 0})), box({1, 1}, {1, 0.5})}},
+                         {{0.5, 0}, {1, 0}}, {0, 1}));
   Scene cubes{.dimension = 3, .bodies = {box({2, 2, 2}, {0, 0, 0}), box({2, 2, 2}, {0.5, 1, 2})}};
   EXPECT_TRUE(touches_at(cubes, {{-0.5, 0, 1}, {1, 0, 1}, {1, 1, 1}, {-0.5, 1, 1}}, {0, 0, 1}));
   cubes.bodies[1].position = {0, 0, 2};
@@ -133,7 +140,8 @@ Scene on_tiles(Body body, int dimension) {
   Scene scene{.dimension = dimension, .bodies = {std::move(body)}};
   for (int i = -2; i < 2; ++i) {
     for (int k = -2; k < (dimension == 3 ? 2 : -1); ++k) {
-      scene.bodies.push_back(fixed(dimension == 2 ? box({1, 1}, {i + 0.5, -0.5}) : box({1, 1, 1}, {i + 0.5, -0.5, k + 0.5})));
+      scene.bodies.push_back(
+          fixed(dimension == 2 ? box({1, 1}, {i + 0.5, -0.5}) : box({1, 1, 1}, {i + 0.5, -0.5, k + 0.5})));
     }
   }
   return scene;
@@ -143,7 +151,8 @@ TEST(Seams, MakeNoContactUnderABall) {
   for (const int dimension : {2, 3}) {
     for (const double x : {0.0, 1e-13, -1e-9, 1e-5}) {
       const Vector spot{x, 0, dimension == 3 ? x / 2 : 0};
-      EXPECT_TRUE(touches_at(on_tiles(ball(spot + Vector{0, 0.5}), dimension), {spot}, {0, -1})) << dimension << ' ' << x;
+      EXPECT_TRUE(touches_at(on_tiles(ball(spot + Vector{0, 0.5}), dimension), {spot}, {0, -1}))
+          << dimension << ' ' << x;
     }
   }
 }
@@ -151,7 +160,8 @@ TEST(Seams, MakeNoContactUnderABall) {
 TEST(Seams, MakeNoContactUnderABox) {
   EXPECT_TRUE(touches_at(on_tiles(box({2, 1}, {0, 0.5}), 2), {{-1, 0}, {1, 0}}, {0, -1}));
   EXPECT_TRUE(touches_at(on_tiles(box({2.5, 1}, {0.1, 0.5}), 2), {{-1.15, 0}, {1.35, 0}}, {0, -1}));
-  EXPECT_TRUE(touches_at(on_tiles(box({2, 1, 1.5}, {0, 0.5, 0}), 3), {{-1, 0, -0.75}, {1, 0, -0.75}, {-1, 0, 0.75}, {1, 0, 0.75}}, {0, -1}));
+  EXPECT_TRUE(touches_at(on_tiles(box({2, 1, 1.5}, {0, 0.5, 0}), 3),
+                         {{-1, 0, -0.75}, {1, 0, -0.75}, {-1, 0, 0.75}, {1, 0, 0.75}}, {0, -1}));
 }
 
 TEST(Seams, AreNoGrooveToATip) {
@@ -165,7 +175,8 @@ TEST(Seams, DoNotStopABoxThatHasSunkInALittle) {
 }
 
 TEST(Seams, BetweenFreeBodiesKeepTheirInnerCorners) {
-  const Result result = resolve({.bodies = {box({1, 2}, {-1, 0}, {1, 0}), box({1, 1}, {0, 0.5}), box({1, 1}, {0, -0.5})}});
+  const Result result =
+      resolve({.bodies = {box({1, 2}, {-1, 0}, {1, 0}), box({1, 1}, {0, 0.5}), box({1, 1}, {0, -0.5})}});
   EXPECT_TRUE(has_velocities(result, {{-1 / 3.0, 0}, {2 / 3.0, 0}, {2 / 3.0, 0}}));
   const Scene grid{.bodies = {box({1, 1}, {0, 0}), box({1, 1}, {1, 0}), box({1, 1}, {0, 1}), box({1, 1}, {1, 1})}};
   EXPECT_EQ(resolve(grid).contacts.size(), 8U);
@@ -175,8 +186,10 @@ TEST(Overlaps, AreNotedWhenShallowAndRefusedWhenDeep) {
   EXPECT_TRUE(has_note(resolve({.bodies = {ball({0, 0}), ball({0.9995, 0})}}).notes, "overlap"));
   const Body triangle = shaped(Shape::polygon({{-3, -2}, {3, -2}, {0, 4}}));
   const Body cross_bar = shaped(Shape::segment({0, -1}, {0, 1}, 0.1));
-  for (const auto& bodies : std::vector<std::vector<Body>>{{ball({0, 0}), ball({0.99, 0})}, {ball({0, 0}), triangle},
-                                                           {box({1, 1}, {0, 0}), triangle}, {ball({0, -3}), plane({0, 1}, {})},
+  for (const auto& bodies : std::vector<std::vector<Body>>{{ball({0, 0}), ball({0.99, 0})},
+                                                           {ball({0, 0}), triangle},
+                                                           {box({1, 1}, {0, 0}), triangle},
+                                                           {ball({0, -3}), plane({0, 1}, {})},
                                                            {cross_bar, shaped(Shape::segment({-1, 0}, {1, 0}))}}) {
     EXPECT_TRUE(refuses([&] { resolve({.bodies = bodies}); }, {R"("0" and "1" overlap)"}));
   }

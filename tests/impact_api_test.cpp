@@ -15,7 +15,8 @@ TEST(FromBodies, UsesTheFullInertiaTensor) {
   const RigidBody body{.velocity = {0, 0, -1}, .spin = {0.1, 0.2, 0.3}, .mass = 2, .inertia = inertia};
   const Vector point{1, 2, -1};
   const Vector up{0, 0, 1};
-  const BodyImpact result = resolve({body}, {{.a = ground, .b = 0, .point = point, .normal = up * 7.0, .restitution = 0.5}});
+  const BodyImpact result =
+      resolve({body}, {{.a = ground, .b = 0, .point = point, .normal = up * 7.0, .restitution = 0.5}});
 
   using detail::operator*;
   const RigidBody& after = result.bodies[0];
@@ -26,8 +27,9 @@ TEST(FromBodies, UsesTheFullInertiaTensor) {
 
 TEST(FromBodies, TakesJointsAndSpinningWalls) {
   const std::vector<RigidBody> bodies{{.spin = {0, 0, 1}, .fixed = true}, {.position = {2, 1}, .inertia = 4}};
-  const BodyImpact result = resolve(bodies, {{.a = 0, .b = 1, .point = {3, 0}, .normal = {0, 1}},
-                                             {.a = ground, .b = 1, .normal = {0, 0, 1}, .kind = ContactKind::angular_joint}});
+  const BodyImpact result =
+      resolve(bodies, {{.a = 0, .b = 1, .point = {3, 0}, .normal = {0, 1}},
+                       {.a = ground, .b = 1, .normal = {0, 0, 1}, .kind = ContactKind::angular_joint}});
   EXPECT_TRUE(near(result.bodies[1].velocity, {0, 6}));
   EXPECT_TRUE(near(result.bodies[1].spin, {}));
   EXPECT_NEAR(result.impulse[1], -6, 1e-12);
@@ -40,7 +42,8 @@ TEST(FromBodies, RefusesBadInputByIndex) {
   EXPECT_TRUE(refuses([&] { resolve({{.velocity = {NAN, 0}}, {}}, {contact}); }, {"body 0", "finite"}));
   EXPECT_TRUE(refuses([&] { resolve({RigidBody{}}, {contact}); }, {"contact 0", "no body 1"}));
   EXPECT_TRUE(refuses([&] { resolve({{}, {}}, {{.a = 0, .b = 1}}); }, {"contact 0", "normal"}));
-  EXPECT_TRUE(refuses([&] { resolve({{}, {}}, {{.a = 0, .b = 1, .normal = {1, 0}, .restitution = 2}}); }, {"restitution"}));
+  EXPECT_TRUE(
+      refuses([&] { resolve({{}, {}}, {{.a = 0, .b = 1, .normal = {1, 0}, .restitution = 2}}); }, {"restitution"}));
 }
 
 TEST(FromMatrices, GivesTheSameInAnyCoordinates) {
@@ -50,7 +53,8 @@ TEST(FromMatrices, GivesTheSameInAnyCoordinates) {
   for (int j = 0; j < 3; ++j) {
     const auto column = static_cast<std::size_t>(j);
     for (int k = 0; k < 3; ++k) {
-      for (const Vector& row : t) problem.mass.entries.push_back({column, static_cast<std::size_t>(k), row[j] * row[k]});
+      for (const Vector& row : t)
+        problem.mass.entries.push_back({column, static_cast<std::size_t>(k), row[j] * row[k]});
     }
     for (std::size_t contact = 0; contact < 2; ++contact) {
       problem.jacobian.entries.push_back({contact, column, t.at(contact + 1)[j] - t.at(contact)[j]});
@@ -68,7 +72,9 @@ TEST(FromMatrices, TakesMovingWallsAndNoContactsAtAll) {
 }
 
 TEST(FromMatrices, RefusesBadInput) {
-  const auto refused = [](const MatrixProblem& problem, const std::string& word) { return refuses([&] { resolve(problem); }, {word}); };
+  const auto refused = [](const MatrixProblem& problem, const std::string& word) {
+    return refuses([&] { resolve(problem); }, {word});
+  };
   EXPECT_TRUE(refused({.mass = {{1}}, .velocity = {1, 2}}, "2 velocities"));
   EXPECT_TRUE(refused({.mass = {{1, 2}, {2, 1}}, .velocity = {1, 2}}, "positive definite"));
   EXPECT_TRUE(refused({.mass = {{2, 1}, {0, 2}}, .velocity = {1, 2}}, "symmetric"));

@@ -38,10 +38,13 @@ protected:
     for_clusters(walls, {1, 0.7, 0, -1}, {10, 1e9}, [&](const Scene& scene, const Result& result) {
       if (is_chaotic(result)) return;
       const Result seen = resolve(view(scene));
-      const View unboosted{.length_unit = view.length_unit, .time_unit = view.time_unit, .mass_unit = view.mass_unit,
+      const View unboosted{.length_unit = view.length_unit,
+                           .time_unit = view.time_unit,
+                           .mass_unit = view.mass_unit,
                            .reversed_order = view.reversed_order};
       // Each step may fall on either side of the law's 1e-9 window for ties.
-      EXPECT_LE(motion_distance(seen.scene, view(result.scene), unboosted(scene)), 1e-9 * static_cast<double>(10 + result.collisions));
+      EXPECT_LE(motion_distance(seen.scene, view(result.scene), unboosted(scene)),
+                1e-9 * static_cast<double>(10 + result.collisions));
     });
   }
 };
@@ -114,7 +117,8 @@ TEST_P(LawProperty, KeepsJointsTogether) {
         const Body& body = result.scene.bodies[index];
         return body.velocity + cross(body.spin, point - body.position);
       };
-      const Vector slip = velocity_at(joint.b, joint.points[has_two_points(joint.kind) ? 1 : 0]) - velocity_at(joint.a, joint.points[0]);
+      const Vector slip = velocity_at(joint.b, joint.points[has_two_points(joint.kind) ? 1 : 0]) -
+                          velocity_at(joint.a, joint.points[0]);
       if (joint.kind == JointKind::rod) {
         EXPECT_NEAR(dot(slip, joint.points[1] - joint.points[0]), 0, 1e-9);
       } else if (joint.kind != JointKind::rope) {
@@ -125,11 +129,17 @@ TEST_P(LawProperty, KeepsJointsTogether) {
 }
 
 TEST_P(LawProperty, IgnoresTheOrderOfBodies) { expect_same_from({.reversed_order = true}); }
-TEST_P(LawProperty, IgnoresRotation) { expect_same_from({.angle = 0.7, .orientation = {0.5, -0.3, 0.8, 0.1}, .shift = {3, -7, 2}}); }
+TEST_P(LawProperty, IgnoresRotation) {
+  expect_same_from({.angle = 0.7, .orientation = {0.5, -0.3, 0.8, 0.1}, .shift = {3, -7, 2}});
+}
 TEST_P(LawProperty, IgnoresMirroring) { expect_same_from({.mirrored = true}); }
 TEST_P(LawProperty, IgnoresAMovingFrame) { expect_same_from({.boost = {5, -3, 4}}, false); }
-TEST_P(LawProperty, IgnoresUnitsOfAtoms) { expect_same_from({.length_unit = 3e-10, .time_unit = 1e-12, .mass_unit = 7e-26}); }
-TEST_P(LawProperty, IgnoresUnitsOfPlanets) { expect_same_from({.length_unit = 6e6, .time_unit = 9e4, .mass_unit = 6e24}); }
+TEST_P(LawProperty, IgnoresUnitsOfAtoms) {
+  expect_same_from({.length_unit = 3e-10, .time_unit = 1e-12, .mass_unit = 7e-26});
+}
+TEST_P(LawProperty, IgnoresUnitsOfPlanets) {
+  expect_same_from({.length_unit = 6e6, .time_unit = 9e4, .mass_unit = 6e24});
+}
 
 TEST_P(LawProperty, GivesTheSameThroughTheDenseAndTheSparseSolver) {
   for_clusters(true, {1, 0.7, 0}, {1, 1e2, 1e9}, [](const Scene& scene, const Result& result) {

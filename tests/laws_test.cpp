@@ -12,7 +12,8 @@ Result resolved(std::string_view name, Law law = Law::cascade) { return resolve(
 
 TEST(EveryLaw, GivesTheTextbookResultForOneContact) {
   for (const LawInfo& info : laws()) {
-    const Result result = resolve({.options = {info.law}, .restitution = 0.5, .bodies = {ball({0, 0}, {3, 1}, 2), ball({1, 0}, {-1, 0}, 6)}});
+    const Result result = resolve(
+        {.options = {info.law}, .restitution = 0.5, .bodies = {ball({0, 0}, {3, 1}, 2), ball({1, 0}, {-1, 0}, 6)}});
     EXPECT_TRUE(has_velocities(result, {{-1.5, 1}, {0.5, 0}}, 1e-9)) << info.name;
     EXPECT_NEAR(result.contacts.at(0).impulse, 9, 1e-8) << info.name;
     EXPECT_EQ(result.contacts.at(0).before, -4);
@@ -98,13 +99,16 @@ TEST(Cascade, KeepsALargeInelasticRackSymmetric) {
 }
 
 TEST(Simultaneous, TreatsTouchingBodiesAsOne) {
-  EXPECT_TRUE(has_velocities(resolved("cradle", Law::simultaneous), {{-0.6, 0}, {0.4, 0}, {0.4, 0}, {0.4, 0}, {0.4, 0}}));
+  EXPECT_TRUE(
+      has_velocities(resolved("cradle", Law::simultaneous), {{-0.6, 0}, {0.4, 0}, {0.4, 0}, {0.4, 0}, {0.4, 0}}));
 }
 
 TEST(Simultaneous, LeavesOutSeparatingContactsThatWouldAddEnergy) {
   // Holding the second contact at e = 0 while the first rebounds would end with more energy.
-  const MatrixProblem problem{.mass = Matrix::diagonal({1, 1, 1}), .jacobian = {{-1, 1, 0}, {0, -1, 1}},
-                              .velocity = {1, 0, 0.8}, .restitution = {1, 0}};
+  const MatrixProblem problem{.mass = Matrix::diagonal({1, 1, 1}),
+                              .jacobian = {{-1, 1, 0}, {0, -1, 1}},
+                              .velocity = {1, 0, 0.8},
+                              .restitution = {1, 0}};
   const MatrixImpact result = resolve(problem, {Law::simultaneous});
   EXPECT_TRUE(near({result.velocity[0], result.velocity[1], result.velocity[2]}, {0, 0.9, 0.9}));
 }
@@ -121,27 +125,34 @@ TEST(Simultaneous, LeavesJointsOutOfTheLeastNorm) {
   Body bar = box({6, 1}, {0, 0});
   bar.inertia = 5;
   bar.spin = {0, 0, -1};
-  const Result result = resolve({.options = {Law::simultaneous}, .restitution = 0,
-                                 .bodies = {bar, fixed(ball({1, -1})), fixed(ball({2, -1}))}, .joints = {{.a = 0}}});
+  const Result result = resolve({.options = {Law::simultaneous},
+                                 .restitution = 0,
+                                 .bodies = {bar, fixed(ball({1, -1})), fixed(ball({2, -1}))},
+                                 .joints = {{.a = 0}}});
   EXPECT_NEAR(result.contacts.at(0).impulse, 1, 1e-12);
   EXPECT_NEAR(result.contacts.at(1).impulse, 2, 1e-12);
 }
 
 TEST(Bilateral, SolvesTheContactMatrixExample) {
-  EXPECT_TRUE(has_velocities(resolved("contact-matrix", Law::bilateral), {{1, 2}, {1 / 3.0, 1}, {-1, 1}, {1 / 3.0, 2}}));
+  EXPECT_TRUE(
+      has_velocities(resolved("contact-matrix", Law::bilateral), {{1, 2}, {1 / 3.0, 1}, {-1, 1}, {1 / 3.0, 2}}));
 }
 
 TEST(Bilateral, IsItsOwnInverseWhenElastic) {
   const Scene scene = example_scene("four-disks", Law::bilateral);
   const Result twice = resolve(resolve(scene).scene);
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i) EXPECT_TRUE(near(twice.scene.bodies[i].velocity, scene.bodies[i].velocity));
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i)
+    EXPECT_TRUE(near(twice.scene.bodies[i].velocity, scene.bodies[i].velocity));
   EXPECT_TRUE(has_note(twice.notes, "pull"));
 }
 
 TEST(Bilateral, UsesLeastSquaresWhereRedundantContactsDisagree) {
   // Two copies of one row ask for speeds 1 and 0, and get the mean.
-  const MatrixProblem problem{.mass = Matrix::diagonal({1, 1}), .jacobian = {{1, 1}, {1, 1}}, .velocity = {-1, 0},
-                              .restitution = {1, 0}, .joints = {{0, 1}}};
+  const MatrixProblem problem{.mass = Matrix::diagonal({1, 1}),
+                              .jacobian = {{1, 1}, {1, 1}},
+                              .velocity = {-1, 0},
+                              .restitution = {1, 0},
+                              .joints = {{0, 1}}};
   const MatrixImpact result = resolve(problem, {Law::bilateral});
   EXPECT_NEAR(result.velocity[0], 0.5, 1e-12);
   EXPECT_NEAR(result.impulse[0], 0.75, 1e-12);
@@ -176,7 +187,8 @@ TEST(Locks, AreFoundInAJammedCrystal) {
 
 TEST(Locks, DependOnHowTheWallsMove) {
   const auto between_walls = [](double left, double right) {
-    return resolve({.bodies = {ball({0, 0}), plane({1, 0}, {-0.5, 0}, {left, 0}), plane({-1, 0}, {0.5, 0}, {right, 0})}});
+    return resolve(
+        {.bodies = {ball({0, 0}), plane({1, 0}, {-0.5, 0}, {left, 0}), plane({-1, 0}, {0.5, 0}, {right, 0})}});
   };
   EXPECT_TRUE(has_velocities(between_walls(1, 1), {{1, 0}}));
   EXPECT_TRUE(has_note(between_walls(1, 1).notes, "locked"));
@@ -196,7 +208,9 @@ TEST(Joints, TurnAPinnedBarAboutItsEnd) {
 }
 
 TEST(Joints, ARopeSnapsOnlyWhenTaut) {
-  Scene scene{.restitution = 0.5, .bodies = {ball({0, -2}, {1, -2})}, .joints = {{.kind = JointKind::rope, .points = {{{0, -2}, {0, 0}}}}}};
+  Scene scene{.restitution = 0.5,
+              .bodies = {ball({0, -2}, {1, -2})},
+              .joints = {{.kind = JointKind::rope, .points = {{{0, -2}, {0, 0}}}}}};
   EXPECT_TRUE(has_velocities(resolve(scene), {{1, 1}}));
   scene.joints[0].length = 2.1;
   EXPECT_TRUE(has_velocities(resolve(scene), {{1, -2}}));

@@ -28,8 +28,10 @@ TEST(Numbers, MayBeExpressions) {
 }
 
 TEST(Json, IsReadAsPeopleWriteIt) {
-  const std::string text = "// a comment\r\n{\"Bodies\": [{\"name\": \"a\", \"RADIUS\": \"1/2\", \"position\": [0, 0], \"velocity\": [\"1.5\", 0],},"
-                           "/* another */ {\"shape\": \"Ball\", \"radius\": 0.5, \"position\": [1, 0], \"mass\": null},],} // the end";
+  const std::string text =
+      "// a comment\r\n{\"Bodies\": [{\"name\": \"a\", \"RADIUS\": \"1/2\", \"position\": [0, 0], \"velocity\": "
+      "[\"1.5\", 0],},"
+      "/* another */ {\"shape\": \"Ball\", \"radius\": 0.5, \"position\": [1, 0], \"mass\": null},],} // the end";
   expect_two_balls(text);
   expect_two_balls("\xEF\xBB\xBF" + text);
   std::string wide = "\xFF\xFE";
@@ -38,14 +40,16 @@ TEST(Json, IsReadAsPeopleWriteIt) {
 }
 
 TEST(Json, FaultsNameTheLineTheBodyAndTheRemedy) {
-  EXPECT_TRUE(refused("{\"bodies\": [\n{\"name\": \"cue\",\n\"velocty\": [1, 0]}]}", {"in, line 3", "\"cue\"", "Did you mean \"velocity\""}));
+  EXPECT_TRUE(refused("{\"bodies\": [\n{\"name\": \"cue\",\n\"velocty\": [1, 0]}]}",
+                      {"in, line 3", "\"cue\"", "Did you mean \"velocity\""}));
   EXPECT_TRUE(refused(R"({"bodies": [{"radius": 1, "Radius": 2}]})", {"\"radius\" appears twice"}));
   EXPECT_TRUE(refused("{\"bodies\": [\n{\"radius\": 1} {}]}", {"line 2", "comma"}));
   EXPECT_TRUE(refused("{\"bodies\": [", {"line 1", "ends before"}));
   EXPECT_TRUE(refused(R"({"bodies": [{"size": [1, 1]}]})", {R"("shape": "box")"}));
   EXPECT_TRUE(refused(R"({"bodies": [{"radius": 1, "position": [0, 0], "velocity": [1, 2, 3]}]})", {"velocity", "2D"}));
-  EXPECT_TRUE(refused(R"({"bodies": [{"name": "ball", "radius": 1}], "joints": [{"type": "pin", "bodies": ["bal"], "point": [0, 0]}]})",
-                      {"joint 0", "Did you mean \"ball\""}));
+  EXPECT_TRUE(refused(
+      R"({"bodies": [{"name": "ball", "radius": 1}], "joints": [{"type": "pin", "bodies": ["bal"], "point": [0, 0]}]})",
+      {"joint 0", "Did you mean \"ball\""}));
   EXPECT_TRUE(refused(R"({"version": 2, "novelty": 1})", {"version", "newer"}));
   EXPECT_TRUE(refused(std::string(100'000, '['), {"nested"}));
   EXPECT_TRUE(refused(" \n", {"empty"}));
@@ -89,8 +93,10 @@ TEST(Csv, IsRefusedWhereItIsAmbiguous) {
 }
 
 TEST(Xyz, GivesItsLastFrameWithItsCell) {
-  const std::string head = R"(Lattice="9 0 0 0 8 0 0 0 7" Properties=species:S:1:pos:R:3:momenta:R:3:masses:R:1:radius:R:1 pbc="T F T" Time=)";
-  const Scene scene = parse_scene("1\n" + head + "0\nAr 1 1 1 0 0 0 1 1\n1\n" + head + "2.5\nAr 1 2 3 6 0 -3 3 0.5\n\n");
+  const std::string head =
+      R"(Lattice="9 0 0 0 8 0 0 0 7" Properties=species:S:1:pos:R:3:momenta:R:3:masses:R:1:radius:R:1 pbc="T F T" Time=)";
+  const Scene scene =
+      parse_scene("1\n" + head + "0\nAr 1 1 1 0 0 0 1 1\n1\n" + head + "2.5\nAr 1 2 3 6 0 -3 3 0.5\n\n");
   EXPECT_EQ(scene.time, 2.5);
   EXPECT_EQ(scene.bodies.at(0).velocity, (Vector{2, 0, -1}));
   EXPECT_EQ(scene.domain.value_or(Domain{}).max, (Vector{9, 8, 7}));
@@ -104,8 +110,10 @@ TEST(DataFile, MayLieOnlyInOrBelowTheScenesFolder) {
   folder.write("scenes/data/balls.csv", "x,y,z,radius\n1,2,3,4");
   folder.write("secret.csv", "x,y,radius\n0,0,1");
   EXPECT_EQ(read_scene(folder.write("scenes/a.json", R"({"bodies": "data/balls.csv"})")).dimension, 3);
-  EXPECT_TRUE(refuses([&] { read_scene(folder.write("scenes/b.json", R"({"bodies": "../secret.csv"})")); }, {"outside"}));
-  EXPECT_TRUE(refuses([&] { read_scene(folder.write("scenes/c.json", R"({"bodies": "none.csv"})")); }, {"none.csv", "cannot be read"}));
+  EXPECT_TRUE(
+      refuses([&] { read_scene(folder.write("scenes/b.json", R"({"bodies": "../secret.csv"})")); }, {"outside"}));
+  EXPECT_TRUE(refuses([&] { read_scene(folder.write("scenes/c.json", R"({"bodies": "none.csv"})")); },
+                      {"none.csv", "cannot be read"}));
 }
 
 TEST(Examples, AllResolveUnderEveryLaw) {

@@ -49,7 +49,8 @@ private:
     const Bounds reach = Bounds::around(a.position, radii + length(velocity) * next_.wait);
     for_each_image(Bounds::around(b.position, 0), reach, period_, [&](const Vector& counts) {
       const Vector offset = b.position + image_shift(counts, period_) - a.position;
-      const double discriminant = square(dot(offset, velocity)) - dot(velocity, velocity) * (dot(offset, offset) - square(radii));
+      const double discriminant =
+          square(dot(offset, velocity)) - dot(velocity, velocity) * (dot(offset, offset) - square(radii));
       if (dot(offset, velocity) >= 0 || discriminant <= 0) return;
       const double wait = (-dot(offset, velocity) - std::sqrt(discriminant)) / dot(velocity, velocity);
       if (wait < next_.wait) next_ = {wait, &a, &b, unit(offset + velocity * wait)};
@@ -70,7 +71,8 @@ private:
     Body wall{.mass = infinity};
     Body& a = *next_.a;
     Body& b = next_.b == nullptr ? wall : *next_.b;
-    const Vector impulse = next_.normal * ((1 + scene.restitution) * dot(a.velocity - b.velocity, next_.normal) / (1 / a.mass + 1 / b.mass));
+    const Vector impulse = next_.normal * ((1 + scene.restitution) * dot(a.velocity - b.velocity, next_.normal) /
+                                           (1 / a.mass + 1 / b.mass));
     a.velocity -= impulse / a.mass;
     b.velocity += impulse / b.mass;
     ++collisions;
@@ -88,12 +90,15 @@ Scene random_gas(std::uint64_t seed) {
   Domain domain;
   for (int axis = 0; axis < scene.dimension; ++axis) {
     domain.min[axis] = random.uniform(-5, 5);
-    domain.max[axis] = domain.min[axis] + (random.uniform() < 0.2 ? random.uniform(2.1, 3) : random.uniform(5, 24.0 / scene.dimension));
+    domain.max[axis] = domain.min[axis] +
+                       (random.uniform() < 0.2 ? random.uniform(2.1, 3) : random.uniform(5, 24.0 / scene.dimension));
     domain.periodic.at(axis) = random.uniform() < 0.6;
   }
-  const Periods periods = Periods::of(Model<double>({.dimension = scene.dimension, .domain = domain, .bodies = {ball({})}}).period());
+  const Periods periods =
+      Periods::of(Model<double>({.dimension = scene.dimension, .domain = domain, .bodies = {ball({})}}).period());
   for (int attempt = 0; attempt < 70; ++attempt) {
-    Body body = ball({}, random_vector(random, scene.dimension), random.uniform(0.5, 4), std::pow(10, random.uniform(-1, 0)));
+    Body body =
+        ball({}, random_vector(random, scene.dimension), random.uniform(0.5, 4), std::pow(10, random.uniform(-1, 0)));
     for (int axis = 0; axis < scene.dimension; ++axis) {
       body.position[axis] = random.uniform(domain.min[axis] + body.shape.radius, domain.max[axis] - body.shape.radius);
     }
@@ -150,7 +155,8 @@ Scene random_maze(std::uint64_t seed) {
   scene.domain->periodic[0] = seed % 5 == 0;
   for (int i = 0; i < 24; ++i) {
     const int row = i / 12;
-    const Vector velocity = i % 3 == 0 ? Vector{} : Vector{std::round(2 * random.normal()), std::round(2 * random.normal())};
+    const Vector velocity =
+        i % 3 == 0 ? Vector{} : Vector{std::round(2 * random.normal()), std::round(2 * random.normal())};
     scene.bodies.push_back(ball({0.25 + 0.5 * (i % 12), 0.75 + 0.5 * row}, velocity, 1, 0.25));
   }
   return scene;
@@ -177,13 +183,22 @@ TEST(Scan, GivesTheSameBitsPlainAndVectorised) {
     std::vector<Flight> flights;
     std::vector<Index> neighbours;
     for (Index i = 0; i < 24; ++i) {
-      flights.emplace_back(Flight{.radius = random.uniform(0.1, 0.6)}).restart(random.uniform(), random_vector(random, dimension) * 2.0, random_vector(random, dimension));
+      flights.emplace_back(Flight{.radius = random.uniform(0.1, 0.6)})
+          .restart(random.uniform(), random_vector(random, dimension) * 2.0, random_vector(random, dimension));
       if (i % 5 == 4) flights.back() = flights[random.below(i)]; // a tie
       neighbours.push_back(i);
     }
     const Periods periods = Periods::of({trial % 3 == 0 ? 0 : 7.3, 6.1, 0});
-    const ScanQuery query{flights.data(), &periods, neighbours.data(), static_cast<Index>(random.below(25)),
-                          random_vector(random, dimension), random_vector(random, dimension), 0.5, 1, 1e-9, 1e-15};
+    const ScanQuery query{flights.data(),
+                          &periods,
+                          neighbours.data(),
+                          static_cast<Index>(random.below(25)),
+                          random_vector(random, dimension),
+                          random_vector(random, dimension),
+                          0.5,
+                          1,
+                          1e-9,
+                          1e-15};
     const ScanResult plain = plain_scan(dimension)(query);
     const ScanResult vectorised = vector_scan(dimension)(query);
     ASSERT_EQ(plain.wait, vectorised.wait);

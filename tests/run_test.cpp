@@ -27,7 +27,8 @@ TEST(Run, SendsATouchingClusterThroughTheChosenLaw) {
 }
 
 TEST(Run, FollowsBilateralWithAPlasticPass) {
-  const Result result = run({.options = {Law::bilateral}, .bodies = {ball({0, 0}, {1, 0}), ball({1, 0}), ball({2, 0}, {1, 0})}}, 1);
+  const Result result =
+      run({.options = {Law::bilateral}, .bodies = {ball({0, 0}, {1, 0}), ball({1, 0}), ball({2, 0}, {1, 0})}}, 1);
   EXPECT_TRUE(has_velocities(result, {{1 / 3.0, 0}, {5 / 6.0, 0}, {5 / 6.0, 0}}));
   EXPECT_TRUE(has_note(result.notes, "plastic-pass"));
 }
@@ -68,7 +69,8 @@ TEST(Run, TunnelsThroughNothing) {
 TEST(Run, BouncesOffCornersAndEdges) {
   const Result corner = run({.bodies = {ball({0.3, 3}, {0, -1}), fixed(box({2, 2}, {-1, -1}))}}, 4);
   EXPECT_TRUE(has_velocities(corner, {{0.96, 0.28}}));
-  const Result edge = run({.dimension = 3, .bodies = {ball({0.3, 3, -9}, {0, -1, 3}), fixed(box({2, 2, 20}, {-1, -1, 0}))}}, 4);
+  const Result edge =
+      run({.dimension = 3, .bodies = {ball({0.3, 3, -9}, {0, -1, 3}), fixed(box({2, 2, 20}, {-1, -1, 0}))}}, 4);
   EXPECT_TRUE(has_velocities(edge, {{0.96, 0.28, 3}}));
 }
 
@@ -78,7 +80,8 @@ TEST(Run, FeelsNoSeamsWhileSlidingOrLanding) {
       const double depth = dimension == 3 ? 1 : 0;
       Scene scene{.dimension = dimension, .bodies = {ball({0.25, 0.5 - sunk, 0}, {1, 0, 0})}};
       for (int i = 0; i < 12; ++i) {
-        for (int side = 0; side < dimension - 1; ++side) scene.bodies.push_back(fixed(box({1, 1, depth}, {i + 0.5, -0.5, depth * (side - 0.5)})));
+        for (int side = 0; side < dimension - 1; ++side)
+          scene.bodies.push_back(fixed(box({1, 1, depth}, {i + 0.5, -0.5, depth * (side - 0.5)})));
       }
       const View turned{.angle = 0.5, .orientation = {3, 1, 2, -1}};
       EXPECT_EQ(run(scene, 10).collisions, 0U) << dimension << ' ' << sunk;
@@ -101,7 +104,8 @@ TEST(Run, MeetsMovingObstacles) {
 
 TEST(Run, StopsAtACrushAndKeepsItsState) {
   for (const double restitution : {0.0, 0.5, 1.0}) {
-    World world({.restitution = restitution, .bodies = {ball({2, 0}), plane({1, 0}, {}, {1, 0}), plane({-1, 0}, {4, 0})}});
+    World world(
+        {.restitution = restitution, .bodies = {ball({2, 0}), plane({1, 0}, {}, {1, 0}), plane({-1, 0}, {4, 0})}});
     EXPECT_TRUE(refuses([&] { world.advance_to(10); }, {"crush", "at time", "\"0\""}));
     EXPECT_NEAR(world.time(), 3, 1e-4);
     EXPECT_TRUE(near(world.state(0).position, {3.5, 0}, 1e-4));

@@ -78,7 +78,8 @@ TEST(Solver, DenseAndSparseAgreeOnRedundantRowsAtAnyMassRatio) {
   for (std::uint64_t seed = 0; seed < seeds(30); ++seed) {
     Random random(seed);
     const Projection<double> problem = random_projection(random, 120, 50, std::pow(1e3, static_cast<double>(seed % 5)));
-    EXPECT_LE(largest_difference(solved(problem, always_dense).change, solved(problem, always_sparse).change), 1e-8) << seed;
+    EXPECT_LE(largest_difference(solved(problem, always_dense).change, solved(problem, always_sparse).change), 1e-8)
+        << seed;
   }
 }
 

@@ -97,7 +97,8 @@ TEST(Picture, OfEveryExampleHasOnlyFiniteNumbers) {
     Output::by_ending(folder.path("a.svg")).finish(resolve(parse_scene(entry.text)));
     const std::string svg = folder.read("a.svg");
     EXPECT_TRUE(svg.starts_with("<svg") && svg.ends_with("</svg>\n")) << entry.name;
-    for (const char* word : {"nan,", ",nan", "inf,", "\"inf", "\"nan"}) EXPECT_EQ(svg.find(word), std::string::npos) << entry.name;
+    for (const char* word : {"nan,", ",nan", "inf,", "\"inf", "\"nan"})
+      EXPECT_EQ(svg.find(word), std::string::npos) << entry.name;
   }
 }
 

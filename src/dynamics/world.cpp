@@ -14,20 +14,23 @@ using namespace detail;
 void check_runnable(const Body& body, const std::string& name, int dimension) {
   const bool ball = body.shape.kind == ShapeKind::ball;
   if (!ball && !is_fixed(body)) {
-    refuse("body {}: a moving {} cannot be run yet, only balls. Make it fixed, or resolve the scene.",
-           in_quotes(name), name_of(body.shape.kind));
+    refuse("body {}: a moving {} cannot be run yet, only balls. Make it fixed, or resolve the scene.", in_quotes(name),
+           name_of(body.shape.kind));
   }
   if (is_zero(body.spin)) return;
-  if (!ball) refuse("body {}: a spinning {} cannot be run yet. Remove its \"spin\".", in_quotes(name), name_of(body.shape.kind));
+  if (!ball)
+    refuse("body {}: a spinning {} cannot be run yet. Remove its \"spin\".", in_quotes(name), name_of(body.shape.kind));
   if (dimension == 3 && body.inertia && body.inertia->rows != Inertia(body.inertia->rows[0].x).rows) {
-    refuse("body {}: a spinning ball with unequal moments of inertia cannot be run yet. Give one moment.", in_quotes(name));
+    refuse("body {}: a spinning ball with unequal moments of inertia cannot be run yet. Give one moment.",
+           in_quotes(name));
   }
 }
 
 /// Refuses what the ball engine cannot do, and overlaps. Returns the notes on the starting state.
 std::vector<Note> check_runnable(const Model<double>& model) {
   const Scene& scene = model.scene();
-  for (const auto& [present, key] : {std::pair(!is_zero(scene.gravity), "gravity"), {!scene.joints.empty(), "joints"},
+  for (const auto& [present, key] : {std::pair(!is_zero(scene.gravity), "gravity"),
+                                     {!scene.joints.empty(), "joints"},
                                      {!scene.springs.empty(), "springs"}}) {
     if (present) refuse("a scene with \"{}\" cannot be run yet. Remove that key, or resolve the scene.", key);
   }
@@ -71,7 +74,8 @@ World::~World() = default;
 
 void World::advance_to(double time, std::uint64_t collision_limit) {
   if (parts_->advancing) refuse("a listener may not advance the world that calls it.");
-  if (!(time >= this->time())) refuse("cannot advance to time {}: the clock is at {}, and only runs forward.", time, this->time());
+  if (!(time >= this->time()))
+    refuse("cannot advance to time {}: the clock is at {}, and only runs forward.", time, this->time());
   if (time > limit::largest_number && (time != infinity || collision_limit == no_limit)) {
     refuse("cannot advance to time {}. Give one within {}, or a limit on collisions.", time, limit::largest_number);
   }
@@ -102,10 +106,12 @@ std::uint64_t World::collisions() const { return parts_->engine.collisions(); }
 const Scene& World::scene() const { return parts_->model.scene(); }
 
 BodyState World::state(std::size_t body) const {
-  if (body >= scene().bodies.size()) refuse("there is no body {}. Give an index below {}.", body, scene().bodies.size());
+  if (body >= scene().bodies.size())
+    refuse("there is no body {}. Give an index below {}.", body, scene().bodies.size());
   const Body& start = scene().bodies[body];
   const double elapsed = time() - scene().time;
-  BodyState state{start.position + start.velocity * elapsed, start.velocity, start.angle, start.orientation, start.spin};
+  BodyState state{start.position + start.velocity * elapsed, start.velocity, start.angle, start.orientation,
+                  start.spin};
   if (!is_fixed(start)) {
     state.position = parts_->engine.position_of(static_cast<Index>(body));
     state.velocity = parts_->engine.velocity_of(static_cast<Index>(body));
@@ -120,7 +126,8 @@ BodyState World::state(std::size_t body) const {
 }
 
 Result World::result() const {
-  Result result{.scene = scene(), .collisions = collisions(), .residual = parts_->engine.residual(), .notes = parts_->notes};
+  Result result{
+      .scene = scene(), .collisions = collisions(), .residual = parts_->engine.residual(), .notes = parts_->notes};
   result.scene.time = time();
   for (std::size_t i = 0; i < result.scene.bodies.size(); ++i) {
     const BodyState now = state(i);

@@ -31,8 +31,8 @@ struct Bounds {
   Bounds shifted(const Vector& shift) const { return {min + shift, max + shift}; }
 
   bool meets(const Bounds& other) const {
-    return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
-           other.min.y <= max.y && min.z <= other.max.z && other.min.z <= max.z;
+    return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y && other.min.y <= max.y &&
+           min.z <= other.max.z && other.min.z <= max.z;
   }
 };
 

@@ -21,8 +21,8 @@ template <class Real> std::vector<Face<Real>> faces_of(const Piece<Real>& piece)
       const unsigned p = 1U << ((axis + 1) % 3);
       const unsigned q = 1U << ((axis + 2) % 3);
       for (const unsigned side : {0U, 1U << axis}) {
-        faces.push_back({side == 0 ? -piece.axes[axis] : piece.axes[axis],
-                         {v[side], v[side + p], v[side + p + q], v[side + q]}});
+        faces.push_back(
+            {side == 0 ? -piece.axes[axis] : piece.axes[axis], {v[side], v[side + p], v[side + p + q], v[side + q]}});
       }
     }
     return faces;
@@ -95,8 +95,8 @@ private:
 
   void consider(Axis axis) {
     if (best_ > near_.touch) return;
-    axis.separation = -to_double(a_.core_reach(axis.direction) + b_.core_reach(-axis.direction)) /
-                      rough_length(axis.direction);
+    axis.separation =
+        -to_double(a_.core_reach(axis.direction) + b_.core_reach(-axis.direction)) / rough_length(axis.direction);
     best_ = std::max(best_, axis.separation);
     axes_.push_back(axis);
   }
@@ -141,8 +141,9 @@ private:
     for (const Vec<Real>& corner : overlap) {
       const Nearest<Real> below = nearest_on_face(corners[0], normal, corner);
       const Vec<Real> point = (corner + below.point) / Real(2);
-      const bool repeated = std::any_of(touches.begin() + static_cast<std::ptrdiff_t>(first), touches.end(),
-                                        [&](const Touch<Real>& t) { return rough_length(t.point - point) <= near_.touch; });
+      const bool repeated =
+          std::any_of(touches.begin() + static_cast<std::ptrdiff_t>(first), touches.end(),
+                      [&](const Touch<Real>& t) { return rough_length(t.point - point) <= near_.touch; });
       if (below.distance <= near_.touch && !repeated) {
         touches.push_back({.point = point, .direction = axis.direction, .gap = below.distance});
       }

@@ -69,7 +69,8 @@ template <class Real> MassProperties<Real> polygon_properties(const Outline<Real
 /// A rod, or in 2D a rectangle with two half disks.
 template <class Real> MassProperties<Real> segment_properties(const BasicShape<Real>& shape) {
   const Vec<Real> span = shape.vertices[1] - shape.vertices[0];
-  MassProperties<Real> result{.amount = length(span), .thin = shape.radius == Real(0),
+  MassProperties<Real> result{.amount = length(span),
+                              .thin = shape.radius == Real(0),
                               .centroid = (shape.vertices[0] + shape.vertices[1]) / Real(2)};
   if (result.thin) {
     add_outer(result.spread, span, Real(1) / Real(12));
@@ -79,8 +80,8 @@ template <class Real> MassProperties<Real> segment_properties(const BasicShape<R
   const Real half = result.amount / Real(2);
   const Real rectangle = Real(4) * half * r;
   const Real disk = pi_for_weighing<Real>() * r * r;
-  const Real along = rectangle * half * half / Real(3) + disk * (r * r / Real(4) + half * half) +
-                     Real(8) * half * r * r * r / Real(3);
+  const Real along =
+      rectangle * half * half / Real(3) + disk * (r * r / Real(4) + half * half) + Real(8) * half * r * r * r / Real(3);
   const Real across = rectangle * r * r / Real(3) + disk * r * r / Real(4);
   result.amount = rectangle + disk;
   add_outer(result.spread, unit(span), along / result.amount);

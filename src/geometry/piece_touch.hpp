@@ -11,7 +11,8 @@ template <class Real> void reverse_from(std::vector<Touch<Real>>& touches, std::
 
 /// Each corner of `a` as a ball against `b`, where that corner is the part of `a` that faces `b`.
 template <class Real>
-void touch_corners(const Piece<Real>& a, const Piece<Real>& b, const Closeness& near, std::vector<Touch<Real>>& touches) {
+void touch_corners(const Piece<Real>& a, const Piece<Real>& b, const Closeness& near,
+                   std::vector<Touch<Real>>& touches) {
   for (const Vec<Real>& corner : a.corners()) {
     const std::size_t before = touches.size();
     touch_ball(corner, a.radius, b, near, touches);
@@ -25,7 +26,8 @@ void touch_corners(const Piece<Real>& a, const Piece<Real>& b, const Closeness& 
 /// Adds the touches of `a` and `b`. An overlap deeper than `near` allows gives a touch with that gap
 /// and nothing else of use. A segment in 3D may meet only balls.
 template <class Real>
-void touch_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& near, std::vector<Touch<Real>>& touches) {
+void touch_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& near,
+                  std::vector<Touch<Real>>& touches) {
   const std::size_t first = touches.size();
   if (a.core == Core::point || b.core == Core::plane) {
     touch_corners(a, b, near, touches);

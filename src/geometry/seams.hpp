@@ -80,7 +80,8 @@ private:
       const Piece<Real> piece = pieces_[corner.b].shifted(corner.shift - other.shift);
       if (other.sharpness < corner.sharpness) {
         const bool inner_corner = piece.body == pieces_[other.b].body && !corner.choices.empty();
-        if (inner_corner || is_flush_behind(piece, pieces_[other.b], -other.direction, within)) dropped_[view.touch] = 1;
+        if (inner_corner || is_flush_behind(piece, pieces_[other.b], -other.direction, within))
+          dropped_[view.touch] = 1;
       } else {
         keep_common_choices(touches_[view.touch], other, view.reversed);
       }
@@ -132,14 +133,16 @@ private:
       const Touch<Real>& other = between[i];
       const Vector spoke = to_double(other.point - touch.point);
       const double within = slack(touch) + slack(other);
-      if (i == index || std::abs(dot(spoke, normal)) > within || !same_direction(touch.direction, other.direction)) continue;
+      if (i == index || std::abs(dot(spoke, normal)) > within || !same_direction(touch.direction, other.direction))
+        continue;
       if (length(spoke) > within) {
         spokes.push_back(unit(spoke));
       } else if (i < index) {
         return true;
       }
-      on_seam = on_seam || ((other.a != touch.a || other.b != touch.b || other.shift != touch.shift) &&
-                            reaches(other, touch.point, within) && distance_to(pieces_[other.a], touch.point) <= within);
+      on_seam =
+          on_seam || ((other.a != touch.a || other.b != touch.b || other.shift != touch.shift) &&
+                      reaches(other, touch.point, within) && distance_to(pieces_[other.a], touch.point) <= within);
     }
     return on_seam && !fit_half_plane(spokes, normal);
   }

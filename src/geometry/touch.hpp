@@ -15,8 +15,7 @@ struct Closeness {
 
 inline Closeness closeness(double touch_share, double smaller_size, double farthest_coordinate) {
   const double round_off = tolerance::position_round_off * farthest_coordinate;
-  return {std::max(touch_share * smaller_size, round_off),
-          std::max(tolerance::overlap * smaller_size, 4 * round_off)};
+  return {std::max(touch_share * smaller_size, round_off), std::max(tolerance::overlap * smaller_size, 4 * round_off)};
 }
 
 /// A place where two pieces touch.
@@ -45,7 +44,8 @@ template <class Real> struct Touch {
   }
 };
 
-template <class Real> bool same_direction(const Vec<Real>& a, const Vec<Real>& b, double within = tolerance::same_direction) {
+template <class Real>
+bool same_direction(const Vec<Real>& a, const Vec<Real>& b, double within = tolerance::same_direction) {
   return length(unit(to_double(a)) - unit(to_double(b))) <= within;
 }
 

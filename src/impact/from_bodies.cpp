@@ -1,5 +1,6 @@
 #include "impact/body_problem.hpp"
 #include "impact/report.hpp"
+#include "impact/workspace.hpp"
 
 namespace carom {
 namespace {
@@ -16,7 +17,8 @@ void check(const RigidBody& body, std::size_t index) {
   }
   if (body.inertia && !is_positive_definite(*body.inertia)) {
     refuse("body {}: the inertia must be symmetric and positive definite. Leave it out for a body "
-           "that does not turn.", index);
+           "that does not turn.",
+           index);
   }
 }
 
@@ -43,7 +45,8 @@ BodyImpact resolve(const std::vector<RigidBody>& bodies, const std::vector<Conta
   for (std::size_t i = 0; i < bodies.size(); ++i) check(bodies[i], i);
   BodyImpact result;
   result.impulse.reserve(contacts.size());
-  BodyProblem<double> builder;
+  const Workspace<std::pair<BodyProblem<double>, Resolver<double>>> workspace(bodies.size() + contacts.size());
+  auto& [builder, resolver] = *workspace;
   builder.start(bodies, 3);
   builder.reserve(contacts.size());
   for (std::size_t i = 0; i < contacts.size(); ++i) {
@@ -52,12 +55,11 @@ BodyImpact resolve(const std::vector<RigidBody>& bodies, const std::vector<Conta
     const auto arm = [&](std::size_t body) {
       return body == ground ? Vector{} : contact.point - bodies[body].position;
     };
-    result.impulse.push_back(builder.add({contact.a, contact.b, arm(contact.a), arm(contact.b),
-                                          unit(contact.normal), contact.restitution, contact.kind}));
+    result.impulse.push_back(builder.add({contact.a, contact.b, arm(contact.a), arm(contact.b), unit(contact.normal),
+                                          contact.restitution, contact.kind}));
   }
 
   const auto row_name = [](Index row) { return fmt::format("contact {}", row); };
-  Resolver<double> resolver;
   resolve_named(resolver, builder.problem(), options, row_name);
   const ImpactState<double>& state = resolver.result();
   result.bodies = bodies;

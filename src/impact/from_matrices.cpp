@@ -1,5 +1,6 @@
 #include "impact/mass_factor.hpp"
 #include "impact/report.hpp"
+#include "impact/workspace.hpp"
 
 namespace carom {
 namespace {
@@ -16,18 +17,18 @@ void check(const MatrixProblem& given) {
   const std::size_t size = given.velocity.size();
   const std::size_t contacts = given.jacobian.rows;
   if (given.mass.rows != size || given.mass.columns != size) {
-    refuse("mass: it is {} by {}, but there are {} velocities. Give a row and a column for each.",
-           given.mass.rows, given.mass.columns, size);
+    refuse("mass: it is {} by {}, but there are {} velocities. Give a row and a column for each.", given.mass.rows,
+           given.mass.columns, size);
   }
   for (const auto& [matrix, name] : {std::pair(&given.jacobian, "jacobian"), {&given.joints, "joints"}}) {
     if (matrix->rows > 0 && matrix->columns != size) {
-      refuse("{}: it has {} columns, but there are {} velocities. Give a column for each.", name,
-             matrix->columns, size);
+      refuse("{}: it has {} columns, but there are {} velocities. Give a column for each.", name, matrix->columns,
+             size);
     }
   }
   if (given.restitution.size() > 1 && given.restitution.size() != contacts) {
-    refuse("restitution: there are {} for {} contacts. Give one for each, or one for all.",
-           given.restitution.size(), contacts);
+    refuse("restitution: there are {} for {} contacts. Give one for each, or one for all.", given.restitution.size(),
+           contacts);
   }
   if (!given.wall_speed.empty() && given.wall_speed.size() != contacts) {
     refuse("wall_speed: there are {} for {} contacts. Give one for each, or none.", given.wall_speed.size(), contacts);
@@ -83,7 +84,8 @@ Problem<double> to_problem(const MatrixProblem& given, MassFactor& mass) {
 Matrix::Matrix(std::initializer_list<std::initializer_list<double>> values)
     : columns(values.size() == 0 ? 0 : values.begin()->size()) {
   for (const auto& row : values) {
-    if (row.size() != columns) refuse("a matrix's row {} has {} entries, but its first has {}.", rows, row.size(), columns);
+    if (row.size() != columns)
+      refuse("a matrix's row {} has {} entries, but its first has {}.", rows, row.size(), columns);
     std::size_t column = 0;
     for (const double value : row) entries.push_back({rows, column++, value});
     ++rows;
@@ -111,7 +113,8 @@ MatrixImpact resolve(const MatrixProblem& problem, const ImpactOptions& options)
   const auto row_name = [contacts](Index row) {
     return row < contacts ? fmt::format("contact {}", row) : fmt::format("joint {}", row - contacts);
   };
-  Resolver<double> resolver;
+  const Workspace<Resolver<double>> workspace(problem.velocity.size() + diagonalised.rows.entry_count());
+  Resolver<double>& resolver = *workspace;
   resolve_named(resolver, diagonalised, options, row_name);
 
   const ImpactState<double>& state = resolver.result();

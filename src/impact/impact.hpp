@@ -7,8 +7,7 @@
 namespace carom::detail {
 
 template <class Real> struct Impact {
-  template <class... SolverArguments>
-  explicit Impact(SolverArguments... arguments) : stepper(arguments...) {}
+  template <class... SolverArguments> explicit Impact(SolverArguments... arguments) : stepper(arguments...) {}
 
   ImpactOptions options;
   ImpactState<Real> state;

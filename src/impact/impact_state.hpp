@@ -31,6 +31,7 @@ public:
     fastest_ = 0;
     columns_.assign_transpose(problem.rows, velocity.size());
     rows_.resize(count);
+    stale_.clear();
     changed_.clear();
     for (Index i = 0; i < count; ++i) {
       rows_[i] = {.response = problem.rows.weighted_square(i, problem.inverse_mass),
@@ -54,8 +55,8 @@ public:
 
   /// The speed that counts as none.
   Real floor(Index row) const {
-    return allowance<Real>(std::max({tolerance::approach * fastest_, rows_[row].floor,
-                                     tolerance::speed_round_off * rows_[row].terms}));
+    return allowance<Real>(
+        std::max({tolerance::approach * fastest_, rows_[row].floor, tolerance::speed_round_off * rows_[row].terms}));
   }
   /// Joints and locked contacts: their speed stays zero.
   bool held(Index row) const { return problem_->joint[row] || locked[row]; }

@@ -8,12 +8,10 @@ namespace carom {
 namespace {
 
 constexpr std::array all_laws{
-    LawInfo{Law::cascade, "cascade",
-            "Touching bodies behave like bodies that almost touch. The default."},
+    LawInfo{Law::cascade, "cascade", "Touching bodies behave like bodies that almost touch. The default."},
     LawInfo{Law::simultaneous, "simultaneous",
             "All contacts rebound at once, so touching bodies move off together (Moreau)."},
-    LawInfo{Law::bilateral, "bilateral",
-            "Every contact's speed is reversed by one linear solve. It may pull."},
+    LawInfo{Law::bilateral, "bilateral", "Every contact's speed is reversed by one linear solve. It may pull."},
 };
 
 } // namespace

@@ -13,8 +13,7 @@ namespace carom::detail {
 template <class Real> class LockFinder {
 public:
   /// Sets `locked` for each row, and tells whether any is. Throws Crush.
-  bool find(const Problem<Real>& problem, const SparseRows<Real>& columns, Solver<Real>& solver,
-            Flags& locked) {
+  bool find(const Problem<Real>& problem, const SparseRows<Real>& columns, Solver<Real>& solver, Flags& locked) {
     problem_ = &problem;
     locked.assign(problem.rows.size(), 0);
     suspect_.assign(problem.rows.size(), 1);

@@ -34,8 +34,8 @@ SparseRows<double> checked_rows(const Matrix& matrix, std::string_view name) {
   std::vector<Matrix::Entry> entries = matrix.entries;
   for (const auto& [row, column, value] : entries) {
     if (row >= matrix.rows || column >= matrix.columns) {
-      refuse("{}: the entry ({}, {}) is outside its {} rows and {} columns.", name, row, column,
-             matrix.rows, matrix.columns);
+      refuse("{}: the entry ({}, {}) is outside its {} rows and {} columns.", name, row, column, matrix.rows,
+             matrix.columns);
     }
     if (!std::isfinite(value)) refuse("{}: the entry ({}, {}) is {}. It must be finite.", name, row, column, value);
   }

@@ -7,8 +7,8 @@
 namespace carom::detail {
 
 /// Counts a note under its code. The first text for a code stays.
-inline void add_note(std::vector<Note>& notes, std::string_view code, std::string_view text,
-                     std::uint64_t count = 1, double energy = 0) {
+inline void add_note(std::vector<Note>& notes, std::string_view code, std::string_view text, std::uint64_t count = 1,
+                     double energy = 0) {
   for (Note& note : notes) {
     if (note.code != code) continue;
     note.count += count;

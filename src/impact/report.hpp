@@ -7,8 +7,7 @@
 namespace carom::detail {
 
 /// The resolver's notes, and one that says where the law pulled.
-template <class Real, class RowName>
-std::vector<Note> notes_of(const Resolver<Real>& resolver, RowName row_name) {
+template <class Real, class RowName> std::vector<Note> notes_of(const Resolver<Real>& resolver, RowName row_name) {
   std::vector<Note> notes = resolver.result().notes;
   std::vector<std::string> names;
   for (const Index row : resolver.pulling()) names.push_back(row_name(row));
@@ -23,7 +22,8 @@ template <class RowName> std::string crush_message(const Crush& crush, RowName r
   names.reserve(crush.rows.size());
   for (const Index row : crush.rows) names.push_back(row_name(row));
   return fmt::format("moving walls crush bodies that cannot give way, at {}. Stop the walls or "
-                     "leave the bodies room.", listed(names, 6));
+                     "leave the bodies room.",
+                     listed(names, 6));
 }
 
 /// Resolves, with a crush reported by name.

@@ -8,8 +8,7 @@ namespace carom::detail {
 
 template <class Real> class Resolver {
 public:
-  template <class... SolverArguments>
-  explicit Resolver(SolverArguments... arguments) : impact_(arguments...) {}
+  template <class... SolverArguments> explicit Resolver(SolverArguments... arguments) : impact_(arguments...) {}
 
   /// Throws Crush. `problem` must outlive the use of the result.
   void resolve(const Problem<Real>& problem, const ImpactOptions& options);

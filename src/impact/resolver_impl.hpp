@@ -8,16 +8,14 @@
 
 namespace carom::detail {
 
-template <class Real>
-void Resolver<Real>::resolve(const Problem<Real>& problem, const ImpactOptions& options) {
+template <class Real> void Resolver<Real>::resolve(const Problem<Real>& problem, const ImpactOptions& options) {
   ImpactState<Real>& state = impact_.state;
   impact_.options = options;
   state.start(problem);
   impact_.reach.start(state);
   impact_.stepper.start(state);
   if (locks_.find(problem, state.columns(), impact_.stepper.solver(), state.locked)) {
-    add_note(state.notes, "locked",
-             "Some contacts cannot open whatever the bodies do, and were treated as joints.");
+    add_note(state.notes, "locked", "Some contacts cannot open whatever the bodies do, and were treated as joints.");
   }
   stop_held_rows();
 
@@ -41,17 +39,15 @@ template <class Real> void Resolver<Real>::stop_held_rows() {
     if (std::any_of(rows.begin(), rows.end(), [&](Index row) { return state.locked[row]; })) {
       add_note(state.notes, "locked", "", 0, cost);
     } else {
-      add_note(state.notes, "joint",
-               "The starting velocities pulled a joint apart; that motion was removed.", 1, cost);
+      add_note(state.notes, "joint", "The starting velocities pulled a joint apart; that motion was removed.", 1, cost);
     }
   }
 }
 
 template <class Real> void Resolver<Real>::stop_remaining_approach() {
   if (!impact_.gather_approaching()) return;
-  add_note(impact_.state.notes, "plastic-pass",
-           "The law left contacts approaching, and a plastic pass stopped them.", 1,
-           impact_.plastic_pass());
+  add_note(impact_.state.notes, "plastic-pass", "The law left contacts approaching, and a plastic pass stopped them.",
+           1, impact_.plastic_pass());
 }
 
 template <class Real> double Resolver<Real>::residual() const {

@@ -15,8 +15,7 @@ template <class Real> struct Goal {
 
 template <class Real> class Stepper {
 public:
-  template <class... SolverArguments>
-  explicit Stepper(SolverArguments... arguments) : solver_(arguments...) {}
+  template <class... SolverArguments> explicit Stepper(SolverArguments... arguments) : solver_(arguments...) {}
 
   void start(ImpactState<Real>& state) {
     state_ = &state;
@@ -27,9 +26,7 @@ public:
   Solver<Real>& solver() { return solver_; }
 
   /// Newton's rule: a contact leaves at its restitution times the speed that it came at.
-  Goal<Real> rebound(Index row) const {
-    return {-state_->problem().restitution[row] * state_->speed(row)};
-  }
+  Goal<Real> rebound(Index row) const { return {-state_->problem().restitution[row] * state_->speed(row)}; }
 
   /// Plans a step that gives each contact its `goal(row)`, and each held row zero. False if no
   /// impulses can.

@@ -68,8 +68,7 @@ private:
     const double product = a * b;
     const DoubleDouble x = halves(a);
     const DoubleDouble y = halves(b);
-    return {product, ((x.high_ * y.high_ - product) + x.high_ * y.low_ + x.low_ * y.high_) +
-                         x.low_ * y.low_};
+    return {product, ((x.high_ * y.high_ - product) + x.high_ * y.low_ + x.low_ * y.high_) + x.low_ * y.low_};
   }
 
   double high_ = 0;

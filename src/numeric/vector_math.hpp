@@ -9,9 +9,7 @@ namespace carom::detail {
 
 template <class Real> using Vec = BasicVector<Real>;
 
-template <class Real> Vector to_double(const Vec<Real>& v) {
-  return {to_double(v.x), to_double(v.y), to_double(v.z)};
-}
+template <class Real> Vector to_double(const Vec<Real>& v) { return {to_double(v.x), to_double(v.y), to_double(v.z)}; }
 
 template <class Real> Real length_squared(const Vec<Real>& v) { return dot(v, v); }
 template <class Real> Real length(const Vec<Real>& v) { return square_root(dot(v, v)); }
@@ -26,9 +24,7 @@ template <class Real> double largest_component(const Vec<Real>& v) {
   return std::max({std::abs(rough.x), std::abs(rough.y), std::abs(rough.z)});
 }
 
-inline bool is_finite(const Vector& v) {
-  return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
-}
+inline bool is_finite(const Vector& v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
 template <class Real> Vec<Real> axis_vector(int axis) {
   Vec<Real> v;

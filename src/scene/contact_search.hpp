@@ -76,9 +76,7 @@ template <class Real> ContactSearch<Real>::ContactSearch(const Model<Real>& mode
   }
 }
 
-template <class Real>
-template <class Visit>
-void ContactSearch<Real>::for_each_pair(double margin, Visit visit) const {
+template <class Real> template <class Visit> void ContactSearch<Real>::for_each_pair(double margin, Visit visit) const {
   const Vector period = to_double(model_.period());
   for (Index a = 0; a < pieces_.size(); ++a) {
     const Piece<Real>& piece = pieces_[a];
@@ -130,13 +128,14 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
 }
 
 template <class Real>
-void ContactSearch<Real>::check_overlap(const Touch<Real>& touch, const Closeness& near, std::vector<Note>& notes) const {
+void ContactSearch<Real>::check_overlap(const Touch<Real>& touch, const Closeness& near,
+                                        std::vector<Note>& notes) const {
   if (touch.gap >= -near.touch && touch.gap >= -near.overlap) return;
   const std::string pair = fmt::format("{} and {}", in_quotes(model_.name(pieces_[touch.a].body)),
                                        in_quotes(model_.name(pieces_[touch.b].body)));
   if (touch.gap < -near.overlap || is_zero(touch.direction)) {
-    refuse("bodies {} overlap by {:.6g}, and at most {:.3g} counts as touching. Move them apart.", pair,
-           -touch.gap, near.overlap);
+    refuse("bodies {} overlap by {:.6g}, and at most {:.3g} counts as touching. Move them apart.", pair, -touch.gap,
+           near.overlap);
   }
   add_note(notes, "overlap",
            fmt::format("Bodies that overlap a little count as touching, such as {} by {:.3g}.", pair, -touch.gap));

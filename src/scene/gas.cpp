@@ -52,7 +52,8 @@ double least_spacing(const Lattice& lattice, int dimension, bool periodic) {
 /// The lattice with enough sites that keeps them farthest apart.
 Lattice roomiest_lattice(std::size_t count, int dimension, bool periodic) {
   const auto real_count = static_cast<double>(count);
-  const auto longest = static_cast<std::size_t>(2 * (dimension == 2 ? std::sqrt(real_count) : cube_root(real_count))) + 2;
+  const auto longest =
+      static_cast<std::size_t>(2 * (dimension == 2 ? std::sqrt(real_count) : cube_root(real_count))) + 2;
   Lattice best;
   const auto consider = [&](Lattice lattice) {
     std::size_t& last = lattice.steps[0];
@@ -102,7 +103,8 @@ void place_balls(Scene& scene, const Gas& gas, Random& random) {
     refuse("gas: {} balls do not fit at a \"packing\" of {}. Give at most {:.4g}.", gas.count, gas.packing,
            std::floor(densest * 1e4 - 0.1) / 1e4);
   }
-  scene.domain = Domain{.max = {side, side, flat ? 0 : side}, .periodic = {gas.periodic, gas.periodic, gas.periodic && !flat}};
+  scene.domain =
+      Domain{.max = {side, side, flat ? 0 : side}, .periodic = {gas.periodic, gas.periodic, gas.periodic && !flat}};
 
   // Between walls, the outer balls get the same share of the spare room as the rest.
   const double margin = gas.radius * side / least_side;

@@ -7,7 +7,8 @@
 namespace carom::detail {
 
 template <class Real> Vec<Real> arm_to(const Model<Real>& model, std::size_t body, const Vec<Real>& point) {
-  return body == ground || model.body(body).shape.kind == ShapeKind::point ? Vec<Real>{} : point - model.body(body).position;
+  return body == ground || model.body(body).shape.kind == ShapeKind::point ? Vec<Real>{}
+                                                                           : point - model.body(body).position;
 }
 
 /// A joint's directions need only be near unit length, which spares exact numbers a square root.
@@ -33,7 +34,8 @@ template <class Real> std::vector<Link<Real>> links_of(const Model<Real>& model,
     for (int axis = 0; axis < dimension; ++axis) hold(ContactKind::joint, axis_vector<Real>(axis), from);
   };
   const auto hold_turning = [&] {
-    for (int axis = dimension == 2 ? 2 : 0; axis < 3; ++axis) hold(ContactKind::angular_joint, axis_vector<Real>(axis), from);
+    for (int axis = dimension == 2 ? 2 : 0; axis < 3; ++axis)
+      hold(ContactKind::angular_joint, axis_vector<Real>(axis), from);
   };
   const auto hold_across_axis = [&](ContactKind kind) {
     if (dimension == 2) return hold(kind, left_of(joint.axis), from);

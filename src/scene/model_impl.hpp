@@ -42,7 +42,8 @@ template <class Real> void Model<Real>::move_to_centroid(std::size_t index) {
   for (BasicPart<Real>& part : body.shape.parts) part.position -= properties.centroid;
   add_note(notes_, "centroid",
            fmt::format("The centre of mass of {} was moved to the centroid of its shape, which stays "
-                       "where it was written.", in_quotes(name(index))));
+                       "where it was written.",
+                       in_quotes(name(index))));
 }
 
 template <class Real> void Model<Real>::make_walls() {
@@ -53,7 +54,8 @@ template <class Real> void Model<Real>::make_walls() {
     if (domain.periodic[axis]) period_[axis] = domain.max[axis] - domain.min[axis];
     for (const bool upper : {false, true}) {
       // A periodic side keeps its place in the numbering, as a point that nothing meets.
-      walls_.push_back({.shape = domain.periodic[axis] ? BasicShape<Real>::point() : BasicShape<Real>::plane(upper ? -inward : inward),
+      walls_.push_back({.shape = domain.periodic[axis] ? BasicShape<Real>::point()
+                                                       : BasicShape<Real>::plane(upper ? -inward : inward),
                         .position = inward * (upper ? domain.max[axis] : domain.min[axis]),
                         .fixed = true,
                         .surface = domain.surface});
@@ -102,7 +104,8 @@ template <class Real> void Model<Real>::check_against_period(Index index) const 
     if (current.shape.kind == ShapeKind::plane) {
       const Vector normal = unit(to_double(pose_of(current).turned(current.shape.normal)));
       if (std::abs(normal[axis]) <= 4 * epsilon) continue;
-      refuse("body {}: a plane must run along the periodic axis {}. Use a segment or a box.", in_quotes(name(index)), axis_name);
+      refuse("body {}: a plane must run along the periodic axis {}. Use a segment or a box.", in_quotes(name(index)),
+             axis_name);
     }
     const bool free_ball = current.shape.kind == ShapeKind::ball && !current.fixed;
     if (sizes_[index] > (free_ball ? 1 + tolerance::overlap : limit::periods) * period) {
@@ -127,7 +130,8 @@ template <class Real> Vec<Real> Model<Real>::wrapped(Vec<Real> position) const {
 template <class Real> BasicRigidBody<Real> Model<Real>::rigid_body(const BasicBody<Real>& body) const {
   BasicRigidBody<Real> rigid{body.position, body.velocity, body.spin, body.mass, {}, is_fixed(body)};
   if (rigid.fixed || body.shape.kind == ShapeKind::point) return rigid;
-  const BasicInertia<Real> own = body.inertia ? *body.inertia : mass_properties(body.shape, scene_.dimension).inertia(body.mass);
+  const BasicInertia<Real> own =
+      body.inertia ? *body.inertia : mass_properties(body.shape, scene_.dimension).inertia(body.mass);
   rigid.inertia = scene_.dimension == 2 ? BasicInertia<Real>(own.rows[2].z) : pose_of(body).turned(own);
   return rigid;
 }
@@ -154,7 +158,8 @@ template <class Real> BasicTotals<Real> Model<Real>::totals(const BasicScene<Rea
   for (const BasicBody<Real>& current : state.bodies) {
     if (is_fixed(current)) continue;
     const Vec<Real> linear = current.velocity * current.mass;
-    const Vec<Real> own = is_zero(current.spin) ? Vec<Real>{} : rigid_body(current).inertia.value_or(Real(0)) * current.spin;
+    const Vec<Real> own =
+        is_zero(current.spin) ? Vec<Real>{} : rigid_body(current).inertia.value_or(Real(0)) * current.spin;
     energy.add((dot(linear, current.velocity) + dot(own, current.spin)) / Real(2));
     energy.add(-current.mass * dot(state.gravity, current.position));
     const Vec<Real> angular = cross(current.position, linear) + own;

@@ -31,8 +31,8 @@ public:
     resolve_named(resolver, builder_.problem(), options, name);
     const ImpactState<Real>& state = resolver.result();
 
-    BasicResult<Real> result{.scene = model_.scene(), .collisions = state.collisions,
-                             .residual = resolver.residual(), .notes = notes_};
+    BasicResult<Real> result{
+        .scene = model_.scene(), .collisions = state.collisions, .residual = resolver.residual(), .notes = notes_};
     result.scene.options = options;
     for (std::size_t i = 0; i < result.scene.bodies.size(); ++i) {
       BasicBody<Real>& body = result.scene.bodies[i];
@@ -62,8 +62,12 @@ private:
   }
 
   void add_listed(const BasicListedContact<Real>& contact) {
-    const auto arm = [&](std::size_t body) { return contact.point ? arm_to(model_, body, *contact.point) : Vec<Real>{}; };
-    const auto centre = [&](std::size_t body) { return model_.body(body == ground ? std::min(contact.a, contact.b) : body).position; };
+    const auto arm = [&](std::size_t body) {
+      return contact.point ? arm_to(model_, body, *contact.point) : Vec<Real>{};
+    };
+    const auto centre = [&](std::size_t body) {
+      return model_.body(body == ground ? std::min(contact.a, contact.b) : body).position;
+    };
     add({contact.a, contact.b, arm(contact.a), arm(contact.b), unit(contact.normal),
          contact.restitution.value_or(model_.restitution(contact.a, contact.b))},
         contact.point.value_or((centre(contact.a) + centre(contact.b)) / Real(2)));
@@ -80,7 +84,8 @@ private:
     for (const Touch<Real>& touch : touches) {
       const Index a = search.pieces()[touch.a].body;
       const Index b = search.pieces()[touch.b].body;
-      add({a, b, arm(a, touch.point), arm(b, touch.point - touch.shift), unit(touch.direction), model_.restitution(a, b)},
+      add({a, b, arm(a, touch.point), arm(b, touch.point - touch.shift), unit(touch.direction),
+           model_.restitution(a, b)},
           model_.wrapped(touch.point));
     }
   }
@@ -94,8 +99,8 @@ private:
     if (model_.scene().contacts) return reason;
     const auto gap = ContactSearch<Real>(model_).nearest_gap();
     if (gap.a == no_index) return reason;
-    return fmt::format("{} The nearest gap is {:.6g}, between {} and {}; run the scene, or raise \"touch\".",
-                       reason, gap.width, in_quotes(model_.name(gap.a)), in_quotes(model_.name(gap.b)));
+    return fmt::format("{} The nearest gap is {:.6g}, between {} and {}; run the scene, or raise \"touch\".", reason,
+                       gap.width, in_quotes(model_.name(gap.a)), in_quotes(model_.name(gap.b)));
   }
 
   const Model<Real>& model_;

@@ -48,7 +48,8 @@ private:
 
   void number(const Real& value, std::string_view key) const {
     if (!(std::abs(to_double(value)) <= limit::largest_number)) {
-      fail("\"{}\" holds {}. Numbers must be finite and within {}; choose other units.", key, to_double(value), limit::largest_number);
+      fail("\"{}\" holds {}. Numbers must be finite and within {}; choose other units.", key, to_double(value),
+           limit::largest_number);
     }
   }
 
@@ -67,7 +68,8 @@ private:
 
   void vector(const Vec<Real>& value, std::string_view key) const {
     for (int axis = 0; axis < 3; ++axis) number(value[axis], key);
-    if (scene_.dimension == 2 && value.z != Real(0)) fail("\"{}\" has a z, but the scene is 2D. Set the dimension to 3.", key);
+    if (scene_.dimension == 2 && value.z != Real(0))
+      fail("\"{}\" has a z, but the scene is 2D. Set the dimension to 3.", key);
   }
 
   void direction(const Vec<Real>& value, std::string_view key) const {
@@ -83,7 +85,8 @@ private:
   }
 
   void check_settings() const {
-    if (scene_.dimension != 2 && scene_.dimension != 3) fail("\"dimension\" is {}, but must be 2 or 3.", scene_.dimension);
+    if (scene_.dimension != 2 && scene_.dimension != 3)
+      fail("\"dimension\" is {}, but must be 2 or 3.", scene_.dimension);
     if (!(scene_.touch >= 0 && scene_.touch <= 0.1)) fail("\"touch\" is {}, but must be from 0 to 0.1.", scene_.touch);
     law_name(scene_.options.law);
     coefficients(scene_.restitution, scene_.stiffness);
@@ -107,7 +110,8 @@ private:
     number(placed.angle, "angle");
     const BasicQuaternion<Real>& q = placed.orientation;
     if (scene_.dimension == 3 && placed.angle != Real(0)) fail("\"angle\" is for 2D. In 3D give an \"orientation\".");
-    if (scene_.dimension == 2 && q != BasicQuaternion<Real>{}) fail("\"orientation\" is for 3D. In 2D give an \"angle\".");
+    if (scene_.dimension == 2 && q != BasicQuaternion<Real>{})
+      fail("\"orientation\" is for 3D. In 2D give an \"angle\".");
     for (const Real& part : {q.w, q.x, q.y, q.z}) number(part, "orientation");
     if (to_double(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z) < limit::smallest_size) {
       fail("\"orientation\" is zero. Give a quaternion [w, x, y, z]; [1, 0, 0, 0] is no turn.");
@@ -118,7 +122,8 @@ private:
     check_placement(body);
     vector(body.velocity, "velocity");
     for (int axis = 0; axis < 3; ++axis) number(body.spin[axis], "spin");
-    if (scene_.dimension == 2 && (body.spin.x != Real(0) || body.spin.y != Real(0))) fail("in 2D, \"spin\" is about z only.");
+    if (scene_.dimension == 2 && (body.spin.x != Real(0) || body.spin.y != Real(0)))
+      fail("in 2D, \"spin\" is about z only.");
     positive(body.mass, "mass");
     coefficients(body.surface.restitution, body.surface.stiffness);
     check_shape(body.shape, body.fixed, 0);
@@ -162,7 +167,8 @@ private:
   void check_polygon(const BasicShape<Real>& shape) const {
     if (scene_.dimension == 3) fail("a polygon is 2D. In 3D use balls, boxes and planes.");
     if (shape.vertices.size() > limit::vertices) {
-      fail("{} \"vertices\" are past the limit of {}. Split it into a compound.", shape.vertices.size(), limit::vertices);
+      fail("{} \"vertices\" are past the limit of {}. Split it into a compound.", shape.vertices.size(),
+           limit::vertices);
     }
     for (const Vec<Real>& vertex : shape.vertices) vector(vertex, "vertices");
     if (!is_simple(tidied(shape.vertices))) {

@@ -3,8 +3,8 @@
 // improves at each step, so it cannot cycle.
 #pragma once
 
-#include "solver/dense_ldl.hpp"
 #include "solver/projection.hpp"
+#include "solver/tableau.hpp"
 
 #include <type_traits>
 
@@ -18,7 +18,7 @@ public:
   void reset(const DenseMatrix<Real>& response, const Flags& equality) {
     response_ = &response;
     equality_ = &equality;
-    factor_.reset(response);
+    tableau_.reset(response);
     impulse.assign(response.size(), Real(0));
     state_.assign(response.size(), State::idle);
   }
@@ -34,29 +34,24 @@ public:
     return Verdict::failed;
   }
 
-  DenseLdl<Real>& factor() { return factor_; }
+  Tableau<Real>& tableau() { return tableau_; }
   bool loaded(Index row) const { return state_[row] == State::loaded; }
   bool excused(Index row) const { return state_[row] == State::excused; }
 
-  /// Proposes `row` to the factor and tells whether it is a combination of the factor's members.
-  /// `weights()` is then the nearest combination.
-  bool depends(Index row) {
-    pivot_ = factor_.propose(row);
-    factor_.explain(weights_);
-    terms_ = (*response_)[row][row];
-    for (Index i = 0; i < factor_.size(); ++i) terms_ += share(i);
-    return pivot_ <= allowance<Real>(pivot_noise) * terms_;
-  }
-  const std::vector<Real>& weights() const { return weights_; }
+  /// Whether the row is a combination of the tableau's members, to round-off.
+  bool depends(Index row) const { return tableau_[row][row] <= allowance<Real>(pivot_noise) * terms(row); }
 
 private:
   enum class State : std::uint8_t { idle, loaded, excused };
-  static constexpr double pivot_noise =
-      std::is_same_v<Real, double> ? 32 * epsilon : tolerance::lock * tolerance::lock;
+  static constexpr double pivot_noise = std::is_same_v<Real, double> ? 32 * epsilon : tolerance::lock * tolerance::lock;
 
-  Real share(Index position) const {
-    const Index member = factor_.members()[position];
-    return square(weights_[position]) * (*response_)[member][member];
+  Real share(Index row, Index member) const { return square(tableau_[row][member]) * (*response_)[member][member]; }
+
+  /// The size of what was subtracted to leave the row's pivot.
+  Real terms(Index row) const {
+    Real sum = (*response_)[row][row];
+    for (const Index member : tableau_.members()) sum += share(row, member);
+    return sum;
   }
 
   Index most_violated(const std::vector<Real>& slack, Real worst) const {
@@ -77,12 +72,12 @@ private:
     const Real sign(slack[row] < Real(0) ? 1 : -1);
     while (true) {
       const bool dependent = depends(row);
-      if (dependent && impulse[row] == Real(0) && magnitude(slack[row]) <= excusable * spread()) {
+      if (dependent && impulse[row] == Real(0) && magnitude(slack[row]) <= excusable * spread(row)) {
         state_[row] = State::excused;
         return true;
       }
-      Real step = dependent ? Real(0) : magnitude(slack[row]) / pivot_;
-      const Index blocker = first_unloaded(sign, dependent, step);
+      Real step = dependent ? Real(0) : magnitude(slack[row]) / tableau_[row][row];
+      const Index blocker = first_unloaded(row, sign, dependent, step);
       if (dependent && blocker == no_index) {
         impulse.assign(impulse.size(), Real(0));
         advance(row, sign, slack);
@@ -90,57 +85,53 @@ private:
       }
       advance(row, sign * step, slack);
       if (blocker == no_index) {
-        factor_.accept(row);
+        tableau_.add(row);
         state_[row] = State::loaded;
+        slack[row] = Real(0);
         return true;
       }
-      const Index leaving = factor_.members()[blocker];
-      impulse[leaving] = Real(0);
-      state_[leaving] = State::idle;
-      factor_.remove(blocker);
+      impulse[blocker] = Real(0);
+      state_[blocker] = State::idle;
+      tableau_.remove(blocker);
     }
   }
 
-  Real spread() const {
+  Real spread(Index row) const {
     Real sum(1);
-    for (const Real& weight : weights_) sum += magnitude(weight);
+    for (const Index member : tableau_.members()) sum += magnitude(tableau_[row][member]);
     return sum;
   }
 
   /// The member whose impulse reaches zero first, if within `step`, which it then shortens.
-  Index first_unloaded(const Real& sign, bool unbounded, Real& step) const {
-    const Real noise = unbounded ? allowance<Real>(square(tolerance::lock)) * terms_ : Real(0);
+  Index first_unloaded(Index row, const Real& sign, bool unbounded, Real& step) const {
+    const Real noise = unbounded ? allowance<Real>(square(tolerance::lock)) * terms(row) : Real(0);
     Index blocker = no_index;
-    for (Index i = 0; i < factor_.size(); ++i) {
-      const Index member = factor_.members()[i];
-      const Real rate = sign * weights_[i];
-      if ((*equality_)[member] || rate <= Real(0) || share(i) <= noise) continue;
-      if ((unbounded && blocker == no_index) || impulse[member] < step * rate) {
-        step = std::max(Real(0), impulse[member] / rate);
-        blocker = i;
-      }
+    for (const Index member : tableau_.members()) {
+      const Real rate = sign * tableau_[row][member];
+      const bool first = unbounded && blocker == no_index;
+      if (!first && impulse[member] >= step * rate) continue;
+      if ((*equality_)[member] || rate <= Real(0) || share(row, member) <= noise) continue;
+      step = std::max(Real(0), impulse[member] / rate);
+      blocker = member;
     }
     return blocker;
   }
 
-  void advance(Index row, const Real& step, std::vector<Real>& slack) {
-    push(row, step, slack);
-    for (Index i = 0; i < factor_.size(); ++i) push(factor_.members()[i], -step * weights_[i], slack);
-  }
-
-  void push(Index row, const Real amount, std::vector<Real>& slack) {
-    impulse[row] += amount;
-    const Real* response = (*response_)[row];
-    for (std::size_t j = 0; j < slack.size(); ++j) slack[j] += response[j] * amount;
+  /// The members give way so as to keep their slack.
+  void advance(Index row, const Real step, std::vector<Real>& slack) {
+    const Real* effect = tableau_[row];
+    for (std::size_t j = 0; j < slack.size(); ++j) slack[j] += effect[j] * step;
+    for (const Index member : tableau_.members()) {
+      impulse[member] -= effect[member] * step;
+      slack[member] = Real(0);
+    }
+    impulse[row] += step;
   }
 
   const DenseMatrix<Real>* response_ = nullptr;
   const Flags* equality_ = nullptr;
-  DenseLdl<Real> factor_;
+  Tableau<Real> tableau_;
   std::vector<State> state_;
-  std::vector<Real> weights_;
-  Real pivot_{};
-  Real terms_{};
 };
 
 } // namespace carom::detail

@@ -13,11 +13,9 @@ public:
     build_response(problem);
     active_.reset(response_, problem.equality);
     for (int round = 0; round < most_rounds; ++round) {
-      const double excusable =
-          last_resort ? tolerance::inconsistent * state.speed_scale() : state.precision();
+      const double excusable = last_resort ? tolerance::inconsistent * state.speed_scale() : state.precision();
       slack_ = state.slack;
-      const Verdict verdict =
-          active_.solve(slack_, allowance<Real>(state.precision()), allowance<Real>(excusable));
+      const Verdict verdict = active_.solve(slack_, allowance<Real>(state.precision()), allowance<Real>(excusable));
       if (verdict == Verdict::infeasible) state.impulse = active_.impulse;
       if (verdict != Verdict::solved) return verdict;
 
@@ -38,26 +36,28 @@ private:
 
   void build_response(const Projection<Real>& problem) {
     const Index count = problem.rows.size();
-    response_.resize(count);
-    motion_.assign(problem.inverse_mass.size(), Real(0));
-    for (Index i = 0; i < count; ++i) {
-      for (const auto& [column, value] : problem.rows[i]) {
-        motion_[column] = value * problem.inverse_mass[column];
+    response_.set_zero(count);
+    columns_.assign_transpose(problem.rows, problem.inverse_mass.size());
+    for (Index j = 0; j < columns_.size(); ++j) {
+      const auto users = columns_[j];
+      for (std::size_t a = 0; a < users.size(); ++a) {
+        const Real motion = users[a].value * problem.inverse_mass[j];
+        Real* row = response_[users[a].column];
+        for (std::size_t b = 0; b <= a; ++b) {
+          response_[users[b].column][users[a].column] = row[users[b].column] += motion * users[b].value;
+        }
       }
-      for (Index j = 0; j <= i; ++j) response_[j][i] = response_[i][j] = problem.rows.dot(j, motion_);
-      for (const auto& entry : problem.rows[i]) motion_[entry.column] = Real(0);
     }
   }
 
-  /// Corrects the loaded rows for the round-off that forming W has cost.
+  /// Corrects the loaded rows for the round-off that forming and sweeping W has cost.
   void refine(Iterate<Real>& state) {
-    const std::vector<Index>& members = active_.factor().members();
-    slack_.clear();
-    for (const Index row : members) slack_.push_back(-state.slack[row]);
-    active_.factor().solve(slack_);
-    for (Index i = 0; i < members.size(); ++i) {
-      state.push(members[i], slack_[i]);
-      active_.impulse[members[i]] += slack_[i];
+    const Tableau<Real>& tableau = active_.tableau();
+    for (const Index row : tableau.members()) {
+      Real correction(0);
+      for (const Index other : tableau.members()) correction += tableau[row][other] * state.slack[other];
+      state.push(row, correction);
+      active_.impulse[row] += correction;
     }
     state.refresh();
   }
@@ -72,7 +72,7 @@ private:
   }
 
   Verdict finish(const Projection<Real>& problem, Iterate<Real>& state) {
-    for (const Index i : active_.factor().members()) {
+    for (const Index i : active_.tableau().members()) {
       if (problem.equality[i] || state.impulse[i] >= Real(0)) continue;
       if (-to_double(state.impulse[i] * response_[i][i]) > state.precision()) return Verdict::failed;
       state.impulse[i] = Real(0);
@@ -84,7 +84,7 @@ private:
   DenseMatrix<Real> response_;
   ActiveSet<Real> active_;
   LeastNorm<Real> least_norm_;
-  std::vector<Real> motion_;
+  SparseRows<Real> columns_;
   std::vector<Real> slack_;
 };
 

@@ -13,8 +13,8 @@ template <class Real> class InteriorPoint {
 public:
   InteriorPoint(const Projection<Real>& problem, const std::vector<Real>& centre, double softness,
                 double largest_diagonal, SparseResponse<Real>& response)
-      : problem_(problem), centre_(centre), softness_(softness), largest_diagonal_(largest_diagonal), response_(response),
-        all_rows_(centre.size(), 1), aim_(centre.size()), impulse_step_(centre.size()),
+      : problem_(problem), centre_(centre), softness_(softness), largest_diagonal_(largest_diagonal),
+        response_(response), all_rows_(centre.size(), 1), aim_(centre.size()), impulse_step_(centre.size()),
         gap_step_(centre.size()) {
     state_.start(problem);
     const double speed = state_.residual();

@@ -9,7 +9,7 @@ namespace carom::detail {
 
 template <class Real> class LeastNorm {
 public:
-  /// Replaces `state.impulse` by the least that has the same effect. It uses up `solver`'s factor.
+  /// Replaces `state.impulse` by the least that has the same effect. It uses up `solver`'s tableau.
   /// False, with nothing changed, if round-off was too large to trust the answer.
   bool apply(const Projection<Real>& problem, ActiveSet<Real>& solver, Iterate<Real>& state) {
     find_self_stresses(problem, solver, state);
@@ -34,20 +34,19 @@ private:
   static constexpr double precision = 1e-13;
   static constexpr double trusted = 1e-10;
 
-  void find_self_stresses(const Projection<Real>& problem, ActiveSet<Real>& solver,
-                          const Iterate<Real>& state) {
+  void find_self_stresses(const Projection<Real>& problem, ActiveSet<Real>& solver, const Iterate<Real>& state) {
     stresses_.clear();
     const Real tight = allowance<Real>(4 * state.precision());
     for (Index i = 0; i < state.slack.size(); ++i) {
       if (solver.loaded(i) || (state.slack[i] > tight && !problem.equality[i])) continue;
       if (!solver.depends(i)) {
-        solver.factor().accept(i);
+        solver.tableau().add(i);
         continue;
       }
       stresses_.add(i, Real(1));
-      for (Index k = 0; k < solver.weights().size(); ++k) {
-        if (magnitude(solver.weights()[k]) <= allowance<Real>(precision)) continue;
-        stresses_.add(solver.factor().members()[k], -solver.weights()[k]);
+      for (const Index member : solver.tableau().members()) {
+        const Real& weight = solver.tableau()[i][member];
+        if (magnitude(weight) > allowance<Real>(precision)) stresses_.add(member, -weight);
       }
       stresses_.end_row();
     }
@@ -57,8 +56,7 @@ private:
   /// towards the norm, except in a self-stress that has nothing else.
   void build_projector(const Flags& joint) {
     const auto count = static_cast<Index>(joint.size());
-    projector_.resize(count);
-    std::fill_n(projector_[0], std::size_t{count} * count, Real(0));
+    projector_.set_zero(count);
     for (Index k = 0; k < stresses_.size(); ++k) {
       stress_.assign(count, Real(0));
       for (const auto& [row, weight] : stresses_[k]) {
@@ -78,20 +76,21 @@ private:
   }
 
   bool remove_pulls(const Flags& equality, double largest) {
-    // A joint may pull, which a slack that no step can use up stands for.
+    // Equality rows may pull, so they are cut out of this problem.
     const auto count = static_cast<Index>(least_.size());
-    Real ample(1);
-    for (const Real& value : least_) ample += magnitude(value) * Real(1024);
     slack_ = least_;
+    pull_response_ = projector_;
     for (Index i = 0; i < count; ++i) {
-      if (equality[i]) slack_[i] = ample;
+      if (!equality[i]) continue;
+      slack_[i] = Real(0);
+      for (Index j = 0; j < count; ++j) pull_response_[i][j] = pull_response_[j][i] = Real(0);
     }
     no_equality_.assign(count, 0);
-    pulls_.reset(projector_, no_equality_);
-    const Verdict verdict = pulls_.solve(slack_, allowance<Real>(precision * largest),
-                                         allowance<Real>(10 * precision * largest));
+    pulls_.reset(pull_response_, no_equality_);
+    const Verdict verdict =
+        pulls_.solve(slack_, allowance<Real>(precision * largest), allowance<Real>(10 * precision * largest));
     if (verdict != Verdict::solved) return false;
-    for (const Index i : pulls_.factor().members()) {
+    for (const Index i : pulls_.tableau().members()) {
       for (Index j = 0; j < count; ++j) least_[j] += projector_[i][j] * pulls_.impulse[i];
     }
     for (Index i = 0; i < count; ++i) {
@@ -118,6 +117,7 @@ private:
 
   SparseRows<Real> stresses_;
   DenseMatrix<Real> projector_;
+  DenseMatrix<Real> pull_response_;
   ActiveSet<Real> pulls_;
   Flags no_equality_;
   std::vector<Real> stress_;

@@ -15,8 +15,7 @@ constexpr std::size_t lanes = 4;
 constexpr std::size_t tile_height = 2 * lanes;
 
 template <std::size_t Width>
-[[gnu::target("avx2")]] inline void multiply_tile(const PanelProduct<double>& product, std::size_t i,
-                                                  std::size_t j) {
+[[gnu::target("avx2")]] inline void multiply_tile(const PanelProduct<double>& product, std::size_t i, std::size_t j) {
   std::array<Lanes, Width> upper{};
   std::array<Lanes, Width> lower{};
   const double* left = product.left + i;

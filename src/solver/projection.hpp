@@ -105,9 +105,7 @@ public:
   }
 
   /// The violation that counts as none.
-  double precision() const {
-    return tolerance::solved * scale_ + 8 * epsilon * problem_->background_speed;
-  }
+  double precision() const { return tolerance::solved * scale_ + 8 * epsilon * problem_->background_speed; }
   double speed_scale() const { return scale_ + problem_->background_speed; }
 
 private:
@@ -117,8 +115,7 @@ private:
 };
 
 /// Whether the rows cancel when combined with these weights, to the tolerance of a lock.
-template <class Real>
-bool rows_cancel(const Projection<Real>& problem, const std::vector<Real>& weights) {
+template <class Real> bool rows_cancel(const Projection<Real>& problem, const std::vector<Real>& weights) {
   std::vector<Real> sum(problem.inverse_mass.size(), Real(0));
   double terms = 0;
   for (Index i = 0; i < weights.size(); ++i) {

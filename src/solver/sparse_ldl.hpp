@@ -118,8 +118,8 @@ private:
       const Real* entries = column(node, k);
       for (std::size_t j = 0; j < width; ++j) scaled_[j * depth + k] = entries[top + j] * entries[k];
     }
-    const PanelProduct<Real> product{column(node, 0) + top, scaled_.data(), work_.data(), node.height,
-                                     height, depth, width};
+    const PanelProduct<Real> product{
+        column(node, 0) + top, scaled_.data(), work_.data(), node.height, height, depth, width};
     if constexpr (std::is_same_v<Real, double>) {
       multiply_tiled(product);
     } else {

@@ -7,7 +7,9 @@
 #include <fstream>
 #include <random>
 
-void carom::PrintTo(const Vector& vector, std::ostream* out) { *out << fmt::format("({}, {}, {})", vector.x, vector.y, vector.z); }
+void carom::PrintTo(const Vector& vector, std::ostream* out) {
+  *out << fmt::format("({}, {}, {})", vector.x, vector.y, vector.z);
+}
 
 namespace carom::test {
 
@@ -23,9 +25,13 @@ Body ball(Vector position, Vector velocity, double mass, double radius) {
   return {.shape = Shape::ball(radius), .position = position, .velocity = velocity, .mass = mass};
 }
 
-Body box(Vector size, Vector position, Vector velocity) { return {.shape = Shape::box(size), .position = position, .velocity = velocity}; }
+Body box(Vector size, Vector position, Vector velocity) {
+  return {.shape = Shape::box(size), .position = position, .velocity = velocity};
+}
 
-Body plane(Vector normal, Vector position, Vector velocity) { return {.shape = Shape::plane(normal), .position = position, .velocity = velocity}; }
+Body plane(Vector normal, Vector position, Vector velocity) {
+  return {.shape = Shape::plane(normal), .position = position, .velocity = velocity};
+}
 
 Body fixed(Body body) {
   body.fixed = true;
@@ -70,7 +76,8 @@ testing::AssertionResult refuses(const std::function<void()>& work, const std::v
   return testing::AssertionFailure() << "nothing was refused";
 }
 
-ScratchFolder::ScratchFolder() : folder_(fs::temp_directory_path() / fmt::format("carom-test-{:x}", std::random_device()())) {
+ScratchFolder::ScratchFolder()
+    : folder_(fs::temp_directory_path() / fmt::format("carom-test-{:x}", std::random_device()())) {
   fs::create_directory(folder_);
 }
 
@@ -91,6 +98,8 @@ std::string ScratchFolder::read(std::string_view name) const {
   return bytes.str();
 }
 
-std::size_t ScratchFolder::file_count() const { return std::distance(fs::directory_iterator(folder_), fs::directory_iterator()); }
+std::size_t ScratchFolder::file_count() const {
+  return std::distance(fs::directory_iterator(folder_), fs::directory_iterator());
+}
 
 } // namespace carom::test

@@ -29,7 +29,8 @@ bool has_note(const std::vector<Note>& notes, std::string_view code);
 
 testing::AssertionResult near(const Vector& actual, const Vector& expected, double tolerance = 1e-12);
 /// Of the first bodies.
-testing::AssertionResult has_velocities(const Result& result, const std::vector<Vector>& expected, double tolerance = 1e-12);
+testing::AssertionResult has_velocities(const Result& result, const std::vector<Vector>& expected,
+                                        double tolerance = 1e-12);
 /// Whether `work` throws an InputError that holds all the words.
 testing::AssertionResult refuses(const std::function<void()>& work, const std::vector<std::string>& words);
 

@@ -21,7 +21,9 @@ void add_walls(Random& random, Scene& scene) {
   std::vector<Piece<double>> pieces;
   for (Index i = 0; i < model.body_count(); ++i) model.add_pieces_of(i, pieces);
   for (int axis = 0; axis < 2; ++axis) {
-    const Vector outward = random.uniform() < 0.5 ? -axis_vector<double>(axis) : unit(random_vector(random, scene.dimension) / 4.0 - axis_vector<double>(axis));
+    const Vector outward = random.uniform() < 0.5
+                               ? -axis_vector<double>(axis)
+                               : unit(random_vector(random, scene.dimension) / 4.0 - axis_vector<double>(axis));
     double reach = -infinity;
     for (const Piece<double>& piece : pieces) reach = std::max(reach, piece.core_reach(outward) + piece.radius);
     scene.bodies.push_back({.shape = Shape::plane(-outward), .position = outward * reach});
@@ -34,7 +36,8 @@ void add_joints(Random& random, Scene& scene, std::size_t bodies, bool to_ground
     if (joint.a == joint.b) joint.b = to_ground ? ground : (joint.a + 1) % bodies;
     if (joint.kind == JointKind::hinge && scene.dimension == 2) joint.kind = JointKind::pin;
     joint.points[0] = scene.bodies[joint.a].position + random_vector(random, scene.dimension) / 3.0;
-    joint.points[1] = scene.bodies[joint.b == ground ? joint.a : joint.b].position + random_vector(random, scene.dimension) / 3.0;
+    joint.points[1] =
+        scene.bodies[joint.b == ground ? joint.a : joint.b].position + random_vector(random, scene.dimension) / 3.0;
     joint.axis = random_vector(random, scene.dimension);
     scene.joints.push_back(joint);
     for (const std::size_t body : {joint.a, joint.b}) {
@@ -57,7 +60,9 @@ std::uint64_t seeds(std::uint64_t usual) {
   return factor == nullptr ? usual : usual * std::stoull(factor);
 }
 
-Vector random_vector(Random& random, int dimension) { return {random.normal(), random.normal(), dimension == 3 ? random.normal() : 0}; }
+Vector random_vector(Random& random, int dimension) {
+  return {random.normal(), random.normal(), dimension == 3 ? random.normal() : 0};
+}
 
 Scene random_pack(Random& random, int dimension, std::size_t count) {
   Scene scene{.dimension = dimension, .bodies = {{.shape = Shape::ball(0.5)}}};
@@ -89,7 +94,8 @@ Scene random_crystal(Random& random, int dimension, std::size_t count) {
     Vector position;
     for (int axis = 0; axis < dimension; ++axis) position += steps.at(axis) * static_cast<double>(random.below(side));
     if (!has_room(scene, position, 0.5)) continue;
-    scene.bodies.push_back({.shape = Shape::ball(0.5), .position = position, .velocity = random_vector(random, dimension)});
+    scene.bodies.push_back(
+        {.shape = Shape::ball(0.5), .position = position, .velocity = random_vector(random, dimension)});
   }
   return scene;
 }
@@ -102,8 +108,10 @@ Scene random_bricks(Random& random, int dimension, std::size_t count) {
     const bool round = random.uniform() < 0.25;
     const Vector size{round ? 1 : random.uniform(0.6, 1.6), 1, dimension == 3 ? 1.0 : 0.0};
     const Vector spin = random_vector(random, 3);
-    scene.bodies.push_back({.shape = round ? Shape::ball(0.5) : Shape::box(size), .position = corner + size / 2.0,
-                            .velocity = random_vector(random, dimension), .spin = dimension == 3 ? spin : Vector{0, 0, spin.z}});
+    scene.bodies.push_back({.shape = round ? Shape::ball(0.5) : Shape::box(size),
+                            .position = corner + size / 2.0,
+                            .velocity = random_vector(random, dimension),
+                            .spin = dimension == 3 ? spin : Vector{0, 0, spin.z}});
     corner.x += size.x;
   }
   return scene;

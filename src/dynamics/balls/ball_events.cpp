@@ -63,9 +63,11 @@ void BallEngine::meet(Index ball, Index partner) {
   }
   predictor_.events().prefetch(partner);
 
-  const double restitution = ball_restitution_ >= 0 ? ball_restitution_ : model_.restitution(balls_.bodies[ball], balls_.bodies[partner]);
+  const double restitution =
+      ball_restitution_ >= 0 ? ball_restitution_ : model_.restitution(balls_.bodies[ball], balls_.bodies[partner]);
   // The impulse is push × offset.
-  const double push = -(1 + restitution) * closing / (distance_squared * (record_a.inverse_mass + record_b.inverse_mass));
+  const double push =
+      -(1 + restitution) * closing / (distance_squared * (record_a.inverse_mass + record_b.inverse_mass));
   balls_.flights[ball].restart(balls_.now, position_a, a.velocity() - offset * (push * record_a.inverse_mass));
   balls_.flights[partner].restart(balls_.now, position_b, b.velocity() + offset * (push * record_b.inverse_mass));
   const ScanResult hit_a = predictor_.scan(ball, position_a, noise);
@@ -115,7 +117,8 @@ bool BallEngine::resolve_cluster(Index ball) {
     if (largest_component(member.velocity) <= crush_speed_) continue;
     show_event_time();
     refuse("at time {}, moving walls crush {}, whose speed has grown a million times. Stop the walls "
-           "or leave it room.", time_, in_quotes(model_.name(balls_.bodies[member.ball])));
+           "or leave it room.",
+           time_, in_quotes(model_.name(balls_.bodies[member.ball])));
   }
   apply_cluster();
   return true;
@@ -129,7 +132,8 @@ void BallEngine::apply_cluster() {
     balls_.quiet[member.ball] = {cluster_.leftover_speed(), balls_.now};
     if (member.velocity == flight.velocity()) continue;
     BallRecord& record = balls_.records[member.ball];
-    energy_change += dot(member.velocity - flight.velocity(), member.velocity + flight.velocity()) / (2 * record.inverse_mass);
+    energy_change +=
+        dot(member.velocity - flight.velocity(), member.velocity + flight.velocity()) / (2 * record.inverse_mass);
     flight.restart(balls_.now, balls_.position(member.ball), member.velocity);
     record.exits_since_collision = 0;
   }

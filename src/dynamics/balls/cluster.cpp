@@ -29,15 +29,18 @@ void Cluster::add_neighbours(Index member) {
   for (const Index neighbour : shells_.neighbours().of(ball)) {
     if (member_of_[neighbour] < member) continue; // bonded from its side
     const Flight& other = balls_.flights[neighbour];
-    const double noise = balls_.position_noise(position, taxicab_length(flight.velocity()) + taxicab_length(other.velocity()));
-    const double near = flight.radius + other.radius + balls_.touch_distance(std::min(flight.radius, other.radius), noise);
+    const double noise =
+        balls_.position_noise(position, taxicab_length(flight.velocity()) + taxicab_length(other.velocity()));
+    const double near =
+        flight.radius + other.radius + balls_.touch_distance(std::min(flight.radius, other.radius), noise);
     const auto consider = [&](const Vector& offset) {
       if (length_squared(offset) > square(near)) return;
       if (member_of_[neighbour] == no_index) {
         member_of_[neighbour] = static_cast<Index>(members_.size());
         members_.push_back({neighbour, members_[member].offset + offset, other.velocity()});
       }
-      add_bond({member, member_of_[neighbour], {}, length(offset), {}}, balls_.bodies[neighbour], unit(offset), other.velocity());
+      add_bond({member, member_of_[neighbour], {}, length(offset), {}}, balls_.bodies[neighbour], unit(offset),
+               other.velocity());
     };
     const Vector nearest = balls_.periods.shortest(balls_.position(neighbour) - position);
     consider(nearest);
@@ -48,11 +51,15 @@ void Cluster::add_neighbours(Index member) {
 void Cluster::add_bond(Bond bond, Index body, const Vector& normal, const Vector& other_velocity) {
   const Member& member = members_[bond.member];
   const double speed = dot(normal, other_velocity - member.velocity);
-  bond.contact = {.a = balls_.bodies[member.ball], .b = body,
+  bond.contact = {.a = balls_.bodies[member.ball],
+                  .b = body,
                   .point = balls_.position(member.ball) + normal * balls_.flights[member.ball].radius,
-                  .normal = normal, .before = speed, .after = speed};
+                  .normal = normal,
+                  .before = speed,
+                  .after = speed};
   bonds_.push_back(bond);
-  approaching_ = approaching_ || -speed > tolerance::speed_round_off * (length(member.velocity) + length(other_velocity));
+  approaching_ =
+      approaching_ || -speed > tolerance::speed_round_off * (length(member.velocity) + length(other_velocity));
 }
 
 std::string Cluster::bond_name(Index bond) const {
@@ -76,7 +83,8 @@ void Cluster::resolve(std::vector<Note>& notes) {
 void Cluster::resolve_single() {
   ContactResult& contact = bonds_[0].contact;
   Member& member = members_[0];
-  const double change = -(1 + model_.restitution(contact.a, contact.b)) * contact.before / length_squared(contact.normal);
+  const double change =
+      -(1 + model_.restitution(contact.a, contact.b)) * contact.before / length_squared(contact.normal);
   member.velocity -= contact.normal * change;
   contact.impulse = change / balls_.records[member.ball].inverse_mass;
   contact.after = dot(contact.normal, bonds_[0].obstacle_velocity - member.velocity);
@@ -87,7 +95,8 @@ void Cluster::resolve_single() {
 void Cluster::resolve_by_law(std::vector<Note>& notes) {
   bodies_.clear();
   for (const Member& member : members_) {
-    bodies_.push_back({.position = member.offset, .velocity = member.velocity, .mass = model_.body(balls_.bodies[member.ball]).mass});
+    bodies_.push_back(
+        {.position = member.offset, .velocity = member.velocity, .mass = model_.body(balls_.bodies[member.ball]).mass});
   }
   for (const Bond& bond : bonds_) {
     if (bond.other == no_index) bodies_.push_back({.velocity = bond.obstacle_velocity, .fixed = true});
@@ -95,7 +104,9 @@ void Cluster::resolve_by_law(std::vector<Note>& notes) {
   builder_.start(bodies_, balls_.dimension);
   std::size_t next_obstacle = members_.size();
   for (const auto& [member, other, contact, span, obstacle_velocity] : bonds_) {
-    builder_.add({.a = member, .b = other == no_index ? next_obstacle++ : other, .normal = contact.normal,
+    builder_.add({.a = member,
+                  .b = other == no_index ? next_obstacle++ : other,
+                  .normal = contact.normal,
                   .restitution = model_.restitution(contact.a, contact.b)});
   }
   resolver_.resolve(builder_.problem(), model_.scene().options);

@@ -12,8 +12,10 @@ namespace carom::detail {
 class NeighbourLists {
 public:
   explicit NeighbourLists(Balls& balls)
-      : records_(balls.records), stride_(balls.dimension == 2 ? 16 : 32), entries_(stride_ * balls.count() + line_entries) {
-    while (reinterpret_cast<std::uintptr_t>(entries_.data() + first_) % (line_entries * sizeof(Index)) != 0) ++first_; // NOLINT
+      : records_(balls.records), stride_(balls.dimension == 2 ? 16 : 32),
+        entries_(stride_ * balls.count() + line_entries) {
+    while (reinterpret_cast<std::uintptr_t>(entries_.data() + first_) % (line_entries * sizeof(Index)) != 0)
+      ++first_; // NOLINT
   }
 
   std::span<const Index> of(Index ball) const {

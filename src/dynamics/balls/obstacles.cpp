@@ -111,7 +111,8 @@ double Obstacles::wait_for_piece(const Approach& approach, const Placed& placed,
       wait += left / speed;
       continue;
     }
-    const std::optional<Vector> cover = found.sharpness > 0 ? covering_normal(approach, placed, found, wait) : std::nullopt;
+    const std::optional<Vector> cover =
+        found.sharpness > 0 ? covering_normal(approach, placed, found, wait) : std::nullopt;
     if (!cover) return std::max(wait + std::max(0.0, gap) / speed, balls_.grace(approach.ball, speed));
     // The ball is over the neighbour that covers this corner. Skip to where it crosses the seam.
     const Vector aside = found.outward - *cover * dot(found.outward, *cover);

@@ -13,7 +13,8 @@ namespace carom::detail {
 class Predictor {
 public:
   Predictor(Balls& balls, const Shells& shells, Obstacles& obstacles)
-      : balls_(balls), shells_(shells), obstacles_(obstacles), scan_(best_scan(balls.dimension)), events_(balls.count()) {}
+      : balls_(balls), shells_(shells), obstacles_(obstacles), scan_(best_scan(balls.dimension)),
+        events_(balls.count()) {}
 
   const EventTree& events() const { return events_; }
 

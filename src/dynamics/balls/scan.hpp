@@ -33,8 +33,7 @@ using Scan = ScanResult (*)(const ScanQuery& query);
 
 /// The wait until two balls meet, given the offset and velocity of one from the other; infinite if
 /// they never do. The discriminant is formed from the cross product, which stays accurate from afar.
-template <int Dimension>
-double wait_for_hit(const Vector& offset, const Vector& velocity, double radii, double graze) {
+template <int Dimension> double wait_for_hit(const Vector& offset, const Vector& velocity, double radii, double graze) {
   double closing = offset.x * velocity.x + offset.y * velocity.y;
   double distance_squared = square(offset.x) + square(offset.y);
   double speed_squared = square(velocity.x) + square(velocity.y);
@@ -43,7 +42,8 @@ double wait_for_hit(const Vector& offset, const Vector& velocity, double radii, 
     closing += offset.z * velocity.z;
     distance_squared += square(offset.z);
     speed_squared += square(velocity.z);
-    miss += square(offset.y * velocity.z - offset.z * velocity.y) + square(offset.z * velocity.x - offset.x * velocity.z);
+    miss +=
+        square(offset.y * velocity.z - offset.z * velocity.y) + square(offset.z * velocity.x - offset.x * velocity.z);
   }
   const double discriminant = square(radii) * speed_squared - miss;
   if (!(closing < 0 && discriminant > graze * speed_squared)) return infinity;

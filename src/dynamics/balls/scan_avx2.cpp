@@ -19,7 +19,7 @@ struct Columns {
 };
 
 /// Two adjacent members of four flights, as one register for each member.
-[[gnu::target("avx2")]] inline Columns load_pair(const std::array<const Flight*, 4>& four, double Flight::*member) {
+[[gnu::target("avx2")]] inline Columns load_pair(const std::array<const Flight*, 4>& four, double Flight::* member) {
   const __m256d even = _mm256_loadu2_m128d(&(four[2]->*member), &(four[0]->*member));
   const __m256d odd = _mm256_loadu2_m128d(&(four[3]->*member), &(four[1]->*member));
   return {_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
@@ -87,7 +87,8 @@ template <int Dimension> [[gnu::target("avx2")]] ScanResult scan(const ScanQuery
   }
   // Of equal waits the first in the list wins, as in the plain scan.
   const __m256d wait = least_in_all_lanes(best_wait);
-  const __m256d first = least_in_all_lanes(_mm256_blendv_pd(never, best_place, _mm256_cmp_pd(best_wait, wait, _CMP_EQ_OQ)));
+  const __m256d first =
+      least_in_all_lanes(_mm256_blendv_pd(never, best_place, _mm256_cmp_pd(best_wait, wait, _CMP_EQ_OQ)));
   return {wait[0], query.neighbours[static_cast<int>(first[0])], touching};
 }
 

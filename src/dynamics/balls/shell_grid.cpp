@@ -11,8 +11,8 @@ constexpr double most_cells_an_axis = 1e15;
 } // namespace
 
 ShellGrid::ShellGrid(Balls& balls, const Bounds& domain, double usual_reach)
-    : balls_(balls), domain_(domain), corner_(domain.empty() ? Vector{} : domain.min),
-      usual_reach_(usual_reach), place_in_level_(balls.count()) {
+    : balls_(balls), domain_(domain), corner_(domain.empty() ? Vector{} : domain.min), usual_reach_(usual_reach),
+      place_in_level_(balls.count()) {
   std::size_t slots = 64;
   while (slots < balls.count()) slots *= 2;
   slots_.assign(slots, no_index);
@@ -40,7 +40,8 @@ ShellGrid::Level& ShellGrid::level_for(int exponent) {
   }
   // Where the cells nearly fit the table, number them in order, so that neighbours stay near.
   if (!domain_.empty() && total_cells <= 4 * static_cast<double>(slots_.size())) {
-    level.strides = {1, static_cast<std::uint64_t>(level.cells[0]), static_cast<std::uint64_t>(level.cells[0] * level.cells[1])};
+    level.strides = {1, static_cast<std::uint64_t>(level.cells[0]),
+                     static_cast<std::uint64_t>(level.cells[0] * level.cells[1])};
   }
   return level;
 }

@@ -1,7 +1,6 @@
 #include "dynamics/balls/shells.hpp"
 
 #include "numeric/portable_math.hpp"
-#include <cstdlib>
 
 namespace carom::detail {
 namespace {
@@ -13,9 +12,10 @@ constexpr double thinnest_share = 0.25;
 double skin_for_density(const Balls& balls, const Bounds& domain, double radius) {
   const Vector sides = domain.extent();
   const double count = balls.count();
-  const double T = getenv("NB") ? atof(getenv("NB")) : balls.dimension == 2 ? 8 : 15;
-  const double reach = balls.dimension == 2 ? std::sqrt(T * sides.x * sides.y / (count * pi)) / 2
-                                            : cube_root(T * 3 * sides.x * sides.y * sides.z / (4 * count * pi)) / 2;
+  const double neighbours = balls.dimension == 2 ? 8 : 17;
+  const double reach = balls.dimension == 2
+                           ? std::sqrt(neighbours * sides.x * sides.y / (count * pi)) / 2
+                           : cube_root(neighbours * 3 * sides.x * sides.y * sides.z / (4 * count * pi)) / 2;
   return std::max(reach - radius, thinnest_share * radius);
 }
 
@@ -89,7 +89,8 @@ void Shells::renew(Index ball, std::vector<Index>& crowded) {
   grid_.find(anchor, core + skin, found_);
   while (found_.size() > many_neighbours_ && skin > thinnest) {
     skin = std::max(skin / 2, thinnest);
-    std::erase_if(found_, [&](Index other) { return !shells_meet(balls_.records[other], anchor, core + skin, balls_.periods); });
+    std::erase_if(
+        found_, [&](Index other) { return !shells_meet(balls_.records[other], anchor, core + skin, balls_.periods); });
   }
 
   // Balls are listed exactly when their shells meet, so the old shell tells who lists this one.

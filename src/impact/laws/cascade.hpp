@@ -27,8 +27,8 @@ public:
     }
     if (collapses_ > 0) {
       add_note(state_.notes, "collapse",
-               "Contacts closed ever faster (inelastic collapse), and were taken to their limit.",
-               collapses_, collapse_cost_);
+               "Contacts closed ever faster (inelastic collapse), and were taken to their limit.", collapses_,
+               collapse_cost_);
     }
   }
 
@@ -38,7 +38,7 @@ private:
     Real width{1};
     Real rate{};
     Real since{};
-    bool opened = true; // wider than `collapse_gap` since it last closed
+    bool opened = true;    // wider than `collapse_gap` since it last closed
     bool rattling = false; // it then closed again, and has not opened since
   };
 

@@ -10,8 +10,7 @@ namespace carom::detail {
 
 /// The equations Gᵀy = 0, one for each coordinate, with the held rows' y eliminated: they are free.
 template <class Real>
-std::vector<std::map<Index, Real>> self_stress_equations(const ImpactState<Real>& state,
-                                                         std::span<const Index> rows) {
+std::vector<std::map<Index, Real>> self_stress_equations(const ImpactState<Real>& state, std::span<const Index> rows) {
   using Equation = std::map<Index, Real>;
   std::map<Index, Equation> by_column;
   for (Index k = 0; k < rows.size(); ++k) {

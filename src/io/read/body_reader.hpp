@@ -9,7 +9,8 @@ namespace carom::detail {
 template <class Real> ShapeKind read_shape_kind(const Fields<Real>& fields) {
   const Tree* shape = fields.find("shape");
   if (shape == nullptr) return ShapeKind::ball;
-  if (lower_case(shape->text) == "hull") fields.fail(*shape, "a hull is not supported yet. In 3D use balls, boxes and planes.");
+  if (lower_case(shape->text) == "hull")
+    fields.fail(*shape, "a hull is not supported yet. In 3D use balls, boxes and planes.");
   return static_cast<ShapeKind>(fields.choice(*shape, {shape_names.begin(), shape_names.end()}));
 }
 
@@ -26,7 +27,8 @@ template <class Real> void read_surface(const Fields<Real>& fields, BasicSurface
   fields.refuse_friction();
 }
 
-template <class Real, class Placed> void read_placed_shape(const Fields<Real>& fields, const Keys& keys, Placed& placed);
+template <class Real, class Placed>
+void read_placed_shape(const Fields<Real>& fields, const Keys& keys, Placed& placed);
 
 template <class Real> void read_shape(const Fields<Real>& fields, BasicShape<Real>& shape) {
   const auto read_points = [&](std::string_view key) {
@@ -35,7 +37,8 @@ template <class Real> void read_shape(const Fields<Real>& fields, BasicShape<Rea
   switch (shape.kind) {
   case ShapeKind::ball:
     if (const Tree* diameter = fields.find("diameter")) {
-      if (fields.find("radius") != nullptr) fields.fail(*diameter, "it has a \"radius\" and a \"diameter\". Remove one.");
+      if (fields.find("radius") != nullptr)
+        fields.fail(*diameter, "it has a \"radius\" and a \"diameter\". Remove one.");
       shape.radius = fields.number(*diameter, "diameter") / Real(2);
     } else {
       shape.radius = fields.number(fields.need("radius"), "radius");
@@ -59,12 +62,14 @@ template <class Real> void read_shape(const Fields<Real>& fields, BasicShape<Rea
 }
 
 /// What a body and a part have in common.
-template <class Real, class Placed> void read_placed_shape(const Fields<Real>& fields, const Keys& keys, Placed& placed) {
+template <class Real, class Placed>
+void read_placed_shape(const Fields<Real>& fields, const Keys& keys, Placed& placed) {
   placed.shape.kind = read_shape_kind(fields);
   for (std::size_t kind = 1; kind < shape_names.size() && fields.find("shape") == nullptr; ++kind) {
     for (const std::string_view key : keys_of(static_cast<ShapeKind>(kind))) {
       if (key == "radius" || fields.find(key) == nullptr) continue;
-      fields.fail(*fields.find(key), fmt::format(R"(a ball has no "{}". Add "shape": "{}".)", key, shape_names.at(kind)));
+      fields.fail(*fields.find(key),
+                  fmt::format(R"(a ball has no "{}". Add "shape": "{}".)", key, shape_names.at(kind)));
     }
   }
   fields.allow(keys, keys_of(placed.shape.kind));
@@ -72,7 +77,9 @@ template <class Real, class Placed> void read_placed_shape(const Fields<Real>& f
   read_shape(fields, placed.shape);
   fields.read("angle", placed.angle);
   if (const Tree* item = fields.find("orientation")) {
-    const auto part = [&](std::size_t i) { return fields.number(fields.list(*item, "orientation", 4)[i], "orientation"); };
+    const auto part = [&](std::size_t i) {
+      return fields.number(fields.list(*item, "orientation", 4)[i], "orientation");
+    };
     placed.orientation = {part(0), part(1), part(2), part(3)};
   }
 }
@@ -90,8 +97,8 @@ template <class Real> BasicInertia<Real> read_inertia(const Fields<Real>& fields
 }
 
 template <class Real> BasicBody<Real> read_body(const Fields<Real>& fields) {
-  static const Keys keys{"name", "shape", "position", "velocity", "mass", "inertia", "angle", "orientation",
-                         "spin", "restitution", "friction", "stiffness", "material", "color", "fixed"};
+  static const Keys keys{"name", "shape",       "position", "velocity",  "mass",     "inertia", "angle", "orientation",
+                         "spin", "restitution", "friction", "stiffness", "material", "color",   "fixed"};
   BasicBody<Real> body;
   read_placed_shape(fields, keys, body);
   fields.read("name", body.name);
@@ -104,7 +111,8 @@ template <class Real> BasicBody<Real> read_body(const Fields<Real>& fields) {
     fields.read("spin", body.spin);
   }
   fields.read("fixed", body.fixed);
-  if (const Tree* fixed = fields.find("fixed"); fixed != nullptr && !body.fixed && body.shape.kind == ShapeKind::plane) {
+  if (const Tree* fixed = fields.find("fixed");
+      fixed != nullptr && !body.fixed && body.shape.kind == ShapeKind::plane) {
     fields.fail(*fixed, "a plane is always fixed. Remove \"fixed\", or use a box.");
   }
   read_surface(fields, body.surface);

@@ -75,25 +75,39 @@ struct Column {
   bool numeric = true;
 };
 
-constexpr std::array known_columns{
-    Column{"name", "name", -1, false}, Column{"x", "position", 0}, Column{"y", "position", 1},
-    Column{"z", "position", 2}, Column{"vx", "velocity", 0}, Column{"vy", "velocity", 1},
-    Column{"vz", "velocity", 2}, Column{"radius", "radius"}, Column{"diameter", "diameter"},
-    Column{"mass", "mass"}, Column{"angle", "angle"}, Column{"spin", "spin"}, Column{"spinx", "spin", 0},
-    Column{"spiny", "spin", 1}, Column{"spinz", "spin", 2}, Column{"restitution", "restitution"},
-    Column{"material", "material", -1, false}, Column{"color", "color", -1, false},
-    Column{"fixed", "fixed", -1, false}, Column{"time", "time"}};
+constexpr std::array known_columns{Column{"name", "name", -1, false},
+                                   Column{"x", "position", 0},
+                                   Column{"y", "position", 1},
+                                   Column{"z", "position", 2},
+                                   Column{"vx", "velocity", 0},
+                                   Column{"vy", "velocity", 1},
+                                   Column{"vz", "velocity", 2},
+                                   Column{"radius", "radius"},
+                                   Column{"diameter", "diameter"},
+                                   Column{"mass", "mass"},
+                                   Column{"angle", "angle"},
+                                   Column{"spin", "spin"},
+                                   Column{"spinx", "spin", 0},
+                                   Column{"spiny", "spin", 1},
+                                   Column{"spinz", "spin", 2},
+                                   Column{"restitution", "restitution"},
+                                   Column{"material", "material", -1, false},
+                                   Column{"color", "color", -1, false},
+                                   Column{"fixed", "fixed", -1, false},
+                                   Column{"time", "time"}};
 
 const Column* column_named(std::string_view heading) {
   std::string name = lower_case(heading);
   std::erase_if(name, [](char letter) { return letter == '_' || letter == ' ' || letter == '#'; });
-  const auto* found = std::find_if(known_columns.begin(), known_columns.end(), [&](const Column& c) { return c.name == name; });
+  const auto* found =
+      std::find_if(known_columns.begin(), known_columns.end(), [&](const Column& c) { return c.name == name; });
   return found == known_columns.end() ? nullptr : found;
 }
 
 class BallTable {
 public:
-  BallTable(std::string_view text, std::string_view source) : source_(source), rows_(find_header(text)), numbers_(rows_.separator()) {}
+  BallTable(std::string_view text, std::string_view source)
+      : source_(source), rows_(find_header(text)), numbers_(rows_.separator()) {}
 
   Tree read() {
     Row row;
@@ -114,7 +128,8 @@ public:
       std::erase_if(body.items, [](const Tree& item) { return item.key == "time"; });
       bodies.items.push_back(std::move(body));
     }
-    if (bodies.items.empty()) refuse("{}, line {}: the table has no rows. Add one for each ball.", source_, header_.line);
+    if (bodies.items.empty())
+      refuse("{}, line {}: the table has no rows. Add one for each ball.", source_, header_.line);
     Tree scene{Tree::Kind::object, header_.line};
     if (!time.empty()) scene.add("time", Tree::Kind::text, time);
     scene.items.push_back(std::move(bodies));
@@ -138,7 +153,8 @@ private:
       }
     }
     refuse("{}: this is no JSON scene, and no row names a table's columns. Start a table with a row such as "
-           "name,x,y,vx,vy,radius,mass.", source_);
+           "name,x,y,vx,vy,radius,mass.",
+           source_);
   }
 
   void read_header() {
@@ -148,7 +164,8 @@ private:
     for (const std::string& heading : header_.cells) {
       const Column* column = column_named(heading);
       if (column == nullptr && !heading.empty()) {
-        refuse("{}, line {}: there is no column {}. {}", source_, header_.line, in_quotes(heading), suggestion(heading, names));
+        refuse("{}, line {}: there is no column {}. {}", source_, header_.line, in_quotes(heading),
+               suggestion(heading, names));
       }
       if (column != nullptr && std::count(columns_.begin(), columns_.end(), column) > 0) {
         refuse("{}, line {}: the column {} appears twice. Remove one.", source_, header_.line, in_quotes(heading));
@@ -167,13 +184,15 @@ private:
       if (cell.empty() || (i == 0 && columns_[0] == nullptr)) continue;
       if (i >= columns_.size() || columns_[i] == nullptr) {
         refuse("{}, line {}: the cell {} has no heading. Remove it; or if it is half of a number with a "
-               "decimal comma, put the number in quotes.", source_, row.line, in_quotes(cell));
+               "decimal comma, put the number in quotes.",
+               source_, row.line, in_quotes(cell));
       }
       const Column& column = *columns_[i];
       const std::optional<std::string> value = column.numeric ? numbers_.plain(cell) : without_guard(cell);
       if (!value) {
         refuse("{}, line {}: in {} the mark could be a decimal mark or group thousands. Write it with "
-               "another number of decimals, or with none.", source_, row.line, in_quotes(cell));
+               "another number of decimals, or with none.",
+               source_, row.line, in_quotes(cell));
       }
       place_for(body, column).text = *value;
     }

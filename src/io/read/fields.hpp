@@ -51,7 +51,8 @@ public:
   }
 
   Real number(const Tree& item, std::string_view key) const {
-    if (item.kind != Tree::Kind::number && item.kind != Tree::Kind::text) fail(item, fmt::format("\"{}\" must hold a number here.", key));
+    if (item.kind != Tree::Kind::number && item.kind != Tree::Kind::text)
+      fail(item, fmt::format("\"{}\" must hold a number here.", key));
     try {
       return evaluate<Real>(item.text);
     } catch (const InputError& error) {
@@ -66,7 +67,8 @@ public:
 
   const std::vector<Tree>& list(const Tree& item, std::string_view key, std::size_t size) const {
     if (list(item, key).size() != size) {
-      fail(item, fmt::format("\"{}\" has a list of {}, but needs one of {} in this {}D scene.", key, item.items.size(), size, dimension_));
+      fail(item, fmt::format("\"{}\" has a list of {}, but needs one of {} in this {}D scene.", key, item.items.size(),
+                             size, dimension_));
     }
     return item.items;
   }
@@ -79,7 +81,8 @@ public:
   }
 
   std::string text(const Tree& item, std::string_view key) const {
-    if (item.kind != Tree::Kind::text && item.kind != Tree::Kind::number) fail(item, fmt::format("\"{}\" must hold text, in quotes.", key));
+    if (item.kind != Tree::Kind::text && item.kind != Tree::Kind::number)
+      fail(item, fmt::format("\"{}\" must hold text, in quotes.", key));
     return item.text;
   }
 
@@ -94,7 +97,8 @@ public:
   std::size_t choice(const Tree& item, const Keys& choices) const {
     const std::string word = lower_case(trimmed(text(item, item.key)));
     const auto found = std::find(choices.begin(), choices.end(), word);
-    if (found == choices.end()) fail(item, fmt::format("there is no {} {}. {}", item.key, in_quotes(word), suggestion(word, choices)));
+    if (found == choices.end())
+      fail(item, fmt::format("there is no {} {}. {}", item.key, in_quotes(word), suggestion(word, choices)));
     return static_cast<std::size_t>(found - choices.begin());
   }
 
@@ -134,7 +138,8 @@ public:
   /// Friction of zero is what the engine has.
   void refuse_friction() const {
     const Tree* item = find("friction");
-    if (item != nullptr && number(*item, "friction") != Real(0)) fail(*item, "friction is not supported yet. Remove \"friction\".");
+    if (item != nullptr && number(*item, "friction") != Real(0))
+      fail(*item, "friction is not supported yet. Remove \"friction\".");
   }
 
 private:

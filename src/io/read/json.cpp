@@ -20,7 +20,9 @@ public:
 
   bool Null() { return add(Tree::Kind::null); }
   bool Bool(bool value) { return add(Tree::Kind::boolean, value ? "true" : "false"); }
-  bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) { return add(Tree::Kind::number, {text, size}); }
+  bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    return add(Tree::Kind::number, {text, size});
+  }
   bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) { return add(Tree::Kind::text, {text, size}); }
   bool StartObject() { return open(Tree::Kind::object); }
   bool StartArray() { return open(Tree::Kind::list); }
@@ -53,8 +55,8 @@ private:
 
   bool open(Tree::Kind kind) {
     if (open_.size() > limit::nesting) {
-      refuse("{}, line {}: lists and objects are nested deeper than the limit of {}. Check the brackets.",
-             source_, line_at(stream_.Tell()), limit::nesting);
+      refuse("{}, line {}: lists and objects are nested deeper than the limit of {}. Check the brackets.", source_,
+             line_at(stream_.Tell()), limit::nesting);
     }
     open_.push_back(make(kind));
     return true;
@@ -81,8 +83,8 @@ private:
 } // namespace
 
 Tree parse_json(std::string_view text, std::string_view source) {
-  constexpr unsigned flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
-                             rapidjson::kParseNumbersAsStringsFlag;
+  constexpr unsigned flags =
+      rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag | rapidjson::kParseNumbersAsStringsFlag;
   const std::string ended = std::string(text) + '\n'; // a last comment needs its line end
   rapidjson::MemoryStream stream(ended.data(), ended.size());
   TreeBuilder builder(text, stream, source);
@@ -92,7 +94,8 @@ Tree parse_json(std::string_view text, std::string_view source) {
   const std::size_t offset = std::min(result.Offset(), text.size());
   const std::string_view rest = trimmed(text.substr(offset));
   const std::uint32_t line = builder.line_at(offset);
-  if (rest.empty()) refuse("{}, line {}: the text ends before the scene does. Close its brackets, or copy it again.", source, line);
+  if (rest.empty())
+    refuse("{}, line {}: the text ends before the scene does. Close its brackets, or copy it again.", source, line);
   const std::string near = in_quotes(rest.substr(0, rest.find('\n')));
   if (result.Code() == rapidjson::kParseErrorNumberTooBig) {
     refuse("{}, line {}: the number at {} is too large. Choose other units.", source, line, near);

@@ -26,7 +26,8 @@ inline int first_vector_size(const Tree& tree) {
 template <class Real> class SceneReader {
 public:
   /// Only a scene that is a file, named by `source`, may name a data file.
-  SceneReader(const Tree& root, std::string_view source, bool is_file) : root_(root), source_(source), is_file_(is_file) {}
+  SceneReader(const Tree& root, std::string_view source, bool is_file)
+      : root_(root), source_(source), is_file_(is_file) {}
 
   BasicScene<Real> read() {
     check_version(Fields<Real>(root_, source_, "", 2));
@@ -40,7 +41,8 @@ public:
     read_each(top, "pairs", "pair", scene_.pairs, &SceneReader::read_pair);
     read_each(top, "joints", "joint", scene_.joints, &SceneReader::read_joint);
     read_each(top, "springs", "spring", scene_.springs, &SceneReader::read_spring);
-    if (top.find("contacts") != nullptr) read_each(top, "contacts", "contact", scene_.contacts.emplace(), &SceneReader::read_contact);
+    if (top.find("contacts") != nullptr)
+      read_each(top, "contacts", "contact", scene_.contacts.emplace(), &SceneReader::read_contact);
     return std::move(scene_);
   }
 
@@ -48,15 +50,17 @@ private:
   static void check_version(const Fields<Real>& top) {
     const Tree* version = top.find("version");
     if (version != nullptr && top.whole_number(*version) != scene_format_version) {
-      top.fail(*version, fmt::format("the scene has \"version\" {}, and this Carom reads {}. Use a newer Carom.", version->text, scene_format_version));
+      top.fail(*version, fmt::format("the scene has \"version\" {}, and this Carom reads {}. Use a newer Carom.",
+                                     version->text, scene_format_version));
     }
-    top.allow({"version", "title", "description", "dimension", "law", "step_limit", "restitution", "friction", "pairs",
-               "stiffness", "soft", "gravity", "touch", "domain", "bodies", "gas", "joints", "springs", "contacts",
-               "time", "$schema"});
+    top.allow({"version",  "title", "description", "dimension", "law",      "step_limit", "restitution",
+               "friction", "pairs", "stiffness",   "soft",      "gravity",  "touch",      "domain",
+               "bodies",   "gas",   "joints",      "springs",   "contacts", "time",       "$schema"});
   }
 
   void load_data_file(const Tree& name) {
-    if (!is_file_) refuse("{}, line {}: only a scene in a file can name a data file. List the bodies instead.", source_, name.line);
+    if (!is_file_)
+      refuse("{}, line {}: only a scene in a file can name a data file. List the bodies instead.", source_, name.line);
     data_ = parse_data_file(name.text, source_, data_source_);
   }
 
@@ -109,7 +113,8 @@ private:
 
   static Gas read_gas(const Fields<Real>& fields) {
     fields.allow({"count", "packing", "radius", "mass", "temperature", "periodic", "seed"});
-    Gas gas{.count = static_cast<std::size_t>(std::min<std::uint64_t>(fields.whole_number(fields.need("count")), ground)),
+    Gas gas{.count =
+                static_cast<std::size_t>(std::min<std::uint64_t>(fields.whole_number(fields.need("count")), ground)),
             .packing = to_double(fields.number(fields.need("packing"), "packing"))};
     fields.read_rough("radius", gas.radius);
     fields.read_rough("mass", gas.mass);
@@ -125,7 +130,8 @@ private:
     const Tree* periodic = fields.find("periodic");
     for (int axis = 0; periodic != nullptr && axis < fields.dimension(); ++axis) {
       const bool each = periodic->kind == Tree::Kind::list;
-      domain.periodic.at(axis) = fields.flag(each ? fields.list(*periodic, "periodic", fields.dimension())[axis] : *periodic, "periodic");
+      domain.periodic.at(axis) =
+          fields.flag(each ? fields.list(*periodic, "periodic", fields.dimension())[axis] : *periodic, "periodic");
     }
     read_surface(fields, domain.surface);
     return domain;
@@ -145,7 +151,9 @@ private:
     const std::vector<Tree>& between = fields.list(fields.need("between"), "between", 2);
     BasicSurface<Real> surface;
     read_surface(fields, surface);
-    return {{fields.text(between[0], "between"), fields.text(between[1], "between")}, surface.restitution, surface.stiffness};
+    return {{fields.text(between[0], "between"), fields.text(between[1], "between")},
+            surface.restitution,
+            surface.stiffness};
   }
 
   std::size_t body_index(const Fields<Real>& fields, const Tree& item) {
@@ -159,13 +167,15 @@ private:
       if (!body.name.empty()) names.push_back(body.name);
     }
     fields.fail(item, fmt::format("there is no body {}. {}", in_quotes(item.text),
-                                  names.empty() ? "Bodies without a name go by their index, from 0." : suggestion(item.text, names)));
+                                  names.empty() ? "Bodies without a name go by their index, from 0."
+                                                : suggestion(item.text, names)));
   }
 
   template <class Item> Item with_ends(const Fields<Real>& fields) {
     const Tree& bodies = fields.need("bodies");
     const std::vector<Tree>& names = fields.list(bodies, "bodies");
-    if (names.empty() || names.size() > 2) fields.fail(bodies, "\"bodies\" must name two bodies, or one if the other end is the ground.");
+    if (names.empty() || names.size() > 2)
+      fields.fail(bodies, "\"bodies\" must name two bodies, or one if the other end is the ground.");
     Item item;
     item.a = body_index(fields, names[0]);
     if (names.size() == 2) item.b = body_index(fields, names[1]);
@@ -178,7 +188,8 @@ private:
   }
 
   BasicJoint<Real> read_joint(const Fields<Real>& fields) {
-    const auto kind = static_cast<JointKind>(fields.choice(fields.need("type"), {joint_names.begin(), joint_names.end()}));
+    const auto kind =
+        static_cast<JointKind>(fields.choice(fields.need("type"), {joint_names.begin(), joint_names.end()}));
     Keys keys{"type", "bodies", has_two_points(kind) ? "points" : "point"};
     if (has_axis(kind)) keys.emplace_back("axis");
     if (kind == JointKind::rope) keys.emplace_back("length");

@@ -64,7 +64,8 @@ std::optional<std::string> to_utf8(std::string_view bytes) {
 
 std::string read_file(const std::filesystem::path& file) {
   std::error_code ignored;
-  if (std::filesystem::is_directory(file, ignored)) refuse("{}: this is a folder. Name a scene file in it.", file.string());
+  if (std::filesystem::is_directory(file, ignored))
+    refuse("{}: this is a folder. Name a scene file in it.", file.string());
   std::ifstream in(file, std::ios::binary);
   if (!in) refuse("{}: cannot be read: {}. Check the name.", file.string(), std::generic_category().message(errno));
   std::string bytes;
@@ -73,7 +74,8 @@ std::string read_file(const std::filesystem::path& file) {
     bytes.append(block.data(), static_cast<std::size_t>(in.gcount()));
     if (bytes.size() > most_bytes) refuse("{}: it is larger than the limit of 2 GiB. Is it a scene?", file.string());
   }
-  if (in.bad()) throw Error(fmt::format("{}: reading failed: {}.", file.string(), std::generic_category().message(errno)));
+  if (in.bad())
+    throw Error(fmt::format("{}: reading failed: {}.", file.string(), std::generic_category().message(errno)));
   return bytes;
 }
 

@@ -16,7 +16,8 @@ Tree parse_any(std::string_view bytes, std::string_view source) {
   if (name.ends_with(".xyz") || name.ends_with(".extxyz")) return parse_xyz(text, source);
   if (name.ends_with(".json") || content.find_first_of("{[/") == 0) return parse_json(text, source);
   const std::string_view first_line = trimmed(content.substr(0, content.find('\n')));
-  return first_line.find_first_not_of("0123456789") == std::string_view::npos ? parse_xyz(text, source) : parse_csv(text, source);
+  return first_line.find_first_not_of("0123456789") == std::string_view::npos ? parse_xyz(text, source)
+                                                                              : parse_csv(text, source);
 }
 
 Tree parse_data_file(std::string_view name, std::string_view scene_file, std::string& source) {
@@ -29,7 +30,8 @@ Tree parse_data_file(std::string_view name, std::string_view scene_file, std::st
   const fs::path folder = fs::weakly_canonical(fs::absolute(scene_file, error).parent_path(), error);
   const fs::path inside = fs::weakly_canonical(fs::absolute(file, error), error).lexically_relative(folder);
   if (inside.empty() || *inside.begin() == "..") {
-    refuse("{}: the data file {} is outside the scene's folder. Put it in or below that folder.", scene_file, in_quotes(name));
+    refuse("{}: the data file {} is outside the scene's folder. Put it in or below that folder.", scene_file,
+           in_quotes(name));
   }
   source = file.string();
   const std::string ending = lower_case(file.extension().string());

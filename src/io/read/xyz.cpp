@@ -87,7 +87,8 @@ private:
       std::string_view first = next_line();
       while (first.empty()) first = next_line();
       const std::optional<std::size_t> count = whole_number(first);
-      if (!count) fail(fmt::format("a frame starts with its number of balls, not {}. Check the count before.", in_quotes(first)));
+      if (!count)
+        fail(fmt::format("a frame starts with its number of balls, not {}. Check the count before.", in_quotes(first)));
       const auto start = std::pair(text_, line_);
       next_line();
       for (std::size_t i = 0; i < *count; ++i) next_line();
@@ -114,7 +115,8 @@ private:
     const Words lattice = split(setting("lattice"), " \t,[]");
     const Words origin = split(setting("origin").empty() ? "0 0 0" : setting("origin"), " \t,[]");
     const Words periodic = split(setting("pbc").empty() ? "T T T" : setting("pbc"), " \t,[]");
-    if (lattice.size() != 9 || origin.size() != 3 || periodic.size() != 3) fail("Lattice needs 9 numbers, and Origin and pbc 3 each.");
+    if (lattice.size() != 9 || origin.size() != 3 || periodic.size() != 3)
+      fail("Lattice needs 9 numbers, and Origin and pbc 3 each.");
     for (std::size_t i = 0; i < lattice.size(); ++i) {
       if (i % 4 != 0 && !is_zero(lattice[i])) fail("the Lattice is slanted. Give a cell along the axes.");
     }
@@ -138,7 +140,8 @@ private:
       const std::size_t width = i + 2 < fields.size() ? whole_number(fields[i + 2]).value_or(0) : 0;
       const auto meaning = meanings.find(lower_case(fields[i]));
       if (width == 0 || width > 1000 || (meaning != meanings.end() && meaning->second.second != width)) {
-        fail(fmt::format("the property {} lacks its right width. Write name:type:width, as in pos:R:3.", in_quotes(fields[i])));
+        fail(fmt::format("the property {} lacks its right width. Write name:type:width, as in pos:R:3.",
+                         in_quotes(fields[i])));
       }
       if (meaning != meanings.end()) columns_[meaning->second.first] = width_;
       width_ += width;
@@ -151,7 +154,8 @@ private:
   }
 
   Tree read_ball(const Words& words) const {
-    if (words.size() != width_) fail(fmt::format("there are {} columns, but Properties lists {}. Make them agree.", words.size(), width_));
+    if (words.size() != width_)
+      fail(fmt::format("there are {} columns, but Properties lists {}. Make them agree.", words.size(), width_));
     Tree body{Tree::Kind::object, line_};
     for (const auto& [key, first] : columns_) {
       const bool momentum = key == "momentum";

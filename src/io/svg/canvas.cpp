@@ -11,7 +11,6 @@ namespace carom::detail {
 namespace {
 
 constexpr double page_width = 880;
-constexpr double tallest = 620;
 constexpr double margin = 28;
 constexpr double heading = 58;
 constexpr double footing = 34;
@@ -27,7 +26,8 @@ std::string pixel_pair(const Vector& pixel) { return fmt::format("{:.2f},{:.2f}"
 std::array<Vector, 8> corners_of(const Bounds& bounds) {
   std::array<Vector, 8> corners;
   for (unsigned sides = 0; sides < corners.size(); ++sides) {
-    for (int axis = 0; axis < 3; ++axis) corners.at(sides)[axis] = ((sides >> axis) & 1U) != 0 ? bounds.max[axis] : bounds.min[axis];
+    for (int axis = 0; axis < 3; ++axis)
+      corners.at(sides)[axis] = ((sides >> axis) & 1U) != 0 ? bounds.max[axis] : bounds.min[axis];
   }
   return corners;
 }
@@ -43,8 +43,9 @@ std::vector<Piece<double>> pieces_of(const Body& body, const Vector& origin, int
 /// A scene's colour is used only if it is plainly a colour, so it can neither run nor fetch.
 std::string color_of(const Body& body) {
   const std::string color = lower_case(body.color);
-  const std::string_view allowed = color.starts_with("rgb") || color.starts_with("hsl") ? "rgbahsl(),.% 0123456789"
-                                                                                         : "#0123456789abcdefghijklmnopqrstuvwxyz";
+  const std::string_view allowed = color.starts_with("rgb") || color.starts_with("hsl")
+                                       ? "rgbahsl(),.% 0123456789"
+                                       : "#0123456789abcdefghijklmnopqrstuvwxyz";
   if (!color.empty() && color.find_first_not_of(allowed) == std::string::npos) return color;
   return std::string(is_fixed(body) ? ink::fixed : ink::body);
 }
@@ -80,9 +81,13 @@ Bounds Canvas::region_of(const Scene& scene) {
   if (region.empty()) region.include(Vector{});
   const Vector middle = region.centre();
   for (const Body& body : scene.bodies) {
-    if (body.shape.kind == ShapeKind::plane) region.include(nearest(pieces_of(body, body.position, scene.dimension)[0], middle).point);
+    if (body.shape.kind == ShapeKind::plane)
+      region.include(nearest(pieces_of(body, body.position, scene.dimension)[0], middle).point);
   }
-  return is_zero(region.extent()) ? region.grown(1) : region;
+  if (is_zero(region.extent())) return region.grown(1);
+  const bool has_plane = std::any_of(scene.bodies.begin(), scene.bodies.end(),
+                                     [](const Body& body) { return body.shape.kind == ShapeKind::plane; });
+  return has_plane ? region.grown(0.15 * largest_component(region.extent())) : region;
 }
 
 Canvas::Canvas(const Scene& scene, const Bounds& region) : scene_(scene), region_(region) {
@@ -90,7 +95,9 @@ Canvas::Canvas(const Scene& scene, const Bounds& region) : scene_(scene), region
   Bounds seen;
   for (const Vector& corner : corners_of(region_)) seen.include(projected(corner));
   const double least = 1e-6 * length(seen.extent());
-  scale_ = std::min((page_width - 2 * margin) / std::max(seen.extent().x, least), tallest / std::max(seen.extent().y, least));
+  const double tallest = scene.bodies.size() < 10 ? 420 : 620;
+  scale_ = std::min((page_width - 2 * margin) / std::max(seen.extent().x, least),
+                    tallest / std::max(seen.extent().y, least));
   height_ = std::max(seen.extent().y * scale_, 60.0) + 2 * margin;
   shift_ = Vector{page_width / 2, heading + height_ / 2} - seen.centre() * scale_;
   line_width_ = std::clamp(25 / std::sqrt(static_cast<double>(scene.bodies.size())), 0.1, 1.4);
@@ -134,12 +141,19 @@ std::string Canvas::begin(const std::string& subtitle, const std::vector<Key>& k
       page_width, heading + height_ + footing, title, margin, xml_text(subtitle), ink::line, heading, height_);
   double x = margin;
   for (const Key& key : keys) {
-    svg += fmt::format(R"svg(<g transform="translate({:.0f},{:.0f})"><path d="{}" fill="{}"/><text x="28" y="4.5" fill="{}">{}</text></g>)svg" "\n",
-                       x, heading + height_ + footing / 2, key.arrow ? "M0,-1.5H13V-5L22,0L13,5V1.5H0Z" : "M12,0a4,4 0 1 0 0,-.01Z",
-                       key.color, ink::line, xml_text(key.label));
+    svg += fmt::format(
+        R"svg(<g transform="translate({:.0f},{:.0f})"><path d="{}" fill="{}"/><text x="28" y="4.5" fill="{}">{}</text></g>)svg"
+        "\n",
+        x, heading + height_ + footing / 2, key.arrow ? "M0,-1.5H13V-5L22,0L13,5V1.5H0Z" : "M12,0a4,4 0 1 0 0,-.01Z",
+        key.color, ink::line, xml_text(key.label));
     x += 48 + 7 * static_cast<double>(key.label.size());
   }
-  return svg + fmt::format(R"svg(<g clip-path="url(#stage)" stroke-width="{:.2f}" stroke-linejoin="round" stroke-linecap="round">)svg" "\n", line_width_) + domain();
+  return svg +
+         fmt::format(
+             R"svg(<g clip-path="url(#stage)" stroke-width="{:.2f}" stroke-linejoin="round" stroke-linecap="round">)svg"
+             "\n",
+             line_width_) +
+         domain();
 }
 
 std::string Canvas::domain() const {
@@ -150,9 +164,10 @@ std::string Canvas::domain() const {
     for (int axis = 0; axis < scene_.dimension; ++axis) {
       if (((from >> axis) & 1U) != 0) continue;
       const bool open = scene_.domain->periodic.at((axis + 1) % scene_.dimension);
-      svg += fmt::format(R"(<path d="M{}L{}" stroke="{}" stroke-width="{}"{}/>)" "\n", at(corners.at(from)),
-                         at(corners.at(from | (1U << axis))), ink::before, open || scene_.dimension == 3 ? 1 : 3,
-                         open ? R"( stroke-dasharray="5 5")" : "");
+      svg += fmt::format(R"(<path d="M{}L{}" stroke="{}" stroke-width="{}"{}/>)"
+                         "\n",
+                         at(corners.at(from)), at(corners.at(from | (1U << axis))), ink::before,
+                         open || scene_.dimension == 3 ? 1 : 3, open ? R"( stroke-dasharray="5 5")" : "");
     }
   }
   return svg;
@@ -162,24 +177,27 @@ std::string Canvas::plane(const Piece<double>& piece) const {
   const Vector normal = unit(piece.axes[0]);
   const Vector middle = nearest_on_face(Vector{}, normal, region_.centre() - piece.centre).point;
   const auto [first, second] = perpendiculars(normal);
-  const double reach = scene_.dimension == 2 ? 2 * page_width / scale_ : 0.4 * length(region_.extent());
+  const double reach = scene_.dimension == 2 ? 2 * page_width / scale_ : 0.3 * length(region_.extent());
   const Vector along = (scene_.dimension == 2 ? left_of(normal) : unit(first)) * reach;
   const Vector near = scene_.dimension == 2 ? Vector{} : unit(second) * reach;
   const Vector far = scene_.dimension == 2 ? -normal * reach : -near;
-  return fmt::format(R"(<polygon points="{}" fill-opacity=".55"/>)",
-                     points({middle - along + near, middle + along + near, middle + along + far, middle - along + far}));
+  return fmt::format(
+      R"(<polygon points="{}" fill-opacity=".55"/>)",
+      points({middle - along + near, middle + along + near, middle + along + far, middle - along + far}));
 }
 
 std::string Canvas::piece(const Piece<double>& piece, const std::string& color) const {
   const Vector centre = projected(piece.centre);
   switch (piece.core) {
   case Core::point:
-    return fmt::format(R"(<circle{} r="{:.2f}"/>)", is_zero(centre) ? "" : fmt::format(R"( cx="{:.2f}" cy="{:.2f}")", centre.x, centre.y),
+    return fmt::format(R"(<circle{} r="{:.2f}"/>)",
+                       is_zero(centre) ? "" : fmt::format(R"( cx="{:.2f}" cy="{:.2f}")", centre.x, centre.y),
                        std::max(pixels(piece.radius), 0.5));
   case Core::segment: {
     const double width = 2 * pixels(piece.radius);
-    return fmt::format(R"(<polyline points="{0}" stroke-width="{1:.2f}"/><polyline points="{0}" stroke="{2}" stroke-width="{3:.2f}"/>)",
-                       points(piece.vertices), std::max(width + line_width_, 2.5), color, std::max(width - line_width_, 0.0));
+    return fmt::format(
+        R"(<polyline points="{0}" stroke-width="{1:.2f}"/><polyline points="{0}" stroke="{2}" stroke-width="{3:.2f}"/>)",
+        points(piece.vertices), std::max(width + line_width_, 2.5), color, std::max(width - line_width_, 0.0));
   }
   case Core::box: {
     std::string svg;
@@ -224,25 +242,47 @@ std::string Canvas::label(std::size_t body) const {
   const Body& labelled = scene_.bodies[body];
   const bool ball = labelled.shape.kind == ShapeKind::ball;
   const double room = ball ? pixels(labelled.shape.radius) : 30;
-  if (scene_.bodies.size() > most_labels || labelled.name.empty() || room < 8 || labelled.shape.kind == ShapeKind::plane) return "";
+  if (scene_.bodies.size() > most_labels || labelled.name.empty() || room < 8 ||
+      labelled.shape.kind == ShapeKind::plane)
+    return "";
   const double size = std::min(13.0, room);
-  return fmt::format(R"(<text y="{:.1f}" font-size="{:.1f}" text-anchor="middle" fill="{}" stroke="#fff" stroke-width="2" stroke-opacity=".6" paint-order="stroke">{}</text>)",
-                     room < 24 ? 0.35 * size : -9.0, size, ink::line, xml_text(labelled.name));
+  return fmt::format(
+      R"(<text y="{:.1f}" font-size="{:.1f}" text-anchor="middle" fill="{}" stroke="#fff" stroke-width="2" stroke-opacity=".6" paint-order="stroke">{}</text>)",
+      room < 24 || is_fixed(labelled) ? 0.35 * size : -9.0, size, ink::line, xml_text(labelled.name));
+}
+
+std::string Canvas::labels() const {
+  std::string svg;
+  for (std::size_t body = 0; body < scene_.bodies.size(); ++body) {
+    const std::string text = label(body);
+    if (!text.empty())
+      svg += fmt::format(R"svg(<g transform="translate({})">{}</g>)svg"
+                         "\n",
+                         at(scene_.bodies[body].position), text);
+  }
+  return svg;
 }
 
 std::string Canvas::bodies_and_joints() const {
   std::string svg;
   for (const std::size_t index : painting_order()) {
     const Body& body = scene_.bodies[index];
-    svg += fmt::format(R"svg(<g transform="translate({})">{}{}</g>)svg" "\n", at(body.position), shape(body), label(index));
+    svg += fmt::format(R"svg(<g transform="translate({})">{}</g>)svg"
+                       "\n",
+                       at(body.position), shape(body));
   }
   const auto link = [&](const Vector& from, const Vector& to, std::string_view dashes) {
-    svg += fmt::format(R"(<path d="M{}L{}" stroke="{}" stroke-dasharray="{}"/>)" "\n", at(from), at(to), ink::line, dashes);
+    svg += fmt::format(R"(<path d="M{}L{}" stroke="{}" stroke-dasharray="{}"/>)"
+                       "\n",
+                       at(from), at(to), ink::line, dashes);
     for (const Vector& end : {from, to}) {
-      svg += fmt::format(R"svg(<circle transform="translate({})" r="4" fill="#fff" stroke="{}"/>)svg" "\n", at(end), ink::line);
+      svg += fmt::format(R"svg(<circle transform="translate({})" r="4" fill="#fff" stroke="{}"/>)svg"
+                         "\n",
+                         at(end), ink::line);
     }
   };
-  for (const Joint& joint : scene_.joints) link(joint.points[0], joint.points[has_two_points(joint.kind) ? 1 : 0], "none");
+  for (const Joint& joint : scene_.joints)
+    link(joint.points[0], joint.points[has_two_points(joint.kind) ? 1 : 0], "none");
   for (const Spring& spring : scene_.springs) link(spring.points[0], spring.points[1], "2 4");
   return svg;
 }
@@ -256,13 +296,15 @@ std::string Canvas::arrow_path(const Vector& vector, double weight) const {
   const Vector neck = tip - along * head;
   const Vector shaft = left_of(along) * std::min(line_width_ * weight, head / 4);
   const Vector barb = left_of(along) * (head / 2);
-  return fmt::format("M{} {} {} {} {} {} {}Z", pixel_pair(shaft), pixel_pair(neck + shaft), pixel_pair(neck + barb), pixel_pair(tip),
-                     pixel_pair(neck - barb), pixel_pair(neck - shaft), pixel_pair(-shaft));
+  return fmt::format("M{} {} {} {} {} {} {}Z", pixel_pair(shaft), pixel_pair(neck + shaft), pixel_pair(neck + barb),
+                     pixel_pair(tip), pixel_pair(neck - barb), pixel_pair(neck - shaft), pixel_pair(-shaft));
 }
 
 std::string Canvas::arrow(const Vector& from, const Vector& vector, std::string_view color, double weight) const {
   if (length(projected(vector)) < 1) return "";
-  return fmt::format(R"svg(<path transform="translate({})" d="{}" fill="{}"/>)svg" "\n", at(from), arrow_path(vector, weight), color);
+  return fmt::format(R"svg(<path transform="translate({})" d="{}" fill="{}"/>)svg"
+                     "\n",
+                     at(from), arrow_path(vector, weight), color);
 }
 
 std::string Canvas::spin_arrow(const Vector& centre, double radius, double share, std::string_view color) const {
@@ -275,7 +317,9 @@ std::string Canvas::spin_arrow(const Vector& centre, double radius, double share
     rim = Vector{cosine, sine} * radius;
     path += (step == 0 ? "M" : " ") + at(centre + rim);
   }
-  return fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="2"/>)" "\n", path, color) +
+  return fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="2"/>)"
+                     "\n",
+                     path, color) +
          arrow(centre + rim, left_of(unit(rim)) * ((share > 0 ? 9 : -9) / scale_), color);
 }
 

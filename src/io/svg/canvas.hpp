@@ -47,7 +47,9 @@ public:
   /// The body's shape round the pixel 0,0, to be moved into place.
   std::string shape(const Body& body, bool outline_only = false) const;
   std::string label(std::size_t body) const;
-  /// Every body with its name, and the joints and springs.
+  /// Every name, in place.
+  std::string labels() const;
+  /// Every body, joint and spring, in place.
   std::string bodies_and_joints() const;
 
   /// The outline of an arrow from the pixel 0,0, as path data.

@@ -33,24 +33,20 @@ Keys turning_points(const Keys& keys, const Periods& periods) {
 class RunPicture {
 public:
   RunPicture(const Result& result, const Tracks& tracks)
-      : result_(result), scene_(result.scene), tracks_(tracks), canvas_(scene_, region()) {
+      : result_(result), scene_(result.scene), tracks_(tracks),
+        arrow_time_(arrow_time(scene_, region(0), fastest_speed()) / 2), canvas_(scene_, region(arrow_time_)) {
     Vector lengths;
     for (int axis = 0; scene_.domain && axis < scene_.dimension; ++axis) {
       if (scene_.domain->periodic.at(axis)) lengths[axis] = scene_.domain->max[axis] - scene_.domain->min[axis];
     }
     periods_ = Periods::of(lengths);
-    double fastest = 0;
-    for (const Body& body : scene_.bodies) fastest = std::max(fastest, length(body.velocity));
-    for (const Keys& keys : tracks.keys()) {
-      for (const Tracks::Key& key : keys) fastest = std::max(fastest, length(key.velocity));
-    }
-    arrow_time_ = arrow_time(scene_, region(), fastest) / 2;
     if (!tracks.keys().empty()) start_ = tracks.keys()[0].front().time;
   }
 
   std::string draw() const {
     const bool animated = !tracks_.keys().empty() && scene_.time > start_;
-    const bool trails = animated && scene_.bodies.size() <= most_trails && tracks_.has_every_bounce() && result_.collisions <= 400;
+    const bool trails =
+        animated && scene_.bodies.size() <= most_trails && tracks_.has_every_bounce() && result_.collisions <= 400;
     std::vector<Canvas::Key> legend;
     if (has_arrows()) legend.push_back({ink::after, "velocity"});
     std::string svg = canvas_.begin(subtitle_of(result_), legend);
@@ -58,9 +54,12 @@ public:
     for (const std::size_t index : canvas_.painting_order()) {
       const Body& body = scene_.bodies[index];
       const Keys keys = animated ? turning_points(tracks_.keys()[index], periods_) : Keys{};
-      const bool moves = std::any_of(keys.begin(), keys.end(), [&](const Tracks::Key& key) { return key.position != body.position; });
-      svg += fmt::format(R"svg(<g transform="translate({})">{}{}{}{}</g>)svg" "\n", canvas_.at(body.position),
-                         moves ? motion(keys) : "", canvas_.shape(body), arrow(body, moves ? keys : Keys{}), canvas_.label(index));
+      const bool moves =
+          std::any_of(keys.begin(), keys.end(), [&](const Tracks::Key& key) { return key.position != body.position; });
+      svg += fmt::format(R"svg(<g transform="translate({})">{}{}{}{}</g>)svg"
+                         "\n",
+                         canvas_.at(body.position), moves ? motion(keys) : "", canvas_.shape(body),
+                         arrow(body, moves ? keys : Keys{}), canvas_.label(index));
     }
     return svg + Canvas::end();
   }
@@ -68,8 +67,21 @@ public:
 private:
   bool has_arrows() const { return scene_.bodies.size() <= most_arrows; }
 
-  Bounds region() const {
+  double fastest_speed() const {
+    double fastest = 0;
+    for (const Body& body : scene_.bodies) fastest = std::max(fastest, length(body.velocity));
+    for (const Keys& keys : tracks_.keys()) {
+      for (const Tracks::Key& key : keys) fastest = std::max(fastest, length(key.velocity));
+    }
+    return fastest;
+  }
+
+  /// All that the run covered, and the last arrows.
+  Bounds region(double arrow_time) const {
     Bounds region = Canvas::region_of(scene_);
+    for (const Body& body : scene_.bodies) {
+      if (has_arrows() && !is_zero(body.velocity)) region.include(body.position + body.velocity * arrow_time);
+    }
     for (std::size_t body = 0; body < tracks_.keys().size(); ++body) {
       const Shape& shape = scene_.bodies[body].shape;
       if (shape.kind == ShapeKind::plane && is_zero(scene_.bodies[body].velocity)) continue;
@@ -85,7 +97,8 @@ private:
       times += fmt::format("{:.5g};", playing * (key.time - start_) / (scene_.time - start_));
       values += value_of(key) + ';';
     }
-    return fmt::format(R"(dur="{}s" repeatCount="indefinite" keyTimes="{}1" values="{}{}")", seconds, times, values, value_of(keys.back()));
+    return fmt::format(R"(dur="{}s" repeatCount="indefinite" keyTimes="{}1" values="{}{}")", seconds, times, values,
+                       value_of(keys.back()));
   }
 
   std::string motion(const Keys& keys) const {
@@ -96,25 +109,30 @@ private:
   std::string arrow(const Body& body, const Keys& keys) const {
     if (!has_arrows() || (keys.empty() && is_zero(body.velocity))) return "";
     const auto path = [this](const auto& mover) { return canvas_.arrow_path(mover.velocity * arrow_time_); };
-    return fmt::format(R"(<path d="{}" fill="{}">{}</path>)", path(body), ink::after,
-                       keys.empty() ? "" : fmt::format(R"(<animate attributeName="d" calcMode="discrete" {}/>)", timeline(keys, path)));
+    return fmt::format(
+        R"(<path d="{}" fill="{}">{}</path>)", path(body), ink::after,
+        keys.empty() ? ""
+                     : fmt::format(R"(<animate attributeName="d" calcMode="discrete" {}/>)", timeline(keys, path)));
   }
 
   std::string trail(std::size_t body) const {
     const Keys keys = turning_points(tracks_.keys()[body], periods_);
     if (is_fixed(scene_.bodies[body])) return "";
     std::string path;
-    for (std::size_t i = 0; i < keys.size(); ++i) path += (i == 0 || keys[i].time == keys[i - 1].time ? 'M' : 'L') + canvas_.at(keys[i].position);
-    return fmt::format(R"svg(<path d="{}" fill="none" stroke="{}" stroke-width=".8" stroke-opacity=".7"/><g transform="translate({})">{}</g>)svg" "\n",
-                       path, ink::before, canvas_.at(keys[0].position), canvas_.shape(scene_.bodies[body], true));
+    for (std::size_t i = 0; i < keys.size(); ++i)
+      path += (i == 0 || keys[i].time == keys[i - 1].time ? 'M' : 'L') + canvas_.at(keys[i].position);
+    return fmt::format(
+        R"svg(<path d="{}" fill="none" stroke="{}" stroke-width=".8" stroke-opacity=".7"/><g transform="translate({})">{}</g>)svg"
+        "\n",
+        path, ink::before, canvas_.at(keys[0].position), canvas_.shape(scene_.bodies[body], true));
   }
 
   const Result& result_;
   const Scene& scene_;
   const Tracks& tracks_;
+  double arrow_time_;
   Canvas canvas_;
   Periods periods_;
-  double arrow_time_ = 0;
   double start_ = 0;
 };
 
@@ -139,6 +157,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Output::Format> svg_picture(const std::filesystem::path& path) { return std::make_unique<Picture>(path); }
+std::unique_ptr<Output::Format> svg_picture(const std::filesystem::path& path) {
+  return std::make_unique<Picture>(path);
+}
 
 } // namespace carom::detail

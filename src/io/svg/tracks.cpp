@@ -16,7 +16,9 @@ void Tracks::add_frame(const Moment& moment) {
   if (++frames_ / frame_stride_ * bodies <= most_keys) return;
   frame_stride_ *= 2;
   for (std::vector<Key>& keys : keys_) {
-    std::erase_if(keys, [this](const Key& key) { return key.frame && *key.frame % frame_stride_ != 0 && *key.frame + 1 != frames_; });
+    std::erase_if(keys, [this](const Key& key) {
+      return key.frame && *key.frame % frame_stride_ != 0 && *key.frame + 1 != frames_;
+    });
   }
 }
 

@@ -37,7 +37,8 @@ public:
       const BodyState state = moment.state(i);
       out << time << ',' << text_cell(body_name(moment.scene, i)) << cells(state.position, dimension)
           << cells(state.velocity, dimension) << ','
-          << (body.shape.kind == ShapeKind::ball ? number_text(body.shape.radius) : "") << ',' << number_text(body.mass);
+          << (body.shape.kind == ShapeKind::ball ? number_text(body.shape.radius) : "") << ','
+          << number_text(body.mass);
       if (turning_ && dimension == 2) out << ',' << number_text(state.angle) << ',' << number_text(state.spin.z);
       if (turning_ && dimension == 3) out << cells(state.spin, 3);
       out << '\n';
@@ -64,7 +65,9 @@ public:
   using Format::Format;
 
   bool wants_collisions() const override { return true; }
-  void add_collision(const World& world, const ContactResult& contact) override { add(world.scene(), world.time(), contact); }
+  void add_collision(const World& world, const ContactResult& contact) override {
+    add(world.scene(), world.time(), contact);
+  }
 
   void finish(const Result& result) override {
     start(result.scene);

@@ -12,7 +12,8 @@ std::string json_of(double value) { return std::isfinite(value) ? number_text(va
 
 std::string json_of(std::string_view text) {
   rapidjson::StringBuffer buffer;
-  rapidjson::Writer<rapidjson::StringBuffer>(buffer).String(text.empty() ? "" : text.data(), static_cast<rapidjson::SizeType>(text.size()));
+  rapidjson::Writer<rapidjson::StringBuffer>(buffer).String(text.empty() ? "" : text.data(),
+                                                            static_cast<rapidjson::SizeType>(text.size()));
   return {buffer.GetString(), buffer.GetSize()};
 }
 

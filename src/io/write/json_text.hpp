@@ -16,7 +16,9 @@ std::string number_text(double value);
 std::string json_of(double value);
 std::string json_of(std::string_view text);
 
-template <class Value> std::string json_of(const std::optional<Value>& value) { return value ? json_of(*value) : "null"; }
+template <class Value> std::string json_of(const std::optional<Value>& value) {
+  return value ? json_of(*value) : "null";
+}
 
 template <class Items, class Text> std::string json_list(const Items& items, Text text_of) {
   std::string list;

@@ -39,7 +39,8 @@ void Output::add_frame(const World& world) {
 void Output::add_collision(const World& world, const ContactResult& contact) { format_->add_collision(world, contact); }
 
 void Output::finish(const Result& result) {
-  if (format_->last_frame != std::pair(result.scene.time, result.collisions)) format_->add_frame(detail::Moment::of(result.scene));
+  if (format_->last_frame != std::pair(result.scene.time, result.collisions))
+    format_->add_frame(detail::Moment::of(result.scene));
   format_->finish(result);
   format_->file.commit();
 }

@@ -19,7 +19,8 @@ template <class Real> std::string body_result_json(const BasicScene<Real>& scene
 
 template <class Real> std::string contact_json(const BasicScene<Real>& scene, const BasicContactResult<Real>& contact) {
   return JsonLine()
-      .add("bodies", json_list(std::array{contact.a, contact.b}, [&](std::size_t body) { return json_of(body_name(scene, body)); }))
+      .add("bodies", json_list(std::array{contact.a, contact.b},
+                               [&](std::size_t body) { return json_of(body_name(scene, body)); }))
       .add("point", json_of(contact.point, scene.dimension))
       .add("normal", json_of(contact.normal, scene.dimension))
       .add("impulse", json_of(contact.impulse))
@@ -56,14 +57,16 @@ template <class Real> void add_result(JsonBlock& top, const BasicResult<Real>& r
   top.add("collisions", std::to_string(result.collisions));
   if (listing == Listing::everything) {
     top.add_list("bodies", scene.bodies.size(), [&](std::size_t i) { return body_result_json(scene, i); });
-    top.add_list("contacts", result.contacts.size(), [&](std::size_t i) { return contact_json(scene, result.contacts[i]); });
+    top.add_list("contacts", result.contacts.size(),
+                 [&](std::size_t i) { return contact_json(scene, result.contacts[i]); });
   }
   const auto add_change = [&](std::string_view key, auto text_of) {
     top.add(key, JsonLine().add("before", text_of(result.before)).add("after", text_of(result.after)).text());
   };
   add_change("energy", [](const BasicTotals<Real>& totals) { return json_of(totals.energy); });
   add_change("momentum", [&](const BasicTotals<Real>& totals) { return json_of(totals.momentum, scene.dimension); });
-  add_change("angular_momentum", [&](const BasicTotals<Real>& totals) { return json_of_axial(totals.angular_momentum, scene.dimension); });
+  add_change("angular_momentum",
+             [&](const BasicTotals<Real>& totals) { return json_of_axial(totals.angular_momentum, scene.dimension); });
   top.add("residual", json_of(result.residual));
   if (result.run) add_run_report(top, *result.run);
   top.add_list("notes", result.notes.size(), [&](std::size_t i) { return note_json(result.notes[i]); });

@@ -28,7 +28,9 @@ public:
       distance_ = std::max(distance_, largest_component(body.position));
       momentum_ += body.fixed ? 0 : to_double(body.mass) * speed;
     }
-    for (const BasicBody<Real>& body : scene_.bodies) spins_ = spins_ || largest_component(body.spin) * distance_ > 1e-13 * speed_ || (distance_ == 0 && !is_zero(body.spin));
+    for (const BasicBody<Real>& body : scene_.bodies)
+      spins_ = spins_ || largest_component(body.spin) * distance_ > 1e-13 * speed_ ||
+               (distance_ == 0 && !is_zero(body.spin));
   }
 
   void write(std::ostream& out, Listing listing) const {
@@ -54,7 +56,8 @@ private:
   }
 
   void add_headings(TextTable::Row& row, std::string_view before, std::string_view after = "") const {
-    for (int axis = 0; axis < scene_.dimension; ++axis) row.push_back(fmt::format("{}{}{}", before, "xyz"[axis], after));
+    for (int axis = 0; axis < scene_.dimension; ++axis)
+      row.push_back(fmt::format("{}{}{}", before, "xyz"[axis], after));
   }
   void add_cells(TextTable::Row& row, const Vec<Real>& v, double scale) const {
     for (int axis = 0; axis < scene_.dimension; ++axis) row.push_back(short_number(v[axis], scale));
@@ -89,7 +92,8 @@ private:
 
   void write_contacts(std::ostream& out) const {
     double largest_impulse = 0;
-    for (const auto& contact : result_.contacts) largest_impulse = std::max(largest_impulse, std::abs(to_double(contact.impulse)));
+    for (const auto& contact : result_.contacts)
+      largest_impulse = std::max(largest_impulse, std::abs(to_double(contact.impulse)));
     TextTable table;
     table.add({"contact", "impulse", "separation before", "after"});
     for (std::size_t i = 0; i < std::min(most_rows, result_.contacts.size()); ++i) {

@@ -38,7 +38,8 @@ private:
     top.add("dimension", std::to_string(scene_.dimension));
     top.add("time", json_of(scene_.time));
     top.add("law", json_of(law_name(scene_.options.law)));
-    if (scene_.options.step_limit != usual.options.step_limit) top.add("step_limit", std::to_string(scene_.options.step_limit));
+    if (scene_.options.step_limit != usual.options.step_limit)
+      top.add("step_limit", std::to_string(scene_.options.step_limit));
     top.add("restitution", json_of(scene_.restitution));
     if (scene_.stiffness != usual.stiffness) top.add("stiffness", json_of(scene_.stiffness));
     if (!is_zero(scene_.gravity)) top.add("gravity", vector(scene_.gravity));
@@ -46,8 +47,10 @@ private:
   }
 
   template <class Item>
-  void write_list(JsonBlock& top, std::string_view key, const std::vector<Item>& items, bool even_if_empty = false) const {
-    if (even_if_empty || !items.empty()) top.add_list(key, items.size(), [&](std::size_t i) { return line_of(items[i]); });
+  void write_list(JsonBlock& top, std::string_view key, const std::vector<Item>& items,
+                  bool even_if_empty = false) const {
+    if (even_if_empty || !items.empty())
+      top.add_list(key, items.size(), [&](std::size_t i) { return line_of(items[i]); });
   }
 
   static void add_surface(JsonLine& line, const BasicSurface<Real>& surface) {
@@ -82,7 +85,8 @@ private:
     if (!is_zero(body.velocity)) line.add("velocity", vector(body.velocity));
     if (!is_zero(body.spin)) line.add("spin", json_of_axial(body.spin, scene_.dimension));
     if (body.mass != Real(1)) line.add("mass", json_of(body.mass));
-    if (body.inertia) line.add("inertia", scene_.dimension == 2 ? json_of(body.inertia->rows[2].z) : points(body.inertia->rows));
+    if (body.inertia)
+      line.add("inertia", scene_.dimension == 2 ? json_of(body.inertia->rows[2].z) : points(body.inertia->rows));
     if (body.fixed) line.add("fixed", "true");
     add_surface(line, body.surface);
     if (!body.color.empty()) line.add("color", json_of(body.color));

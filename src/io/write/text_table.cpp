@@ -31,7 +31,8 @@ void TextTable::write(std::ostream& out) const {
   for (const Row& row : rows_) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const auto letters = std::count_if(row[i].begin(), row[i].end(), [](unsigned char c) { return (c & 0xC0U) != 0x80U; });
+      const auto letters =
+          std::count_if(row[i].begin(), row[i].end(), [](unsigned char c) { return (c & 0xC0U) != 0x80U; });
       widths[i] = std::max(widths[i], static_cast<std::size_t>(letters));
     }
   }

@@ -23,8 +23,8 @@ std::string cell_settings(const Domain& domain, int dimension) {
   Vector sides = domain.max - domain.min;
   if (dimension == 2) sides.z = 1; // readers need a cell with some volume
   const auto flag = [&](int axis) { return axis < dimension && domain.periodic.at(axis) ? 'T' : 'F'; };
-  return fmt::format(R"(Lattice="{} {} {}" Origin="{}" pbc="{} {} {}" )", words({sides.x, 0, 0}), words({0, sides.y, 0}),
-                     words({0, 0, sides.z}), words(domain.min), flag(0), flag(1), flag(2));
+  return fmt::format(R"(Lattice="{} {} {}" Origin="{}" pbc="{} {} {}" )", words({sides.x, 0, 0}),
+                     words({0, sides.y, 0}), words({0, 0, sides.z}), words(domain.min), flag(0), flag(1), flag(2));
 }
 
 class Frames : public Output::Format {
@@ -34,10 +34,11 @@ public:
   void add_frame(const Moment& moment) override {
     const Scene& scene = moment.scene;
     std::ostream& out = file.stream();
-    out << std::count_if(scene.bodies.begin(), scene.bodies.end(), [](const Body& body) { return !is_fixed(body); }) << '\n';
+    out << std::count_if(scene.bodies.begin(), scene.bodies.end(), [](const Body& body) { return !is_fixed(body); })
+        << '\n';
     out << (scene.domain ? cell_settings(*scene.domain, scene.dimension) : "")
-        << "Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:masses:R:1:name:S:1 Time="
-        << number_text(moment.time) << " dimension=" << scene.dimension << '\n';
+        << "Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:masses:R:1:name:S:1 Time=" << number_text(moment.time)
+        << " dimension=" << scene.dimension << '\n';
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
       const Body& body = scene.bodies[i];
       if (is_fixed(body)) continue;

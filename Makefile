@@ -1,0 +1,59 @@
+# A thin front to the CMake presets. docs/development.md lists the targets.
+
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+SOURCES = $(shell find bench cli examples include src tests -name '*.[ch]pp')
+
+.PHONY: all run test bench format lint sanitize wasm clean
+
+all:
+	cmake --preset release
+	cmake --build --preset release -j $(JOBS)
+
+run:
+	@scripts/setup build
+	$(MAKE) all
+	build/bin/carom run break-on-a-table --until 3 --output build/break.svg
+	@echo "The picture is build/break.svg. A browser plays it."
+
+test:
+	@scripts/setup build test
+	cmake --preset test
+	cmake --build --preset test -j $(JOBS)
+	ctest --preset test -j $(JOBS)
+
+bench:
+	@scripts/setup build test bench
+	cmake --preset test
+	cmake --build --preset test -j $(JOBS) --target carom_bench
+	build/bin/carom_bench $(ONLY)
+
+format:
+	@scripts/setup lint
+	@clang-format-19 -i $(SOURCES)
+
+lint:
+	@scripts/setup build test bench lint
+	@clang-format-19 --dry-run --Werror $(SOURCES)
+	cmake --preset test
+	run-clang-tidy-19 -quiet -p build -j $(JOBS)
+
+sanitize:
+	@scripts/setup build test
+	cmake --preset sanitize
+	cmake --build --preset sanitize -j $(JOBS)
+	ctest --preset sanitize -j $(JOBS)
+
+# The core must compile for the browser, and give there the bits that it gives here.
+wasm: export NODE_PATH = /usr/share/nodejs
+wasm:
+	@scripts/setup build test wasm
+	emcmake cmake --preset wasm
+	cmake --build --preset wasm -j $(JOBS)
+	cmake --preset test
+	cmake --build --preset test -j $(JOBS) --target carom_fingerprint
+	build/bin/carom_fingerprint > build/fingerprint.txt
+	CAROM_NO_SIMD=1 build/bin/carom_fingerprint | diff build/fingerprint.txt -
+	node build/wasm/bin/carom_fingerprint.js | diff build/fingerprint.txt -
+
+clean:
+	rm -rf build
