@@ -35,7 +35,7 @@ lint:
 	@scripts/setup build test bench lint
 	@clang-format-19 --dry-run --Werror $(SOURCES)
 	cmake --preset test
-	run-clang-tidy-19 -quiet -p build -j $(JOBS)
+	JOBS=$(JOBS) scripts/lint
 
 sanitize:
 	@scripts/setup build test

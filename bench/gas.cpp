@@ -22,7 +22,7 @@ double peer_seconds_a_collision(const std::string& command, const fs::path& stat
       fmt::format("{} '{}' {} {} > '{}'", command, state.string(), duration / 10, duration, answer.string());
   double collisions = 0;
   double seconds = 0;
-  // NOLINTNEXTLINE(cert-env33-c,concurrency-mt-unsafe): running the user's own command is the point
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): running the user's own command is the point
   if (std::system(line.c_str()) != 0 || !(std::ifstream(answer) >> collisions >> seconds)) {
     throw Error("the peer did not print its collisions and seconds: " + line);
   }

@@ -6,7 +6,7 @@
 namespace carom::test {
 namespace {
 
-const double root3 = std::sqrt(3.0); // NOLINT(modernize-use-std-numbers,cert-err58-cpp)
+const double root3 = std::sqrt(3.0); // NOLINT(modernize-use-std-numbers)
 
 Result resolved(std::string_view name, Law law = Law::cascade) { return resolve(example_scene(name, law)); }
 

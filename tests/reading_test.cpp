@@ -87,6 +87,7 @@ TEST(Csv, IsReadAsSpreadsheetsSaveIt) {
 TEST(Csv, IsRefusedWhereItIsAmbiguous) {
   EXPECT_TRUE(refused("x,y,radius\n\"1,234\",0,1", {"line 2", "1,234", "thousands"}));
   EXPECT_TRUE(refused("x,y,radius\n0,0,0,5", {"line 2", "no heading"}));
+  EXPECT_TRUE(refused("x,y,radius\n(0.5),0,1", {"line 2", "negative"}));
   EXPECT_TRUE(refused("x,y,raduis\n0,0,1", {"line 1", "Did you mean \"radius\""}));
   EXPECT_TRUE(refused("x,y,radius\n0,zero,1", {"line 2", "zero"}));
   EXPECT_TRUE(refused("x,y,radius,name\n0,0,1,\"a\n", {"quote"}));

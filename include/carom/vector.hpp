@@ -12,8 +12,8 @@ template <class Real> struct BasicVector {
   Real y{};
   Real z{};
 
-  Real& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
-  const Real& operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+  Real& operator[](int axis) { return axis == 0 ? x : *(axis == 1 ? &y : &z); }
+  const Real& operator[](int axis) const { return axis == 0 ? x : *(axis == 1 ? &y : &z); }
 
   using V = BasicVector;
   friend bool operator==(const V& a, const V& b) = default;

@@ -23,7 +23,8 @@ template <class Real> Vec<Real> joint_direction(const Vec<Real>& direction) {
 /// A slack rope has no rows, and a taut one is a contact that pulls.
 template <class Real> std::vector<Link<Real>> links_of(const Model<Real>& model, const BasicJoint<Real>& joint) {
   const int dimension = model.scene().dimension;
-  const auto& [from, to] = joint.points;
+  const Vec<Real>& from = joint.points[0];
+  const Vec<Real>& to = joint.points[1];
   std::vector<Link<Real>> links;
   const auto hold = [&](ContactKind kind, const Vec<Real>& direction, const Vec<Real>& on_b) {
     links.push_back({joint.a, joint.b, arm_to(model, joint.a, from), arm_to(model, joint.b, on_b),

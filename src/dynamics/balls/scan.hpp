@@ -34,10 +34,12 @@ using Scan = ScanResult (*)(const ScanQuery& query);
 /// The wait until two balls meet, given the offset and velocity of one from the other; infinite if
 /// they never do. The discriminant is formed from the cross product, which stays accurate from afar.
 template <int Dimension> double wait_for_hit(const Vector& offset, const Vector& velocity, double radii, double graze) {
+  // NOLINTBEGIN(misc-const-correctness): they change in 3D
   double closing = offset.x * velocity.x + offset.y * velocity.y;
   double distance_squared = square(offset.x) + square(offset.y);
   double speed_squared = square(velocity.x) + square(velocity.y);
   double miss = square(offset.x * velocity.y - offset.y * velocity.x);
+  // NOLINTEND(misc-const-correctness)
   if constexpr (Dimension == 3) {
     closing += offset.z * velocity.z;
     distance_squared += square(offset.z);

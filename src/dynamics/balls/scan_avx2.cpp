@@ -34,7 +34,7 @@ struct Columns {
   return _mm256_min_pd(halves, _mm256_permute_pd(halves, 0b0101));
 }
 
-template <int Dimension> [[gnu::target("avx2")]] ScanResult scan(const ScanQuery& query) {
+template <int Dimension> [[gnu::target("avx2")]] ScanResult scan_avx2(const ScanQuery& query) {
   const Periods& periods = *query.periods;
   const __m256d never = _mm256_set1_pd(infinity);
   const __m256d count = _mm256_set1_pd(query.count);
@@ -98,7 +98,7 @@ template <int Dimension> [[gnu::target("avx2")]] ScanResult scan(const ScanQuery
 
 Scan vector_scan(int dimension) {
   if (!processor_has_avx2()) return nullptr;
-  return dimension == 2 ? scan<2> : scan<3>;
+  return dimension == 2 ? scan_avx2<2> : scan_avx2<3>;
 }
 #else
 Scan vector_scan(int /*dimension*/) { return nullptr; }

@@ -188,6 +188,10 @@ private:
                source_, row.line, in_quotes(cell));
       }
       const Column& column = *columns_[i];
+      if (column.numeric && cell.front() == '(' && cell.find_first_not_of("0123456789.,", 1) == cell.size() - 1) {
+        refuse("{}, line {}: {} could be an accountant's negative. Write it without brackets.", source_, row.line,
+               in_quotes(cell));
+      }
       const std::optional<std::string> value = column.numeric ? numbers_.plain(cell) : without_guard(cell);
       if (!value) {
         refuse("{}, line {}: in {} the mark could be a decimal mark or group thousands. Write it with "

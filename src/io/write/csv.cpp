@@ -22,7 +22,7 @@ std::string headings(const std::string& prefix, int dimension) {
   return ',' + prefix + "x," + prefix + 'y' + (dimension == 3 ? ',' + prefix + 'z' : "");
 }
 
-class Frames : public Output::Format {
+class CsvFrames : public Output::Format {
 public:
   using Format::Format;
 
@@ -96,7 +96,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Output::Format> csv_frames(const std::filesystem::path& path) { return std::make_unique<Frames>(path); }
+std::unique_ptr<Output::Format> csv_frames(const std::filesystem::path& path) {
+  return std::make_unique<CsvFrames>(path);
+}
 std::unique_ptr<Output::Format> csv_events(const std::filesystem::path& path) { return std::make_unique<Events>(path); }
 
 } // namespace carom::detail

@@ -27,7 +27,7 @@ std::string cell_settings(const Domain& domain, int dimension) {
                      words({0, sides.y, 0}), words({0, 0, sides.z}), words(domain.min), flag(0), flag(1), flag(2));
 }
 
-class Frames : public Output::Format {
+class XyzFrames : public Output::Format {
 public:
   using Format::Format;
 
@@ -52,6 +52,8 @@ public:
 
 } // namespace
 
-std::unique_ptr<Output::Format> xyz_frames(const std::filesystem::path& path) { return std::make_unique<Frames>(path); }
+std::unique_ptr<Output::Format> xyz_frames(const std::filesystem::path& path) {
+  return std::make_unique<XyzFrames>(path);
+}
 
 } // namespace carom::detail
