@@ -152,7 +152,7 @@ Scene random_maze(std::uint64_t seed) {
   Random random(seed);
   Scene scene = example_scene("obstacles", laws()[seed % laws().size()].law);
   scene.restitution = std::array{1.0, 0.9, 0.4, 0.0}.at(seed / laws().size() % 4);
-  scene.domain->periodic[0] = seed % 5 == 0;
+  scene.domain = Domain{{0, 0}, {12, 7}, {seed % 5 == 0, false}};
   for (int i = 0; i < 24; ++i) {
     const int row = i / 12;
     const Vector velocity =

@@ -26,7 +26,7 @@ Projection<double> random_projection(Random& random, Index rows, Index columns, 
     const auto first = static_cast<Index>(random.below(columns));
     double slack = 0;
     for (Index k = 0; k < 3; ++k) {
-      const Index column = (first + k * (k + 1) / 2) % columns;
+      const Index column = (first + k * (k + 1) / 2) % std::max(columns, 4U);
       const double value = k == 0 ? 2.1 : random.uniform(-1, 1);
       problem.rows.add(column, value);
       slack += value * velocity[column];

@@ -34,7 +34,7 @@ public:
 
 private:
   bool can_meet(Index a, Index b) const {
-    return a != b && !(fixed_[a] && fixed_[b]) && joined_.count(std::minmax(a, b)) == 0;
+    return a != b && !(fixed_[a] && fixed_[b]) && !joined_.contains(std::minmax(a, b));
   }
 
   Closeness closeness_of(const Piece<Real>& a, const Piece<Real>& b) const {

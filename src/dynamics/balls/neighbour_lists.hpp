@@ -18,44 +18,44 @@ public:
       ++first_; // NOLINT
   }
 
-  std::span<const Index> of(Index ball) const {
-    const Index count = records_[ball].neighbour_count;
-    return {count <= stride_ ? in_place(ball) : spilled_.at(ball).data(), count};
+  std::span<const Index> of(Index owner) const {
+    const Index count = records_[owner].neighbour_count;
+    return {count <= stride_ ? in_place(owner) : spilled_.at(owner).data(), count};
   }
 
-  void prefetch(Index ball) const { __builtin_prefetch(in_place(ball)); }
+  void prefetch(Index owner) const { __builtin_prefetch(in_place(owner)); }
 
-  void add(Index ball, Index neighbour) {
-    Index& count = records_[ball].neighbour_count;
+  void add(Index owner, Index neighbour) {
+    Index& count = records_[owner].neighbour_count;
     if (count < stride_) {
-      in_place(ball)[count++] = neighbour;
+      in_place(owner)[count++] = neighbour;
       return;
     }
-    std::vector<Index>& list = spilled_[ball];
-    if (count == stride_) list.assign(in_place(ball), in_place(ball) + stride_);
+    std::vector<Index>& list = spilled_[owner];
+    if (count == stride_) list.assign(in_place(owner), in_place(owner) + stride_);
     list.resize(count + 4);
     list[count++] = neighbour;
   }
 
-  void remove(Index ball, Index neighbour) {
-    Index& count = records_[ball].neighbour_count;
-    Index* list = count <= stride_ ? in_place(ball) : spilled_.at(ball).data();
+  void remove(Index owner, Index neighbour) {
+    Index& count = records_[owner].neighbour_count;
+    Index* list = count <= stride_ ? in_place(owner) : spilled_.at(owner).data();
     *std::find(list, list + count, neighbour) = list[count - 1];
     if (--count != stride_) return;
-    std::copy_n(list, count, in_place(ball));
-    spilled_.erase(ball);
+    std::copy_n(list, count, in_place(owner));
+    spilled_.erase(owner);
   }
 
-  void clear(Index ball) {
-    if (records_[ball].neighbour_count > stride_) spilled_.erase(ball);
-    records_[ball].neighbour_count = 0;
+  void clear(Index owner) {
+    if (records_[owner].neighbour_count > stride_) spilled_.erase(owner);
+    records_[owner].neighbour_count = 0;
   }
 
 private:
   static constexpr std::size_t line_entries = 16;
 
-  Index* in_place(Index ball) { return entries_.data() + first_ + stride_ * ball; }
-  const Index* in_place(Index ball) const { return entries_.data() + first_ + stride_ * ball; }
+  Index* in_place(Index owner) { return entries_.data() + first_ + stride_ * owner; }
+  const Index* in_place(Index owner) const { return entries_.data() + first_ + stride_ * owner; }
 
   std::vector<BallRecord>& records_;
   std::size_t stride_;

@@ -55,10 +55,12 @@ template <int Dimension> [[gnu::target("avx2")]] ScanResult scan_avx2(const Scan
     const __m256d ux = vx - query.velocity.x;
     const __m256d uy = vy - query.velocity.y;
     const __m256d cross_z = dx * uy - dy * ux;
+    // NOLINTBEGIN(misc-const-correctness): they change in 3D
     __m256d closing = dx * ux + dy * uy;
     __m256d distance_squared = dx * dx + dy * dy;
     __m256d speed_squared = ux * ux + uy * uy;
     __m256d miss = cross_z * cross_z;
+    // NOLINTEND(misc-const-correctness)
     if constexpr (Dimension == 3) {
       const auto [z, vz] = load_pair(four, &Flight::z);
       const __m256d dz = shortest((z + vz * elapsed) - query.position.z, periods.lengths.z, periods.inverses.z);

@@ -22,7 +22,8 @@ double skin_for_density(const Balls& balls, const Bounds& domain, double radius)
 } // namespace
 
 Shells::Sizing Shells::choose_sizing(const Balls& balls, const Bounds& domain) {
-  std::vector<double> radii{};
+  std::vector<double> radii;
+  radii.reserve(balls.count());
   for (const Flight& flight : balls.flights) radii.push_back(flight.radius);
   if (radii.empty()) return {.usual_radius = 1};
   const auto middle = radii.begin() + static_cast<std::ptrdiff_t>(radii.size() / 2);

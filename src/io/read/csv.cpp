@@ -27,8 +27,10 @@ public:
     while (at_ < text_.size()) {
       row = {line_++, {}};
       const bool comment = text_[at_] == '#';
-      do row.cells.push_back(cell(row));
-      while (at_ < text_.size() && text_[at_++] != '\n');
+      for (bool more = true; more; ++at_) {
+        row.cells.push_back(cell(row));
+        more = at_ < text_.size() && text_[at_] != '\n';
+      }
       while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
       // A ball may be named #1, so a comment is a row with nothing that looks like data.
       const auto numeric = [](const std::string& cell) { return cell.find_first_of("+-.0123456789") == 0; };

@@ -58,9 +58,9 @@ void TableNumbers::learn_from(std::string_view cell) {
 }
 
 std::optional<std::string> TableNumbers::plain(std::string_view cell) const {
-  std::string text = with_plain_signs(cell);
-  std::optional<std::string> point = read_with(text, '.');
-  std::optional<std::string> comma = read_with(text, ',');
+  const std::string text = with_plain_signs(cell);
+  const std::optional<std::string> point = read_with(text, '.');
+  const std::optional<std::string> comma = read_with(text, ',');
   if (!point || !comma || point == comma) return point.value_or(comma.value_or(text));
   if (seen_point_ != seen_comma_) return seen_point_ ? point : comma;
   // With no other evidence, trust a mark only where the separator makes it the usual one.

@@ -146,11 +146,11 @@ private:
       if (meaning != meanings.end()) columns_[meaning->second.first] = width_;
       width_ += width;
     }
-    if (columns_.count("position") == 0 || columns_.count("radius") + columns_.count("diameter") == 0) {
+    if (!columns_.contains("position") || columns_.count("radius") + columns_.count("diameter") == 0) {
       fail("balls need a position and a radius. Give Properties=species:S:1:pos:R:3:radius:R:1 and those columns.");
     }
     if (columns_.count("momentum") > columns_.count("mass")) fail("momenta need masses. Add the property masses:R:1.");
-    if (columns_.count("velocity") > 0) columns_.erase("momentum");
+    if (columns_.contains("velocity")) columns_.erase("momentum");
   }
 
   Tree read_ball(const Words& words) const {

@@ -42,7 +42,7 @@ std::vector<Piece<double>> pieces_of(const Body& body, const Vector& origin, int
 
 /// A scene's colour is used only if it is plainly a colour, so it can neither run nor fetch.
 std::string color_of(const Body& body) {
-  const std::string color = lower_case(body.color);
+  std::string color = lower_case(body.color);
   const std::string_view allowed = color.starts_with("rgb") || color.starts_with("hsl")
                                        ? "rgbahsl(),.% 0123456789"
                                        : "#0123456789abcdefghijklmnopqrstuvwxyz";
@@ -122,7 +122,8 @@ std::vector<std::size_t> Canvas::painting_order() const {
   const auto nearness = [this](std::size_t index) {
     const Body& body = scene_.bodies[index];
     if (body.shape.kind == ShapeKind::plane) return -infinity;
-    return scene_.dimension == 3 ? dot(body.position, toward) : (is_fixed(body) ? 0.0 : 1.0);
+    if (scene_.dimension == 3) return dot(body.position, toward);
+    return is_fixed(body) ? 0.0 : 1.0;
   };
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return nearness(a) < nearness(b); });
   return order;
