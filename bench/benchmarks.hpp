@@ -6,6 +6,8 @@ namespace carom::bench {
 void gas();
 /// The simultaneous law on small racks, beside Siconos Numerics.
 void racks();
+/// A long row of balls, under the laws that follow a wave.
+void chains();
 /// Racks of 5,050 and 100,128 balls, from their scenes.
 void large_racks();
 

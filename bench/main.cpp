@@ -12,12 +12,13 @@
 int main(int argc, char** argv) try {
   using namespace carom::bench;
   using Entry = std::pair<std::string_view, void (*)()>;
-  const std::array all{Entry{"gas", gas}, Entry{"racks", racks}, Entry{"large-racks", large_racks}};
+  const std::array all{Entry{"gas", gas}, Entry{"racks", racks}, Entry{"chains", chains},
+                       Entry{"large-racks", large_racks}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   for (const std::string_view name : wanted) {
     if (std::any_of(all.begin(), all.end(), [&](const Entry& entry) { return entry.first == name; })) continue;
-    fmt::print(stderr, "There is no benchmark {}. The choices are gas, racks and large-racks.\n", name);
+    fmt::print(stderr, "There is no benchmark {}. The choices are gas, racks, chains and large-racks.\n", name);
     return 2;
   }
   for (const auto& [name, run] : all) {

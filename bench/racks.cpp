@@ -133,6 +133,12 @@ void measure_large_rack(int rows, Law law, double restitution) {
                           : fmt::format("{:.3g} | {:.0f}", seconds, megabytes));
 }
 
+void measure_chain(Law law) {
+  Scene scene = rack(0, law, 1);
+  for (int i = 0; i + 1 < 10'000; ++i) scene.bodies.push_back({.shape = Shape::ball(0.5), .position = {1.0 * i, 0}});
+  fmt::print("| {} | {:.3g} |\n", law_name(law), seconds_a_call([&] { resolve(scene); }, 0));
+}
+
 } // namespace
 
 void racks() {
@@ -141,6 +147,11 @@ void racks() {
   for (const int rows : {5, 10, 20, 30}) {
     for (const bool sparse : {false, true}) measure_rack(rows, sparse);
   }
+}
+
+void chains() {
+  fmt::print("\nA chain of 10,000 balls, struck at one end.\n\n| Law | CPU seconds |\n|---|---|\n");
+  for (const Law law : {Law::cascade, Law::spring, Law::hertz}) measure_chain(law);
 }
 
 void large_racks() {

@@ -17,6 +17,7 @@ int run(const std::vector<std::string>& arguments, const Streams& streams) {
     case Command::print: streams.out << request.text; break;
     case Command::resolve: resolve_command(request, streams); break;
     case Command::run: run_command(request, streams); break;
+    case Command::compare: compare_command(request, streams); break;
     case Command::laws: list_laws(streams.out); break;
     case Command::examples: list_examples(request, streams.out); break;
     }

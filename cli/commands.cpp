@@ -13,17 +13,58 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A file wins over an example of the same name.
-Scene find_scene(const Request& request, std::istream& in) {
+template <class Read, class Parse> auto find_scene(const Request& request, std::istream& in, Read read, Parse parse) {
   const std::string& name = request.scene;
-  if (name == "-") return parse_scene(std::string(std::istreambuf_iterator<char>(in), {}), scene_label(request));
+  if (name == "-") return parse(std::string(std::istreambuf_iterator<char>(in), {}), scene_label(request));
   std::error_code ignored;
   const bool is_file = fs::exists(name, ignored) && !fs::is_directory(name, ignored);
-  if (is_file || name.find_first_of("./\\") != std::string::npos) return read_scene(name);
+  if (is_file || name.find_first_of("./\\") != std::string::npos) return read(name);
+  std::string_view text;
   try {
-    return parse_scene(example(name).text, name);
+    text = example(name).text;
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: there is no such file, and {}", name, error.what()));
   }
+  return parse(text, name);
+}
+
+Order order_named(std::string name) {
+  std::transform(name.begin(), name.end(), name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  if (name == "random") return Order::random;
+  if (name == "fastest") return Order::fastest;
+  if (name == "listed") return Order::listed;
+  throw InputError("--order is " + name + ", but must be random, fastest or listed.");
+}
+
+template <class Real, class Parse> void apply_flags(const Request& request, BasicScene<Real>& scene, Parse parse) {
+  ImpactOptions& options = scene.options;
+  if (request.law) options.law = law_named(*request.law);
+  if (request.restitution) {
+    flag_number("--restitution", *request.restitution, 0, 1, "from 0 to 1");
+    scene.restitution = parse(*request.restitution);
+  }
+  if (request.friction) flag_number("--friction", *request.friction, 0, 0, "0: friction is not supported yet");
+  if (request.touch) scene.touch = flag_number("--touch", *request.touch, 0, 0.1, "from 0 to 0.1");
+  options.trace = request.trace;
+
+  if (request.seed)
+    options.seed = static_cast<std::uint64_t>(flag_number("--seed", *request.seed, 0, 1e15, "from 0 to 1e15"));
+  if (request.order) options.order = order_named(*request.order);
+  options.separate_joints = options.separate_joints || request.separate_joints;
+  options.last_pass = options.last_pass && !request.no_last_pass;
+}
+
+void resolve_exact_command([[maybe_unused]] const Request& request, [[maybe_unused]] const Streams& streams) {
+#ifdef CAROM_HAS_EXACT
+  ExactScene scene = find_scene(request, streams.in, read_exact_scene, parse_exact_scene);
+  apply_flags(request, scene, Exact::parse);
+  std::vector<Output> outputs = open_outputs(request);
+  const ExactResult result = naming_scene(request, [&] { return resolve_exactly(std::move(scene)); });
+  print_result(request, result, streams.out);
+  for (Output& output : outputs) finish_exactly(output, result);
+#else
+  throw Error("this carom was built without exact arithmetic. Install GMP (libgmp-dev) and build it again.");
+#endif
 }
 
 } // namespace
@@ -31,11 +72,8 @@ Scene find_scene(const Request& request, std::istream& in) {
 std::string scene_label(const Request& request) { return request.scene == "-" ? "standard input" : request.scene; }
 
 Scene load_scene(const Request& request, std::istream& in) {
-  Scene scene = find_scene(request, in);
-  if (request.law) scene.options.law = law_named(*request.law);
-  if (request.restitution) scene.restitution = flag_number("--restitution", *request.restitution, 0, 1, "from 0 to 1");
-  if (request.friction) flag_number("--friction", *request.friction, 0, 0, "0: friction is not supported yet");
-  if (request.touch) scene.touch = flag_number("--touch", *request.touch, 0, 0.1, "from 0 to 0.1");
+  Scene scene = find_scene(request, in, read_scene, parse_scene);
+  apply_flags(request, scene, parse_number);
   return scene;
 }
 
@@ -55,21 +93,24 @@ std::vector<Output> open_outputs(const Request& request) {
   return outputs;
 }
 
-void print_result(const Request& request, const Result& result, std::ostream& out) {
-  const Listing listing = request.summary ? Listing::summary : Listing::everything;
-  if (request.json) {
-    write_json(out, result, listing);
-  } else {
-    write_table(out, result, listing);
-  }
-}
-
 void resolve_command(const Request& request, const Streams& streams) {
+  if (request.exact) {
+    resolve_exact_command(request, streams);
+    return;
+  }
   Scene scene = load_scene(request, streams.in);
   std::vector<Output> outputs = open_outputs(request);
   const Result result = naming_scene(request, [&] { return resolve(std::move(scene)); });
   print_result(request, result, streams.out);
   for (Output& output : outputs) output.finish(result);
+}
+
+void compare_command(const Request& request, const Streams& streams) {
+  Scene scene = load_scene(request, streams.in);
+  std::vector<Output> outputs = open_outputs(request);
+  const Comparison comparison = naming_scene(request, [&] { return compare(std::move(scene)); });
+  for (Output& output : outputs) finish_comparison(output, comparison);
+  print_result(request, comparison, streams.out);
 }
 
 void list_laws(std::ostream& out) {

@@ -7,6 +7,7 @@ namespace carom::cli {
 
 void resolve_command(const Request& request, const Streams& streams);
 void run_command(const Request& request, const Streams& streams);
+void compare_command(const Request& request, const Streams& streams);
 void list_laws(std::ostream& out);
 void list_examples(const Request& request, std::ostream& out);
 
@@ -16,7 +17,15 @@ void list_examples(const Request& request, std::ostream& out);
 Scene load_scene(const Request& request, std::istream& in);
 std::string scene_label(const Request& request);
 std::vector<Output> open_outputs(const Request& request);
-void print_result(const Request& request, const Result& result, std::ostream& out);
+
+template <class Outcome> void print_result(const Request& request, const Outcome& outcome, std::ostream& out) {
+  const Listing listing = request.summary ? Listing::summary : Listing::everything;
+  if (request.json) {
+    write_json(out, outcome, listing);
+  } else {
+    write_table(out, outcome, listing);
+  }
+}
 
 /// Calls `work`, and puts the scene's name before any message of the engine's.
 template <class Work> auto naming_scene(const Request& request, Work work) {

@@ -8,6 +8,7 @@ namespace {
 constexpr const char* overview = R"(Examples:
   carom resolve cradle                     a built-in scene; `carom examples` lists them
   carom resolve break --law simultaneous --output break.svg
+  carom compare three-disks                all the laws in one table
   carom run gas --until 100 --warmup 20 --summary
   carom examples cradle > mine.json        a scene file to start from
 
@@ -25,6 +26,13 @@ void add_scene_flags(CLI::App& command, Request& request) {
   add("--restitution", request.restitution, "E", "From 0 (plastic) to 1 (elastic)");
   add("--friction", request.friction, "MU", "Only 0 for now");
   add("--touch", request.touch, "SHARE", "The gap that counts as contact, as a share of the smaller body's size");
+
+  const char* serial = "For the serial law";
+  command.add_option("--seed", request.seed, "Of the random order; 1 by default")->type_name("N")->group(serial);
+  command.add_option("--order", request.order, "random, fastest or listed")->type_name("ORDER")->group(serial);
+  command.add_flag("--separate-joints", request.separate_joints, "Take joint rows singly, like contacts")
+      ->group(serial);
+  command.add_flag("--no-last-pass", request.no_last_pass, "Leave out the last, plastic pass")->group(serial);
 }
 
 void add_output_flags(CLI::App& command, Request& request) {
@@ -51,20 +59,9 @@ void add_time_flags(CLI::App& command, Request& request) {
   add("--every", request.every, "DT", "The time between frames; without it, .csv and .xyz get the last only");
 }
 
-/// The interface has these, and they must not look like slips of the keyboard.
-void refuse_what_is_not_built(const std::vector<std::string>& arguments) {
-  for (const std::string& argument : arguments) {
-    const std::string word = argument.substr(0, argument.find('='));
-    const bool planned = word == "--exact" || word == "--seed" || word == "--order" || word == "--separate-joints" ||
-                         word == "--no-last-pass" || (word == "compare" && &argument == arguments.data());
-    if (planned) throw InputError(word + " is not supported yet. `carom --help` lists what is.");
-  }
-}
-
 } // namespace
 
 Request parse_arguments(const std::vector<std::string>& arguments) {
-  refuse_what_is_not_built(arguments);
   Request request;
   CLI::App app("Carom resolves collisions that happen at the same instant.", "carom");
   app.footer(overview)->require_subcommand(0, 1);
@@ -79,10 +76,18 @@ Request parse_arguments(const std::vector<std::string>& arguments) {
   CLI::App& resolve = add_command("resolve", Command::resolve, "The velocities and impulses just after this instant");
   add_scene_flags(resolve, request);
   add_output_flags(resolve, request);
+  resolve.add_flag("--exact", request.exact, "Work in fractions, with at most one square root");
+  resolve.add_flag("--trace", request.trace, "List the steps inside the impact")->group("Output");
   CLI::App& run = add_command("run", Command::run, "Advance a scene of balls from impact to impact");
   add_scene_flags(run, request);
   add_time_flags(run, request);
   add_output_flags(run, request);
+  CLI::App& compare = add_command("compare", Command::compare, "Every law side by side on the scene's first impact");
+  add_scene_flags(compare, request);
+  add_output_flags(compare, request);
+  compare.remove_option(compare.get_option("--law"));
+  compare.remove_option(compare.get_option("--events"));
+  compare.get_option("--output")->description("Draw each law's velocities (.svg)");
   add_command("laws", Command::laws, "List the impact laws");
   add_command("examples", Command::examples, "List the built-in scenes, or print one")
       .add_option("NAME", request.scene, "The scene to print")

@@ -4,7 +4,7 @@
 
 namespace carom::cli {
 
-enum class Command : std::uint8_t { print, resolve, run, laws, examples };
+enum class Command : std::uint8_t { print, resolve, run, compare, laws, examples };
 
 /// What the arguments ask for. Numbers stay text, since they may be expressions.
 struct Request {
@@ -19,6 +19,13 @@ struct Request {
   std::optional<std::string> friction;
   std::optional<std::string> touch;
 
+  std::optional<std::string> seed;
+  std::optional<std::string> order;
+  bool separate_joints = false;
+  bool no_last_pass = false;
+
+  bool exact = false;
+  bool trace = false;
   bool json = false;
   bool summary = false;
   std::vector<std::string> outputs;

@@ -10,3 +10,13 @@ endfunction()
 carom_example(from_bodies "^0\n0\n1\n$")
 carom_example(from_matrices "^-0.333333 0.666667 0.666667\n$")
 carom_example(from_scene "^314 collisions\n$")
+carom_example(own_law "slowest-first law.*left +2 +0 +-1 +0\nmiddle +0 +0 +0 +0\n")
+carom_example(commutator "</svg>\n$")
+
+# The manual's scorecard must be what the program prints today.
+set(manual ${PROJECT_SOURCE_DIR}/docs/laws.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+file(READ ${manual} scorecard)
+string(REGEX MATCH "\\| Example \\| Wanted [^\n]*\n(\\|[^\n]*\n)+" scorecard "${scorecard}")
+string(REPLACE "|" "[|]" scorecard "${scorecard}")
+carom_example(scorecard "^${scorecard}$")

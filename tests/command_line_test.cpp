@@ -116,6 +116,23 @@ TEST(CommandLine, KeepsTheOutputOfARunThatIsCrushed) {
   EXPECT_NEAR(read_scene(folder.path("s.json")).time, 3, 1e-9);
 }
 
+TEST(CommandLine, ComparesTracesAndWorksExactly) {
+  const ScratchFolder folder;
+  const Outcome compared = command({"compare", "three-disks", "-o", folder.path("laws.svg")});
+  EXPECT_TRUE(holds(compared.out, "broken") && holds(compared.out, "all 2 orders")) << compared.out;
+  EXPECT_TRUE(holds(folder.read("laws.svg"), "reflections"));
+  EXPECT_TRUE(holds(command({"compare", "three-disks", "--json"}).out, R"("order_sensitivity": {"upper": 0.3090169)"));
+  EXPECT_TRUE(holds(command({"resolve", "one-hits-two", "--trace", "--json"}).out,
+                    R"({"contacts": [1], "impulses": [2], "bodies": [{"name": "middle")"));
+  EXPECT_TRUE(
+      holds(command({"resolve", "heavy-on-light", "--law", "serial", "--order", "listed", "--no-last-pass"}).out,
+            "left approaching"));
+#ifdef CAROM_HAS_EXACT
+  EXPECT_TRUE(holds(command({"resolve", "one-hits-two", "--exact", "--restitution", "0.8", "--json"}).out,
+                    R"(["91/500", "0"])"));
+#endif
+}
+
 TEST(CommandLine, ListsAndHelps) {
   EXPECT_TRUE(command({"laws"}).out.starts_with("cascade"));
   EXPECT_TRUE(holds(command({"examples"}).out, "Newton's cradle"));

@@ -16,14 +16,28 @@ class LawProperty : public testing::TestWithParam<LawInfo> {
 protected:
   static bool may_pull() { return GetParam().law == Law::bilateral; }
 
+  /// On hard clusters these reach a guard, which may cost energy and then says so.
+  static bool is_guarded() {
+    return GetParam().law == Law::serial || GetParam().law == Law::hybrid || GetParam().law == Law::symmetric;
+  }
+  /// These integrate a differential equation, to 1e-10 a step.
+  static bool is_integrated() { return GetParam().law == Law::spring || GetParam().law == Law::hertz; }
+  static double repeatability(const Result& result) {
+    return (is_integrated() ? 1e-6 : 1e-9) * static_cast<double>(10 + result.collisions);
+  }
+
   /// Calls `check(scene, result)` on clusters with and without joints, at each mass ratio.
   static void for_clusters(bool walls, const std::vector<double>& restitutions, const std::vector<double>& mass_ratios,
                            const std::function<void(const Scene&, const Result&)>& check) {
     std::uint64_t seed = 0;
     for (const double mass_ratio : mass_ratios) {
       for (const double restitution : restitutions) {
-        for (std::uint64_t i = 0; i < seeds(24) && !HasFailure(); ++i) {
-          Scene scene = random_cluster(++seed, {walls, i / 6 % 2 == 1, mass_ratio, restitution});
+        for (std::uint64_t i = 0; i < seeds(is_integrated() ? 4 : 24) && !HasFailure(); ++i) {
+          // Springs take as many steps as the lightest body makes swings, so their masses are kept closer.
+          Scene scene = random_cluster(
+              ++seed, {walls, i / 2 % 2 == 1, is_integrated() ? std::min(mass_ratio, 1e2) : mass_ratio, restitution});
+          scene.options.order = Order::listed;
+          if (is_guarded()) scene.options.step_limit = 100'000;
           scene.options.law = GetParam().law;
           std::ostringstream text;
           write_scene(text, scene);
@@ -35,16 +49,19 @@ protected:
   }
 
   static void expect_same_from(const View& view, bool walls = true) {
-    for_clusters(walls, {1, 0.7, 0, -1}, {10, 1e9}, [&](const Scene& scene, const Result& result) {
-      if (is_chaotic(result)) return;
+    const bool relists = view.reversed_order || view.mirrored || view.angle != 0;
+    if (relists && GetParam().law == Law::serial) GTEST_SKIP() << "serial depends on the order of contacts";
+    // Plastic steps leave contacts equally fast, and round-off then decides which one hybrid takes.
+    const auto restitutions = GetParam().law == Law::hybrid ? std::vector{1.0, 0.7} : std::vector{1.0, 0.7, 0.0, -1.0};
+    for_clusters(walls, restitutions, {10, 1e9}, [&](const Scene& scene, const Result& result) {
+      if (is_chaotic(result) || has_note(result.notes, "limit")) return;
       const Result seen = resolve(view(scene));
       const View unboosted{.length_unit = view.length_unit,
                            .time_unit = view.time_unit,
                            .mass_unit = view.mass_unit,
                            .reversed_order = view.reversed_order};
       // Each step may fall on either side of the law's 1e-9 window for ties.
-      EXPECT_LE(motion_distance(seen.scene, view(result.scene), unboosted(scene)),
-                1e-9 * static_cast<double>(10 + result.collisions));
+      EXPECT_LE(motion_distance(seen.scene, view(result.scene), unboosted(scene)), repeatability(result));
     });
   }
 };
@@ -76,7 +93,8 @@ TEST_P(LawProperty, KeepsEnergyWhenElastic) {
   for (const bool walls : {false, true}) {
     for_clusters(walls, {1}, {1, 1e3, 1e6, 1e9}, [](const Scene&, const Result& result) {
       double noted = 0; // locked contacts that start with a speed lose it
-      for (const Note& note : result.notes) noted += note.code == "locked" ? note.energy : 0;
+      for (const Note& note : result.notes)
+        noted += note.code == "locked" || (is_guarded() && note.code == "limit") ? note.energy : 0;
       EXPECT_NEAR(result.after.energy + noted, result.before.energy, 1e-12 * result.before.energy);
     });
   }
@@ -95,7 +113,7 @@ TEST_P(LawProperty, PullsOnlyWhereItSaysSo) {
 
 TEST_P(LawProperty, LeavesNothingApproachingOrReversesEverything) {
   for_clusters(true, {1, 0.6, 0}, {1, 1e3, 1e9}, [](const Scene& scene, const Result& result) {
-    EXPECT_FALSE(has_note(result.notes, "limit"));
+    EXPECT_TRUE(is_guarded() || !has_note(result.notes, "limit"));
     EXPECT_LE(result.residual, 1e-9);
     const double tolerance = 1e-11 * std::max(fastest_approach(result), 1.0);
     for (const ContactResult& contact : result.contacts) {
@@ -150,7 +168,7 @@ TEST_P(LawProperty, GivesTheSameThroughTheDenseAndTheSparseSolver) {
     Resolver<double> sparse(Index{0});
     const Result by_dense = impact.resolve(scene.options, dense);
     const Result by_sparse = impact.resolve(scene.options, sparse);
-    EXPECT_LE(motion_distance(by_dense.scene, by_sparse.scene, scene), 1e-7);
+    EXPECT_LE(motion_distance(by_dense.scene, by_sparse.scene, scene), is_integrated() ? repeatability(result) : 1e-7);
   });
 }
 

@@ -12,10 +12,11 @@ Result resolved(std::string_view name, Law law = Law::cascade) { return resolve(
 
 TEST(EveryLaw, GivesTheTextbookResultForOneContact) {
   for (const LawInfo& info : laws()) {
+    const double tolerance = info.law == Law::spring || info.law == Law::hertz ? 1e-7 : 1e-12;
     const Result result = resolve(
         {.options = {info.law}, .restitution = 0.5, .bodies = {ball({0, 0}, {3, 1}, 2), ball({1, 0}, {-1, 0}, 6)}});
-    EXPECT_TRUE(has_velocities(result, {{-1.5, 1}, {0.5, 0}}, 1e-9)) << info.name;
-    EXPECT_NEAR(result.contacts.at(0).impulse, 9, 1e-8) << info.name;
+    EXPECT_TRUE(has_velocities(result, {{-1.5, 1}, {0.5, 0}}, tolerance)) << info.name;
+    EXPECT_NEAR(result.contacts.at(0).impulse, 9, tolerance) << info.name;
     EXPECT_EQ(result.contacts.at(0).before, -4);
     EXPECT_EQ(result.collisions, 1U) << info.name;
   }

@@ -1,6 +1,9 @@
 // All of Carom.
 #pragma once
 
+#include "carom/compare.hpp"
+#include "carom/custom_law.hpp"
+#include "carom/exact.hpp"
 #include "carom/impact.hpp"
 #include "carom/io.hpp"
 #include "carom/result.hpp"

@@ -47,7 +47,21 @@ struct Contact {
   Vector normal{};
   double restitution = 1;
   ContactKind kind = ContactKind::contact;
+  /// For the spring and hertz laws, where only its ratio to the others matters.
+  double stiffness = 1;
 };
+
+/// One step inside an impact.
+template <class Real> struct BasicStep {
+  /// The contacts that fired, and the impulse of each.
+  std::vector<std::size_t> contacts{};
+  std::vector<Real> impulses{};
+  /// The bodies that it moved, and their motion after it.
+  std::vector<std::size_t> bodies{};
+  std::vector<BasicVector<Real>> velocities{};
+  std::vector<BasicVector<Real>> spins{};
+};
+using Step = BasicStep<double>;
 
 struct BodyImpact {
   /// The bodies, with their new velocities and spins.
@@ -59,6 +73,8 @@ struct BodyImpact {
   /// The number of times that a contact took an impulse.
   std::uint64_t collisions = 0;
   std::vector<Note> notes;
+  /// If the options ask for it.
+  std::vector<Step> trace;
 };
 
 BodyImpact resolve(const std::vector<RigidBody>& bodies, const std::vector<Contact>& contacts,
@@ -96,6 +112,15 @@ struct MatrixProblem {
   Matrix joints{};
   /// What moving walls add to each contact's separation speed. Optional.
   std::vector<double> wall_speed{};
+  /// For the spring and hertz laws: one for each contact. Empty means all alike.
+  std::vector<double> stiffness{};
+};
+
+/// One step inside an impact: the contacts that fired, the impulse of each, and the velocity after.
+struct MatrixStep {
+  std::vector<std::size_t> contacts;
+  std::vector<double> impulses;
+  std::vector<double> velocity;
 };
 
 struct MatrixImpact {
@@ -107,6 +132,8 @@ struct MatrixImpact {
   /// The number of times that a contact took an impulse.
   std::uint64_t collisions = 0;
   std::vector<Note> notes;
+  /// If the options ask for it.
+  std::vector<MatrixStep> trace;
 };
 
 MatrixImpact resolve(const MatrixProblem& problem, const ImpactOptions& options = {});

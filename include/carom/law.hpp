@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +13,12 @@ enum class Law : std::uint8_t {
   cascade,
   simultaneous,
   bilateral,
+  serial,
+  hybrid,
+  symmetric,
+  reflections,
+  spring,
+  hertz,
 };
 
 struct LawInfo {
@@ -28,11 +35,32 @@ std::string_view law_name(Law law);
 /// The law of that name, in any letter case. Throws InputError with the nearest name.
 Law law_named(std::string_view name);
 
+/// Which approaching contact the serial law takes next.
+enum class Order : std::uint8_t { random, fastest, listed };
+
+class CustomLaw;
+
 struct ImpactOptions {
   Law law = Law::cascade;
   /// After this many steps inside one impact, the law finishes by a shortcut and notes `limit`.
   std::uint64_t step_limit = 100'000'000;
+  /// Whether the result lists the steps inside the impact.
+  bool trace = false;
+
+  // For the serial law.
+  std::uint64_t seed = 1;
+  Order order = Order::random;
+  /// Take joint rows singly, as contacts that also pull, instead of with each contact's step.
+  bool separate_joints = false;
+  /// End with one plastic step on all contacts.
+  bool last_pass = true;
+
+  /// If given, it is used in place of `law`.
+  std::shared_ptr<const CustomLaw> custom_law{};
 };
+
+/// Of the custom law, if there is one.
+std::string_view law_name(const ImpactOptions& options);
 
 /// Something that was not routine. A result has one note for each code.
 struct Note {

@@ -61,6 +61,8 @@ template <class Real> struct BasicResult {
   double residual = 0;
   std::vector<Note> notes{};
   std::optional<RunReport> run{};
+  /// For `resolve`, if the options ask for it. Its contacts are indices into `contacts`.
+  std::vector<BasicStep<Real>> trace{};
 };
 
 using ContactResult = BasicContactResult<double>;

@@ -3,8 +3,12 @@
 
 #include "carom/impact.hpp"
 #include "impact/problem.hpp"
+#include "impact/trace.hpp"
 #include "numeric/tolerances.hpp"
 #include "numeric/vector_math.hpp"
+
+#include <map>
+#include <set>
 
 namespace carom::detail {
 
@@ -18,6 +22,7 @@ template <class Real> struct Link {
   Vec<Real> normal{};
   Real restitution{1};
   ContactKind kind = ContactKind::contact;
+  double stiffness = 1;
 };
 
 template <class Real> class BodyProblem {
@@ -56,6 +61,7 @@ public:
     problem_.rows.end_row();
     problem_.wall_speed.push_back(wall_speed_);
     problem_.restitution.push_back(link.restitution);
+    problem_.stiffness.push_back(link.stiffness);
     problem_.joint.push_back(link.kind != ContactKind::contact);
     problem_.body_speed.push_back(body_speed_);
     return lever;
@@ -79,6 +85,29 @@ public:
     spin.y = velocities[turning.first + 1] - turning.zy * spin.z;
     spin.x = velocities[turning.first] - turning.yx * spin.y - turning.zx * spin.z;
     return spin;
+  }
+
+  /// `contact_of_row` has `no_index` for the rows to leave out.
+  std::vector<BasicStep<Real>> steps_of(const Trace<Real>& trace, const std::vector<Index>& contact_of_row) const {
+    std::vector<BasicStep<Real>> steps;
+    trace.replay(problem_.velocity, [&](auto impulses, auto changes, const std::vector<Real>& velocities) {
+      BasicStep<Real>& step = steps.emplace_back();
+      std::map<Index, Real> fired;
+      for (const auto& [row, impulse] : impulses) fired[contact_of_row[row]] = impulse;
+      fired.erase(no_index);
+      for (const auto& [contact, impulse] : fired) {
+        step.contacts.push_back(contact);
+        step.impulses.push_back(impulse);
+      }
+      std::set<Index> moved;
+      for (const auto& change : changes) moved.insert(problem_.owner[change.column]);
+      for (const Index body : moved) {
+        step.bodies.push_back(body);
+        step.velocities.push_back(velocity_of(body, velocities));
+        step.spins.push_back(spin_of(body, velocities));
+      }
+    });
+    return steps;
   }
 
 private:
@@ -119,6 +148,7 @@ private:
     if (index == ground) return;
     const BasicRigidBody<Real>& body = (*bodies_)[index];
     body_speed_ += rough_length(body.velocity);
+    current_body_ = static_cast<Index>(index);
     if (body.fixed) {
       wall_speed_ += dot(force, body.velocity);
     } else {
@@ -151,6 +181,7 @@ private:
     problem_.unit_inverse_mass.push_back(to_double(body_mass / mass));
     problem_.velocity.push_back(velocity);
     problem_.opening.push_back(opening);
+    problem_.owner.push_back(current_body_);
   }
 
   Index next_coordinate() const { return static_cast<Index>(problem_.velocity.size()); }
@@ -200,6 +231,7 @@ private:
   std::vector<Turning> turning_;
   Vec<Real> centre_;
   bool has_centre_ = false;
+  Index current_body_ = 0;
   Real wall_speed_{};
   double body_speed_ = 0;
 };

@@ -2,6 +2,8 @@
 #include "impact/report.hpp"
 #include "impact/workspace.hpp"
 
+#include <numeric>
+
 namespace carom {
 namespace {
 
@@ -33,6 +35,9 @@ void check(const Contact& contact, std::size_t index, std::size_t bodies) {
   if (!is_finite(contact.point) || !(normal_length > 0 && std::isfinite(normal_length))) {
     refuse("contact {}: it needs a finite point and a normal that is not zero.", index);
   }
+  if (!(contact.stiffness > 0 && std::isfinite(contact.stiffness))) {
+    refuse("contact {}: the stiffness is {}. Give a positive one.", index, contact.stiffness);
+  }
   if (!(contact.restitution >= 0 && contact.restitution <= 1)) {
     refuse("contact {}: the restitution is {}. Give one from 0 to 1.", index, contact.restitution);
   }
@@ -56,7 +61,7 @@ BodyImpact resolve(const std::vector<RigidBody>& bodies, const std::vector<Conta
       return body == ground ? Vector{} : contact.point - bodies[body].position;
     };
     result.impulse.push_back(builder.add({contact.a, contact.b, arm(contact.a), arm(contact.b), unit(contact.normal),
-                                          contact.restitution, contact.kind}));
+                                          contact.restitution, contact.kind, contact.stiffness}));
   }
 
   const auto row_name = [](Index row) { return fmt::format("contact {}", row); };
@@ -66,6 +71,15 @@ BodyImpact resolve(const std::vector<RigidBody>& bodies, const std::vector<Conta
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     result.bodies[i].velocity = builder.velocity_of(i, state.velocity);
     result.bodies[i].spin = builder.spin_of(i, state.velocity);
+  }
+  if (options.trace) {
+    std::vector<Index> rows(contacts.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    result.trace = builder.steps_of(state.trace, rows);
+  }
+  // So far `impulse` holds the factor from each row's impulse to its contact's.
+  for (Step& step : result.trace) {
+    for (std::size_t k = 0; k < step.contacts.size(); ++k) step.impulses[k] *= result.impulse[step.contacts[k]];
   }
   for (std::size_t i = 0; i < contacts.size(); ++i) result.impulse[i] *= state.impulse[i];
   result.residual = resolver.residual();

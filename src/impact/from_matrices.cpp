@@ -2,6 +2,8 @@
 #include "impact/report.hpp"
 #include "impact/workspace.hpp"
 
+#include <numeric>
+
 namespace carom {
 namespace {
 
@@ -35,6 +37,11 @@ void check(const MatrixProblem& given) {
   }
   for (const double restitution : given.restitution) {
     if (!(restitution >= 0 && restitution <= 1)) refuse("restitution: {} is not from 0 to 1.", restitution);
+  }
+  const auto positive = [](double value) { return value > 0 && std::isfinite(value); };
+  if (!given.stiffness.empty() &&
+      (given.stiffness.size() != contacts || !std::all_of(given.stiffness.begin(), given.stiffness.end(), positive))) {
+    refuse("stiffness: give a positive one for each of the {} contacts, or none.", contacts);
   }
   check_finite(given.velocity, "velocity");
   check_finite(given.wall_speed, "wall_speed");
@@ -71,6 +78,10 @@ Problem<double> to_problem(const MatrixProblem& given, MassFactor& mass) {
   problem.unit_inverse_mass = unit_inverse_masses(problem);
   problem.restitution = given.restitution;
   problem.restitution.resize(count, given.restitution.empty() ? 1 : given.restitution[0]);
+  problem.stiffness = given.stiffness;
+  problem.stiffness.resize(count, 1);
+  problem.owner.resize(problem.velocity.size());
+  std::iota(problem.owner.begin(), problem.owner.end(), 0);
   problem.wall_speed = given.wall_speed;
   problem.wall_speed.resize(count, 0);
   problem.joint.assign(contacts, 0);
@@ -118,13 +129,24 @@ MatrixImpact resolve(const MatrixProblem& problem, const ImpactOptions& options)
   resolve_named(resolver, diagonalised, options, row_name);
 
   const ImpactState<double>& state = resolver.result();
+  std::vector<MatrixStep> trace;
+  state.trace.replay(diagonalised.velocity, [&](auto impulses, auto /*changes*/, const std::vector<double>& velocity) {
+    MatrixStep& step = trace.emplace_back();
+    for (const auto& [row, impulse] : impulses) {
+      if (row >= contacts) continue;
+      step.contacts.push_back(row);
+      step.impulses.push_back(impulse);
+    }
+    step.velocity = mass.to_velocity(velocity);
+  });
   const auto first_joint = state.impulse.begin() + static_cast<std::ptrdiff_t>(contacts);
   return {.velocity = mass.to_velocity(state.velocity),
           .impulse = {state.impulse.begin(), first_joint},
           .joint_impulse = {first_joint, state.impulse.end()},
           .residual = resolver.residual(),
           .collisions = state.collisions,
-          .notes = notes_of(resolver, row_name)};
+          .notes = notes_of(resolver, row_name),
+          .trace = std::move(trace)};
 }
 
 } // namespace carom

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "impact/reach.hpp"
+#include "impact/script.hpp"
 #include "impact/stepper.hpp"
 
 namespace carom::detail {
@@ -13,6 +14,10 @@ template <class Real> struct Impact {
   ImpactState<Real> state;
   Reach<Real> reach;
   Stepper<Real> stepper;
+  /// Set by a law whose steps leave joints out.
+  bool joints_may_part = false;
+  /// If given, the serial law takes its order from it.
+  Script* script = nullptr;
 
   /// Groups the rows that `starts` accepts with those that they reach and `joins` accepts.
   /// False if none starts.
@@ -25,9 +30,12 @@ template <class Real> struct Impact {
     return !seeds_.empty();
   }
 
-  /// Groups the approaching contacts with all that they reach. False if none approaches.
+  /// Groups the approaching contacts, and any joints that are parting, with all that they reach. False
+  /// if there are none.
   bool gather_approaching() {
-    return gather([this](Index row) { return state.approaches(row); }, [](Index) { return true; });
+    return gather(
+        [this](Index row) { return state.approaches(row) || (joints_may_part && state.held(row) && state.moves(row)); },
+        [](Index) { return true; });
   }
 
   /// One plastic step on all contacts, after which none approaches. Returns the energy it cost.
@@ -35,7 +43,19 @@ template <class Real> struct Impact {
     double cost = 0;
     gather_approaching();
     for (std::size_t g = 0; g < reach.group_count(); ++g) cost += stepper.plastic_step(reach.group(g));
+    joints_may_part = false;
     return cost;
+  }
+
+  void finish_at_limit() {
+    add_note(state.notes, "limit", "An impact reached the limit on steps, and was finished plastically.", 1,
+             plastic_pass());
+  }
+
+  /// A Newton step on these contacts, with the joints that they reach.
+  void newton_step_with_joints(const std::vector<Index>& contacts) {
+    reach.gather(contacts, [](Index) { return false; });
+    for (std::size_t g = 0; g < reach.group_count(); ++g) stepper.newton_step(reach.group(g));
   }
 
 private:

@@ -4,9 +4,11 @@
 
 #include "impact/notes.hpp"
 #include "impact/problem.hpp"
+#include "impact/trace.hpp"
 #include "numeric/tolerances.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace carom::detail {
 
@@ -16,6 +18,7 @@ public:
   std::vector<Real> impulse;
   Flags locked;
   std::vector<Note> notes;
+  Trace<Real> trace;
   std::uint64_t collisions = 0;
   /// The solver's worst violation so far, as a speed.
   double worst_violation = 0;
@@ -69,7 +72,9 @@ public:
 
   void record_impulse(Index row, const Real& amount) {
     impulse[row] += amount;
-    if (!problem_->joint[row] && magnitude(amount) * response(row) > floor(row)) ++collisions;
+    if (magnitude(amount) * response(row) <= floor(row)) return;
+    if (!problem_->joint[row]) ++collisions;
+    if (trace.recording) trace.impulses.add(row, amount);
   }
 
   /// Speeds are stale until `measure_changes`.
@@ -78,6 +83,7 @@ public:
     value += change;
     // What is left of a cancellation is round-off, and a body that stops should stop.
     if (magnitude(value) <= allowance<Real>(4 * epsilon) * magnitude(change)) value = Real(0);
+    if (trace.recording) trace.velocities.add(column, value);
     for (const auto& entry : columns_[column]) {
       if (rows_[entry.column].stale) continue;
       rows_[entry.column].stale = true;
@@ -85,14 +91,33 @@ public:
     }
   }
 
+  /// Ends a step.
   void measure_changes() {
-    changed_.swap(stale_);
+    for (const Index row : stale_) {
+      measure(row);
+      if (!std::exchange(rows_[row].changed, true)) changed_.push_back(row);
+    }
     stale_.clear();
-    for (const Index row : changed_) measure(row);
+    trace.end_step();
   }
 
-  /// The rows whose speed the last step may have changed.
-  const std::vector<Index>& changed() const { return changed_; }
+  /// One step to the given velocities and total impulses.
+  void jump_to(const std::vector<Real>& velocities, const std::vector<Real>& impulses) {
+    for (Index i = 0; i < row_count(); ++i) record_impulse(i, impulses[i] - impulse[i]);
+    impulse = impulses;
+    for (Index j = 0; j < velocity.size(); ++j) {
+      if (std::exchange(velocity[j], velocities[j]) != velocities[j]) change_velocity(j, Real(0));
+    }
+    measure_changes();
+  }
+
+  /// The rows whose speed may have changed since the last call.
+  const std::vector<Index>& take_changed() {
+    taken_.swap(changed_);
+    changed_.clear();
+    for (const Index row : taken_) rows_[row].changed = false;
+    return taken_;
+  }
 
 private:
   struct Row {
@@ -101,6 +126,7 @@ private:
     double floor = 0;
     double terms = 0;
     bool stale = false;
+    bool changed = false;
   };
 
   void measure(Index row) {
@@ -121,6 +147,7 @@ private:
   std::vector<Row> rows_;
   std::vector<Index> stale_;
   std::vector<Index> changed_;
+  std::vector<Index> taken_;
   double fastest_ = 0;
 };
 

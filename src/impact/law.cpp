@@ -1,5 +1,6 @@
 #include "carom/law.hpp"
 
+#include "carom/custom_law.hpp"
 #include "text/words.hpp"
 
 #include <array>
@@ -12,6 +13,12 @@ constexpr std::array all_laws{
     LawInfo{Law::simultaneous, "simultaneous",
             "All contacts rebound at once, so touching bodies move off together (Moreau)."},
     LawInfo{Law::bilateral, "bilateral", "Every contact's speed is reversed by one linear solve. It may pull."},
+    LawInfo{Law::serial, "serial", "One contact at a time, in a seeded random order. It may break symmetry."},
+    LawInfo{Law::hybrid, "hybrid", "The fastest contact with the others on its two bodies, again and again."},
+    LawInfo{Law::symmetric, "symmetric", "Each approaching contact's own impulse, scaled to keep the energy."},
+    LawInfo{Law::reflections, "reflections", "All approaching contacts rebound at once, again and again."},
+    LawInfo{Law::spring, "spring", "Each contact is a linear spring."},
+    LawInfo{Law::hertz, "hertz", "Each contact is a Hertz spring, as between real steel balls."},
 };
 
 } // namespace
@@ -23,6 +30,10 @@ std::string_view law_name(Law law) {
     if (info.law == law) return info.name;
   }
   detail::refuse("there is no law number {}. Use one of carom::Law.", static_cast<int>(law));
+}
+
+std::string_view law_name(const ImpactOptions& options) {
+  return options.custom_law ? options.custom_law->name() : law_name(options.law);
 }
 
 Law law_named(std::string_view name) {

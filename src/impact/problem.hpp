@@ -14,6 +14,8 @@ template <class Real> struct Problem {
   /// The inverse mass if every body weighed 1. Questions of geometry are asked in this metric, so
   /// that mass ratios cannot disturb them.
   std::vector<double> unit_inverse_mass;
+  /// The body that it belongs to.
+  std::vector<Index> owner;
   /// Optional: a motion that probably opens every contact, which spares the search for locks.
   std::vector<Real> opening;
 
@@ -21,6 +23,7 @@ template <class Real> struct Problem {
   SparseRows<Real> rows;
   std::vector<Real> wall_speed;
   std::vector<Real> restitution;
+  std::vector<double> stiffness;
   Flags joint;
   /// The speed of the row's bodies, whose round-off the row must ignore.
   std::vector<double> body_speed;
@@ -30,6 +33,8 @@ template <class Real> struct Problem {
     velocity.clear();
     unit_inverse_mass.clear();
     opening.clear();
+    owner.clear();
+    stiffness.clear();
     rows.clear();
     wall_speed.clear();
     restitution.clear();

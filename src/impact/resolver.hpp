@@ -13,6 +13,12 @@ public:
   /// Throws Crush. `problem` must outlive the use of the result.
   void resolve(const Problem<Real>& problem, const ImpactOptions& options);
 
+  /// All that comes before the law: locks are found, and joints and locked contacts are at rest.
+  Impact<Real>& start(const Problem<Real>& problem, const ImpactOptions& options);
+
+  /// Makes the serial law take its order from `script`, unless that is null.
+  void follow(Script* script) { impact_.script = script; }
+
   /// Stops what the law left approaching, so that time can go on.
   void stop_remaining_approach();
 
@@ -24,6 +30,7 @@ public:
 
 private:
   void stop_held_rows();
+  void follow_law();
 
   Impact<Real> impact_;
   LockFinder<Real> locks_;

@@ -3,27 +3,60 @@
 
 #include "impact/laws/bilateral.hpp"
 #include "impact/laws/cascade.hpp"
+#include "impact/laws/compliant.hpp"
+#include "impact/laws/custom.hpp"
+#include "impact/laws/hybrid.hpp"
+#include "impact/laws/reflections.hpp"
+#include "impact/laws/serial.hpp"
 #include "impact/laws/simultaneous.hpp"
+#include "impact/laws/symmetric.hpp"
 #include "impact/resolver.hpp"
+#include "text/words.hpp"
 
 namespace carom::detail {
 
-template <class Real> void Resolver<Real>::resolve(const Problem<Real>& problem, const ImpactOptions& options) {
+template <class Real> Impact<Real>& Resolver<Real>::start(const Problem<Real>& problem, const ImpactOptions& options) {
   ImpactState<Real>& state = impact_.state;
   impact_.options = options;
   state.start(problem);
+  state.trace.start(options.trace);
+  impact_.joints_may_part = false;
   impact_.reach.start(state);
   impact_.stepper.start(state);
   if (locks_.find(problem, state.columns(), impact_.stepper.solver(), state.locked)) {
     add_note(state.notes, "locked", "Some contacts cannot open whatever the bodies do, and were treated as joints.");
   }
   stop_held_rows();
+  return impact_;
+}
 
+template <class Real> void Resolver<Real>::follow_law() {
+  const ImpactOptions& options = impact_.options;
+  if (options.custom_law || options.law == Law::spring || options.law == Law::hertz) {
+    if constexpr (is_exact<Real>) {
+      refuse("the {} law has no exact form. Choose another law, or leave out --exact.", law_name(options));
+    } else if (options.custom_law) {
+      follow_custom_law(impact_, *options.custom_law);
+    } else {
+      compliant(impact_, options.law == Law::spring ? ForceCurve::linear : ForceCurve::hertz);
+    }
+    return;
+  }
   switch (options.law) {
-  case Law::cascade: cascade(impact_); break;
   case Law::simultaneous: simultaneous(impact_); break;
   case Law::bilateral: bilateral(impact_); break;
+  case Law::serial: serial(impact_); break;
+  case Law::hybrid: hybrid(impact_); break;
+  case Law::symmetric: symmetric(impact_); break;
+  case Law::reflections: reflections(impact_); break;
+  default: cascade(impact_); break;
   }
+}
+
+template <class Real> void Resolver<Real>::resolve(const Problem<Real>& problem, const ImpactOptions& options) {
+  ImpactState<Real>& state = start(problem, options).state;
+  follow_law();
+  if (state.trace.cut_short) add_note(state.notes, "trace-cut", "The trace holds only the first steps of this impact.");
   if (residual() > tolerance::noted_residual) {
     add_note(state.notes, "residual",
              "Contacts that nearly depend on each other left a small violation; see the residual.");

@@ -78,15 +78,19 @@ public:
                 " contacts and joints. They are too near to locked, or the masses too unequal.");
   }
 
-  /// A Newton step: 0 ≤ p ⊥ u' + e u ≥ 0.
-  void newton_step(std::span<const Index> rows) {
+  /// A Newton step: 0 ≤ p ⊥ u' + e u ≥ 0, with e = `restitution(row)`.
+  template <class Restitution> void newton_step(std::span<const Index> rows, Restitution restitution) {
     if (rows.size() == 1 && state_->approaches(rows[0])) {
-      single_step(rows[0], state_->problem().restitution[rows[0]]);
-    } else if (plan(rows, [this](Index row) { return rebound(row); })) {
+      single_step(rows[0], restitution(rows[0]));
+    } else if (plan(rows, [&](Index row) { return Goal<Real>{-restitution(row) * state_->speed(row)}; })) {
       take();
     } else {
       plastic_step_for_want_of_room(rows);
     }
+  }
+
+  void newton_step(std::span<const Index> rows) {
+    newton_step(rows, [this](Index row) { return state_->problem().restitution[row]; });
   }
 
   void plastic_step_for_want_of_room(std::span<const Index> rows) {
@@ -95,19 +99,7 @@ public:
              plastic_step(rows));
   }
 
-private:
-  static constexpr std::uint64_t short_impact = 1000;
-
-  /// A rounded W errs the same way at every bounce of its contacts, which over a million bounces
-  /// shows in the energy. Scaling all masses by a changing factor makes that error random.
-  Real next_mass_scale() const {
-    if (is_exact<Real> || state_->collisions < short_impact) return Real(1);
-    return Real(1 + static_cast<double>((state_->collisions * 0x9E3779B97F4A7C15U) >> 11U) * 0x1p-53);
-  }
-
-  Real planned_impulse(Index k) const { return solver_.answer().impulse[k] * mass_scale_; }
-
-  /// The textbook result for one contact.
+  /// The textbook result for one row alone. Returns the energy it cost.
   double single_step(Index row, const Real& restitution) {
     const Real before = state_->speed(row);
     const Real scale = next_mass_scale();
@@ -121,9 +113,21 @@ private:
       state_->change_velocity(column, value * impulse * state_->problem().inverse_mass[column]);
     }
     state_->measure_changes();
-    if (state_->approaches(row)) state_->ignore_speed(row);
+    if (before < Real(0) && state_->approaches(row)) state_->ignore_speed(row);
     return -to_double(impulse * before * (Real(1) - restitution)) / 2;
   }
+
+private:
+  static constexpr std::uint64_t short_impact = 1000;
+
+  /// A rounded W errs the same way at every bounce of its contacts, which over a million bounces
+  /// shows in the energy. Scaling all masses by a changing factor makes that error random.
+  Real next_mass_scale() const {
+    if (is_exact<Real> || state_->collisions < short_impact) return Real(1);
+    return Real(1 + static_cast<double>((state_->collisions * 0x9E3779B97F4A7C15U) >> 11U) * 0x1p-53);
+  }
+
+  Real planned_impulse(Index k) const { return solver_.answer().impulse[k] * mass_scale_; }
 
   template <class Goals> void pose(Goals& goal_of) {
     const Problem<Real>& problem = state_->problem();

@@ -116,7 +116,8 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
       touch.a = a;
       touch.b = b;
       touch.shift = shift;
-      touch.tolerance = near.touch;
+      touch.tolerance =
+          is_exact<Real> ? std::max(near.touch, 1e-10 * near.overlap) : near.touch; // seams are found in doubles
       if (b < a) touch.reverse();
       check_overlap(touch, near, notes);
     }

@@ -61,7 +61,7 @@ template <class Real> std::vector<Link<Real>> links_of(const Model<Real>& model,
   case JointKind::rope: {
     const double reach = joint.length ? to_double(*joint.length) : 0;
     const double extent = std::max(largest_component(from), largest_component(to));
-    if (reach - rough_length(to - from) <= closeness(model.scene().touch, reach, extent).touch) {
+    if (-excess_length(to - from, joint.length.value_or(Real(0))) <= model.closeness_for(reach, extent).touch) {
       hold(ContactKind::contact, from - to, to);
     }
     break;

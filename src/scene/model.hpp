@@ -38,14 +38,23 @@ public:
   BasicRigidBody<Real> rigid_body(const BasicBody<Real>& body) const;
   void add_pieces_of(Index index, std::vector<Piece<Real>>& pieces) const;
   Real restitution(std::size_t a, std::size_t b) const;
+  /// The harmonic mean of the two bodies', unless a pair gives one.
+  double stiffness(std::size_t a, std::size_t b) const;
   Closeness closeness_of(Index a, Index b, double farthest_coordinate) const {
-    return closeness(scene_.touch, std::min(sizes_[a], sizes_[b]), farthest_coordinate);
+    return closeness_for(std::min(sizes_[a], sizes_[b]), farthest_coordinate);
+  }
+
+  /// Exact numbers touch only exactly, unless the scene asks for a `touch` of its own.
+  Closeness closeness_for(double size, double farthest_coordinate) const {
+    if (is_exact<Real>) return closeness(scene_.touch == Scene().touch ? 0 : scene_.touch, size, 0);
+    return closeness(scene_.touch, size, farthest_coordinate);
   }
 
   /// Of a state of this scene.
   BasicTotals<Real> totals(const BasicScene<Real>& state) const;
 
 private:
+  const BasicMaterialPair<Real>* pair_between(std::size_t a, std::size_t b) const;
   void move_to_centroid(std::size_t index);
   void make_walls();
   void measure_bodies();
@@ -56,7 +65,7 @@ private:
   std::vector<double> sizes_;
   std::vector<Index> wholes_;
   Vec<Real> period_;
-  std::map<std::pair<std::string, std::string>, Real> pair_restitutions_;
+  std::map<std::pair<std::string, std::string>, BasicMaterialPair<Real>> pairs_;
   std::vector<Note> notes_;
 };
 

@@ -27,7 +27,7 @@ template <class Real> Model<Real>::Model(BasicScene<Real> scene) : scene_(std::m
   }
   measure_bodies();
   for (const BasicMaterialPair<Real>& pair : scene_.pairs) {
-    if (pair.restitution) pair_restitutions_[std::minmax(pair.between[0], pair.between[1])] = *pair.restitution;
+    pairs_[std::minmax(pair.between[0], pair.between[1])] = pair;
   }
 }
 
@@ -140,15 +140,28 @@ template <class Real> void Model<Real>::add_pieces_of(Index index, std::vector<P
   add_pieces(body(index).shape, pose_of(body(index)), scene_.dimension, index, pieces);
 }
 
+template <class Real> const BasicMaterialPair<Real>* Model<Real>::pair_between(std::size_t a, std::size_t b) const {
+  if (pairs_.empty()) return nullptr;
+  const auto pair = pairs_.find(std::minmax(body(a).surface.material, body(b).surface.material));
+  return pair == pairs_.end() ? nullptr : &pair->second;
+}
+
 template <class Real> Real Model<Real>::restitution(std::size_t a, std::size_t b) const {
-  if (a == ground || b == ground) return body(std::min(a, b)).surface.restitution.value_or(scene_.restitution);
-  const BasicSurface<Real>& first = body(a).surface;
-  const BasicSurface<Real>& second = body(b).surface;
-  if (!pair_restitutions_.empty()) {
-    const auto pair = pair_restitutions_.find(std::minmax(first.material, second.material));
-    if (pair != pair_restitutions_.end()) return pair->second;
-  }
-  return std::min(first.restitution.value_or(scene_.restitution), second.restitution.value_or(scene_.restitution));
+  const auto own = [this](std::size_t index) { return body(index).surface.restitution.value_or(scene_.restitution); };
+  if (a == ground || b == ground) return own(std::min(a, b));
+  const BasicMaterialPair<Real>* pair = pair_between(a, b);
+  const Real smaller = std::min(own(a), own(b));
+  return pair == nullptr ? smaller : pair->restitution.value_or(smaller);
+}
+
+template <class Real> double Model<Real>::stiffness(std::size_t a, std::size_t b) const {
+  const auto own = [this](std::size_t index) {
+    return to_double(body(index).surface.stiffness.value_or(scene_.stiffness));
+  };
+  if (a == ground || b == ground) return own(std::min(a, b));
+  const BasicMaterialPair<Real>* pair = pair_between(a, b);
+  const Real mean(2 * own(a) * own(b) / (own(a) + own(b)));
+  return to_double(pair == nullptr ? mean : pair->stiffness.value_or(mean));
 }
 
 template <class Real> BasicTotals<Real> Model<Real>::totals(const BasicScene<Real>& state) const {

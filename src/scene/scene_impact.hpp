@@ -26,6 +26,11 @@ public:
   SceneImpact& operator=(const SceneImpact&) = delete;
   ~SceneImpact() = default;
 
+  const Problem<Real>& problem() const { return builder_.problem(); }
+  Vec<Real> velocity_of(std::size_t body, const std::vector<Real>& velocities) const {
+    return builder_.velocity_of(body, velocities);
+  }
+
   BasicResult<Real> resolve(const ImpactOptions& options, Resolver<Real>& resolver) const {
     const auto name = [this](Index row) { return row_name(row); };
     resolve_named(resolver, builder_.problem(), options, name);
@@ -41,13 +46,16 @@ public:
       body.spin = builder_.spin_of(i, state.velocity);
     }
     const Problem<Real>& problem = builder_.problem();
+    std::vector<Index> contact_of_row(rows_.size(), no_index);
     for (Index row = 0; row < rows_.size(); ++row) {
       if (problem.joint[row]) continue;
+      contact_of_row[row] = static_cast<Index>(result.contacts.size());
       BasicContactResult<Real>& contact = result.contacts.emplace_back(rows_[row]);
       contact.impulse = state.impulse[row];
       contact.before = problem.rows.dot(row, problem.velocity) + problem.wall_speed[row];
       contact.after = state.speed(row);
     }
+    result.trace = builder_.steps_of(state.trace, contact_of_row);
     result.before = model_.totals(model_.scene());
     result.after = model_.totals(result.scene);
     add_notes(result.notes, notes_of(resolver, name));
@@ -56,7 +64,8 @@ public:
   }
 
 private:
-  void add(const Link<Real>& link, const Vec<Real>& point) {
+  void add(Link<Real> link, const Vec<Real>& point) {
+    link.stiffness = model_.stiffness(link.a, link.b);
     builder_.add(link);
     rows_.push_back({link.a, link.b, point, link.normal});
   }

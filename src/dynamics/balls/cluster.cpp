@@ -107,9 +107,13 @@ void Cluster::resolve_by_law(std::vector<Note>& notes) {
     builder_.add({.a = member,
                   .b = other == no_index ? next_obstacle++ : other,
                   .normal = contact.normal,
-                  .restitution = model_.restitution(contact.a, contact.b)});
+                  .restitution = model_.restitution(contact.a, contact.b),
+                  .stiffness = model_.stiffness(contact.a, contact.b)});
   }
-  resolver_.resolve(builder_.problem(), model_.scene().options);
+  ImpactOptions options = model_.scene().options;
+  options.trace = false;
+  options.seed += impacts_++; // or every impact would draw the same order
+  resolver_.resolve(builder_.problem(), options);
   resolver_.stop_remaining_approach();
 
   const ImpactState<double>& state = resolver_.result();

@@ -64,6 +64,7 @@ private:
   std::vector<RigidBody> bodies_;
   BodyProblem<double> builder_;
   Resolver<double> resolver_;
+  std::uint64_t impacts_ = 0;
   std::uint64_t collisions_ = 0;
   double residual_ = 0;
   double leftover_speed_ = 0;

@@ -97,7 +97,7 @@ private:
     } else {
       impact_.stepper.newton_step(rows);
     }
-    for (const Index contact : state_.changed()) follow_speed(contact);
+    for (const Index contact : state_.take_changed()) follow_speed(contact);
   }
 
   Impact<Real>& impact_;

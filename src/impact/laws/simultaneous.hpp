@@ -33,8 +33,7 @@ template <class Real> void simultaneous(Impact<Real>& impact) {
   const std::uint64_t limit = most_rounds(impact);
   for (std::uint64_t round = 0; impact.gather_approaching(); ++round) {
     if (round == limit) {
-      add_note(impact.state.notes, "limit", "An impact reached the limit on steps, and was finished plastically.", 1,
-               impact.plastic_pass());
+      impact.finish_at_limit();
       return;
     }
     for (std::size_t g = 0; g < impact.reach.group_count(); ++g) {

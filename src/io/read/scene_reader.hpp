@@ -53,9 +53,10 @@ private:
       top.fail(*version, fmt::format("the scene has \"version\" {}, and this Carom reads {}. Use a newer Carom.",
                                      version->text, scene_format_version));
     }
-    top.allow({"version",  "title", "description", "dimension", "law",      "step_limit", "restitution",
-               "friction", "pairs", "stiffness",   "soft",      "gravity",  "touch",      "domain",
-               "bodies",   "gas",   "joints",      "springs",   "contacts", "time",       "$schema"});
+    top.allow({"version", "title",           "description", "dimension",   "law",      "step_limit", "seed",
+               "order",   "separate_joints", "last_pass",   "restitution", "friction", "pairs",      "stiffness",
+               "soft",    "gravity",         "touch",       "domain",      "bodies",   "gas",        "joints",
+               "springs", "contacts",        "time",        "$schema"});
   }
 
   void load_data_file(const Tree& name) {
@@ -86,6 +87,11 @@ private:
       scene_.options.law = laws()[top.choice(*law, names)].law;
     }
     if (const Tree* steps = top.find("step_limit")) scene_.options.step_limit = top.whole_number(*steps);
+    if (const Tree* seed = top.find("seed")) scene_.options.seed = top.whole_number(*seed);
+    if (const Tree* order = top.find("order"))
+      scene_.options.order = static_cast<Order>(top.choice(*order, {order_names.begin(), order_names.end()}));
+    top.read("separate_joints", scene_.options.separate_joints);
+    top.read("last_pass", scene_.options.last_pass);
     top.read("restitution", scene_.restitution);
     top.read("stiffness", scene_.stiffness);
     top.refuse_friction();

@@ -14,6 +14,8 @@ constexpr double page_width = 880;
 constexpr double margin = 28;
 constexpr double heading = 58;
 constexpr double footing = 34;
+constexpr double row_height = 22;
+constexpr std::size_t keys_a_row = 5;
 constexpr std::size_t most_labels = 40;
 
 // The 3D view: to the right, down the page, and towards the eye.
@@ -139,15 +141,20 @@ std::string Canvas::begin(const std::string& subtitle, const std::vector<Key>& k
 <text x="{3}" y="48" fill="{5}">{4}</text>
 <clipPath id="stage"><rect y="{6}" width="{0}" height="{7:.0f}"/></clipPath>
 )svg",
-      page_width, heading + height_ + footing, title, margin, xml_text(subtitle), ink::line, heading, height_);
+      page_width, heading + height_ + footing + (keys.size() > keys_a_row ? row_height : 0), title, margin,
+      xml_text(subtitle), ink::line, heading, height_);
   double x = margin;
+  double y = heading + height_ + footing / 2;
   for (const Key& key : keys) {
     svg += fmt::format(
         R"svg(<g transform="translate({:.0f},{:.0f})"><path d="{}" fill="{}"/><text x="28" y="4.5" fill="{}">{}</text></g>)svg"
         "\n",
-        x, heading + height_ + footing / 2, key.arrow ? "M0,-1.5H13V-5L22,0L13,5V1.5H0Z" : "M12,0a4,4 0 1 0 0,-.01Z",
-        key.color, ink::line, xml_text(key.label));
-    x += 48 + 7 * static_cast<double>(key.label.size());
+        x, y, key.arrow ? "M0,-1.5H13V-5L22,0L13,5V1.5H0Z" : "M12,0a4,4 0 1 0 0,-.01Z", key.color, ink::line,
+        xml_text(key.label));
+    x += keys.size() > keys_a_row ? 130 : 48 + 7 * static_cast<double>(key.label.size());
+    if (x < margin + 130 * keys_a_row) continue;
+    x = margin;
+    y += row_height;
   }
   return svg +
          fmt::format(

@@ -44,7 +44,7 @@ double arrow_time(const Scene& scene, const Bounds& region, double fastest) {
 }
 
 std::string subtitle_of(const Result& result) {
-  return fmt::format("{} law, {}{}; energy {} before and {} after", law_name(result.scene.options.law),
+  return fmt::format("{} law, {}{}; energy {} before and {} after", law_name(result.scene.options),
                      counted(result.collisions, "collision", "collisions"),
                      result.run ? " by time " + short_number(result.scene.time) : "",
                      short_number(result.before.energy), short_number(result.after.energy));

@@ -34,6 +34,8 @@ public:
   Format& operator=(const Format&) = delete;
   virtual ~Format() = default;
 
+  static Format& of(Output& output) { return *output.format_; }
+
   virtual bool is_picture() const { return false; }
   virtual bool wants_collisions() const { return false; }
   virtual void add_frame(const detail::Moment& /*moment*/) {}
@@ -42,6 +44,8 @@ public:
   virtual void finish(const Result& /*result*/) {}
 
   detail::WholeFile file;
+  /// If set, a saved state is written by this in place of the result's scene.
+  std::function<void(std::ostream&)> write_state;
   /// The time and the number of collisions at the last frame.
   std::optional<std::pair<double, std::uint64_t>> last_frame;
 };

@@ -6,10 +6,7 @@ namespace carom {
 void write_scene(std::ostream& out, const Scene& scene) { detail::SceneJson<double>(scene).write(out); }
 
 void write_json(std::ostream& out, const Result& result, Listing listing) {
-  detail::JsonBlock top(out);
-  detail::add_result(top, result, listing);
-  top.close();
-  out << '\n';
+  detail::write_result(out, result, listing);
 }
 
 } // namespace carom

@@ -7,7 +7,13 @@ namespace {
 class SavedState : public Output::Format {
 public:
   using Format::Format;
-  void finish(const Result& result) override { write_scene(file.stream(), result.scene); }
+  void finish(const Result& result) override {
+    if (write_state) {
+      write_state(file.stream());
+    } else {
+      write_scene(file.stream(), result.scene);
+    }
+  }
 };
 
 } // namespace

@@ -29,6 +29,21 @@ template <class Real> std::string contact_json(const BasicScene<Real>& scene, co
       .text();
 }
 
+template <class Real> std::string step_json(const BasicScene<Real>& scene, const BasicStep<Real>& step) {
+  std::string bodies;
+  for (std::size_t k = 0; k < step.bodies.size(); ++k) {
+    JsonLine body;
+    body.add("name", json_of(body_name(scene, step.bodies[k])))
+        .add("velocity", json_of(step.velocities[k], scene.dimension));
+    bodies += (k == 0 ? "" : ", ") + body.add("spin", json_of_axial(step.spins[k], scene.dimension)).text();
+  }
+  return JsonLine()
+      .add("contacts", json_list(step.contacts, [](std::size_t contact) { return std::to_string(contact); }))
+      .add("impulses", json_list(step.impulses, [](const Real& impulse) { return json_of(impulse); }))
+      .add("bodies", '[' + bodies + ']')
+      .text();
+}
+
 inline std::string note_json(const Note& note) {
   return JsonLine()
       .add("code", json_of(note.code))
@@ -52,7 +67,7 @@ inline void add_run_report(JsonBlock& top, const RunReport& run) {
 template <class Real> void add_result(JsonBlock& top, const BasicResult<Real>& result, Listing listing) {
   const BasicScene<Real>& scene = result.scene;
   top.add("version", "1");
-  top.add("law", json_of(law_name(scene.options.law)));
+  top.add("law", json_of(law_name(scene.options)));
   top.add("time", json_of(scene.time));
   top.add("collisions", std::to_string(result.collisions));
   if (listing == Listing::everything) {
@@ -69,7 +84,17 @@ template <class Real> void add_result(JsonBlock& top, const BasicResult<Real>& r
              [&](const BasicTotals<Real>& totals) { return json_of_axial(totals.angular_momentum, scene.dimension); });
   top.add("residual", json_of(result.residual));
   if (result.run) add_run_report(top, *result.run);
+  if (scene.options.trace && !result.run) {
+    top.add_list("trace", result.trace.size(), [&](std::size_t i) { return step_json(scene, result.trace[i]); });
+  }
   top.add_list("notes", result.notes.size(), [&](std::size_t i) { return note_json(result.notes[i]); });
+}
+
+template <class Real> void write_result(std::ostream& out, const BasicResult<Real>& result, Listing listing) {
+  JsonBlock top(out);
+  add_result(top, result, listing);
+  top.close();
+  out << '\n';
 }
 
 } // namespace carom::detail

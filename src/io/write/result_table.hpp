@@ -35,13 +35,14 @@ public:
 
   void write(std::ostream& out, Listing listing) const {
     if (!scene_.title.empty()) out << printable(scene_.title) << '\n';
-    out << counted(scene_.bodies.size(), "body", "bodies") << ", " << law_name(scene_.options.law) << " law, "
+    out << counted(scene_.bodies.size(), "body", "bodies") << ", " << law_name(scene_.options) << " law, "
         << counted(result_.collisions, "collision", "collisions")
         << (result_.run ? " by time " + short_number(scene_.time) : "") << '\n';
     if (listing == Listing::everything) {
       write_bodies(out);
       if (!result_.contacts.empty()) write_contacts(out);
     }
+    if (!result_.trace.empty()) write_trace(out);
     write_totals(out);
     if (result_.run) write_run(out, *result_.run);
     if (!result_.notes.empty()) out << '\n';
@@ -104,6 +105,32 @@ private:
     }
     table.write(out);
     write_rest(out, result_.contacts.size());
+  }
+
+  /// Each step's contacts and its bodies are two lists, side by side.
+  void write_trace(std::ostream& out) const {
+    TextTable table;
+    TextTable::Row headings{"step", "contact", "impulse", "body"};
+    add_headings(headings, "v", " after");
+    table.add(headings);
+    for (std::size_t i = 0; i < std::min(most_rows, result_.trace.size()); ++i) {
+      const BasicStep<Real>& step = result_.trace[i];
+      for (std::size_t k = 0; k < std::min(most_rows, std::max(step.contacts.size(), step.bodies.size())); ++k) {
+        TextTable::Row row{k == 0 ? std::to_string(i + 1) : "", "", ""};
+        if (k < step.contacts.size()) {
+          const BasicContactResult<Real>& contact = result_.contacts[step.contacts[k]];
+          row[1] = body_name(scene_, contact.a) + " - " + body_name(scene_, contact.b);
+          row[2] = short_number(step.impulses[k]);
+        }
+        if (k < step.bodies.size()) {
+          row.push_back(body_name(scene_, step.bodies[k]));
+          add_cells(row, step.velocities[k], speed_);
+        }
+        table.add(row);
+      }
+    }
+    table.write(out);
+    write_rest(out, result_.trace.size());
   }
 
   void write_totals(std::ostream& out) const {

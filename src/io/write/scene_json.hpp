@@ -40,6 +40,12 @@ private:
     top.add("law", json_of(law_name(scene_.options.law)));
     if (scene_.options.step_limit != usual.options.step_limit)
       top.add("step_limit", std::to_string(scene_.options.step_limit));
+    const ImpactOptions& options = scene_.options;
+    if (options.seed != usual.options.seed) top.add("seed", std::to_string(options.seed));
+    if (options.order != usual.options.order)
+      top.add("order", json_of(order_names.at(static_cast<std::size_t>(options.order))));
+    if (options.separate_joints) top.add("separate_joints", "true");
+    if (!options.last_pass) top.add("last_pass", "false");
     top.add("restitution", json_of(scene_.restitution));
     if (scene_.stiffness != usual.stiffness) top.add("stiffness", json_of(scene_.stiffness));
     if (!is_zero(scene_.gravity)) top.add("gravity", vector(scene_.gravity));

@@ -1,0 +1,16 @@
+// The generic core, in exact numbers.
+#include "exact/exact_traits.hpp"
+#include "impact/resolver_impl.hpp"
+#include "scene/model_impl.hpp"
+#include "scene/scene_impact.hpp"
+
+namespace carom {
+
+ExactResult resolve_exactly(ExactScene scene) {
+  const detail::ExactBudget budget;
+  const detail::Model<Exact> model(std::move(scene));
+  detail::Resolver<Exact> resolver;
+  return detail::SceneImpact<Exact>(model).resolve(model.scene().options, resolver);
+}
+
+} // namespace carom

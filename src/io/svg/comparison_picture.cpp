@@ -1,0 +1,73 @@
+#include "carom/compare.hpp"
+#include "io/svg/pictures.hpp"
+#include "io/write/format.hpp"
+#include "text/words.hpp"
+
+namespace carom {
+namespace {
+
+using namespace detail;
+
+/// Paul Tol's muted scheme, which the colour-blind can tell apart.
+constexpr std::array<std::string_view, 9> law_colors{"#332288", "#ddcc77", "#117733", "#cc6677", "#44aa99",
+                                                     "#882255", "#999933", "#aa4499", "#0077bb"};
+
+std::string comparison_picture(const Comparison& comparison) {
+  const Result& first = comparison.outcomes.at(0).result;
+  Scene scene = first.scene;
+  double fastest = 0;
+  std::vector<Canvas::Key> legend{{ink::before, "before"}};
+  for (const LawOutcome& outcome : comparison.outcomes) {
+    for (const Body& body : outcome.result.scene.bodies) fastest = std::max(fastest, length(body.velocity));
+    legend.push_back(
+        {law_colors.at((legend.size() - 1) % law_colors.size()), std::string(law_name(outcome.result.scene.options))});
+  }
+  for (const Vector& velocity : first.velocities_before) fastest = std::max(fastest, length(velocity));
+  Bounds region = Canvas::region_of(scene);
+  const double time = 1.3 * arrow_time(scene, region, fastest);
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    Body& body = scene.bodies[i];
+    if (body.shape.kind == ShapeKind::plane) continue;
+    if (!body.fixed) body.color = "#f4f6f8"; // pale, so that the arrows' colours stand out
+    region.include(body.position - first.velocities_before[i] * time);
+    for (const LawOutcome& outcome : comparison.outcomes)
+      region.include(body.position + outcome.result.scene.bodies[i].velocity * time);
+  }
+
+  const Canvas canvas(scene, region);
+  std::string svg =
+      canvas.begin("Each law's velocities after the impact. Arrows that coincide lie side by side.", legend);
+  svg += canvas.bodies_and_joints();
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const Vector& position = scene.bodies[i].position;
+    svg +=
+        canvas.arrow(position - first.velocities_before[i] * time, first.velocities_before[i] * time, ink::before, 2);
+    const auto arrow_of = [&](std::size_t law) {
+      return comparison.outcomes[law].result.scene.bodies[i].velocity * time;
+    };
+    for (std::size_t law = 0; law < comparison.outcomes.size(); ++law) {
+      const Vector arrow = arrow_of(law);
+      if (canvas.pixels(length(arrow)) < 1) continue;
+      double lane = 0; // its place among the arrows that point its way, counted from their middle
+      for (std::size_t other = 0; other < comparison.outcomes.size(); ++other) {
+        const bool along =
+            canvas.pixels(length(arrow_of(other))) >= 1 && dot(unit(arrow), unit(arrow_of(other))) > 0.999;
+        if (along && other != law) lane += other < law ? 0.5 : -0.5;
+      }
+      const Vector aside = unit(perpendiculars(arrow)[0]) * (lane * 6 / canvas.pixels(1));
+      svg += canvas.arrow(position + aside, arrow, legend[law + 1].color);
+    }
+  }
+  return svg + canvas.labels() + Canvas::end();
+}
+
+} // namespace
+
+void finish_comparison(Output& picture, const Comparison& comparison) {
+  if (!picture.is_picture()) refuse("a comparison can be drawn, but has no single state to save. Name an .svg file.");
+  WholeFile& file = Output::Format::of(picture).file;
+  file.stream() << comparison_picture(comparison);
+  file.commit();
+}
+
+} // namespace carom
