@@ -118,7 +118,7 @@ private:
   }
 
   /// The members give way so as to keep their slack.
-  void advance(Index row, const Real step, std::vector<Real>& slack) {
+  void advance(Index row, const Real& step, std::vector<Real>& slack) {
     const Real* effect = tableau_[row];
     for (std::size_t j = 0; j < slack.size(); ++j) slack[j] += effect[j] * step;
     for (const Index member : tableau_.members()) {

@@ -258,8 +258,7 @@ private:
     }
     const double keeping_energy = response > 0 ? 2 * closing / response : 1;
     const double scale = elastic ? keeping_energy : std::min(1.0, keeping_energy);
-    for (Index i = 0; i < springs_.size(); ++i) {
-      Spring& spring = springs_[i];
+    for (Spring& spring : springs_) {
       spring.pending += std::max(0.0, spring.impulse * scale) - spring.impulse;
       if (spring.impulse * spring.response > 1e3 * precision * speed_scale_) state_.collisions += spring.squeezes;
     }

@@ -4,12 +4,14 @@
 
 #include "impact/impact.hpp"
 
+#include <numeric>
+
 namespace carom::detail {
 
 template <class Real, class Step> void repeat_while_approaching(Impact<Real>& impact, Step step) {
   ImpactState<Real>& state = impact.state;
-  std::vector<Index> approaching;
-  for (Index i = 0; i < state.row_count(); ++i) approaching.push_back(i);
+  std::vector<Index> approaching(state.row_count());
+  std::iota(approaching.begin(), approaching.end(), 0);
   for (std::uint64_t steps = 0;; steps += approaching.size()) {
     for (const Index row : state.take_changed()) approaching.push_back(row);
     std::erase_if(approaching, [&](Index row) { return !state.approaches(row); });
@@ -57,8 +59,8 @@ template <class Real, class Step> void blend_elastic_with_plastic(Impact<Real>& 
   const Real restitution = mean_restitution(state);
   if (restitution == Real(1)) return;
 
-  std::vector<Real> velocity = state.velocity;
-  std::vector<Real> impulse = state.impulse;
+  const std::vector<Real> velocity = state.velocity;
+  const std::vector<Real> impulse = state.impulse;
   const std::uint64_t collisions = state.collisions;
   const bool recording = std::exchange(state.trace.recording, false);
   state.jump_to(start_velocity, start_impulse);

@@ -12,6 +12,23 @@ using namespace detail;
 constexpr std::array<std::string_view, 9> law_colors{"#332288", "#ddcc77", "#117733", "#cc6677", "#44aa99",
                                                      "#882255", "#999933", "#aa4499", "#0077bb"};
 
+/// One body's arrows, a law each.
+std::string side_by_side(const Canvas& canvas, const Vector& position, const std::vector<Vector>& arrows) {
+  const auto visible = [&](const Vector& arrow) { return canvas.pixels(length(arrow)) >= 1; };
+  std::string svg;
+  for (std::size_t law = 0; law < arrows.size(); ++law) {
+    if (!visible(arrows[law])) continue;
+    double lane = 0; // its place among the arrows that point its way, counted from their middle
+    for (std::size_t other = 0; other < arrows.size(); ++other) {
+      if (other == law || !visible(arrows[other]) || dot(unit(arrows[law]), unit(arrows[other])) < 0.999) continue;
+      lane += other < law ? 0.5 : -0.5;
+    }
+    const Vector aside = unit(perpendiculars(arrows[law])[0]) * (lane * 6 / canvas.pixels(1));
+    svg += canvas.arrow(position + aside, arrows[law], law_colors.at(law % law_colors.size()));
+  }
+  return svg;
+}
+
 std::string comparison_picture(const Comparison& comparison) {
   const Result& first = comparison.outcomes.at(0).result;
   Scene scene = first.scene;
@@ -42,21 +59,11 @@ std::string comparison_picture(const Comparison& comparison) {
     const Vector& position = scene.bodies[i].position;
     svg +=
         canvas.arrow(position - first.velocities_before[i] * time, first.velocities_before[i] * time, ink::before, 2);
-    const auto arrow_of = [&](std::size_t law) {
-      return comparison.outcomes[law].result.scene.bodies[i].velocity * time;
-    };
-    for (std::size_t law = 0; law < comparison.outcomes.size(); ++law) {
-      const Vector arrow = arrow_of(law);
-      if (canvas.pixels(length(arrow)) < 1) continue;
-      double lane = 0; // its place among the arrows that point its way, counted from their middle
-      for (std::size_t other = 0; other < comparison.outcomes.size(); ++other) {
-        const bool along =
-            canvas.pixels(length(arrow_of(other))) >= 1 && dot(unit(arrow), unit(arrow_of(other))) > 0.999;
-        if (along && other != law) lane += other < law ? 0.5 : -0.5;
-      }
-      const Vector aside = unit(perpendiculars(arrow)[0]) * (lane * 6 / canvas.pixels(1));
-      svg += canvas.arrow(position + aside, arrow, legend[law + 1].color);
-    }
+    std::vector<Vector> arrows;
+    arrows.reserve(comparison.outcomes.size());
+    for (const LawOutcome& outcome : comparison.outcomes)
+      arrows.push_back(outcome.result.scene.bodies[i].velocity * time);
+    svg += side_by_side(canvas, position, arrows);
   }
   return svg + canvas.labels() + Canvas::end();
 }
