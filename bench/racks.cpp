@@ -88,7 +88,7 @@ std::array<double, 2> in_child(unsigned most_seconds, const std::function<std::a
 
 const PeerSolver* fastest_that_converges(const std::vector<PeerSolver>& solvers, const RackProblem& problem) {
   const PeerSolver* fastest = nullptr;
-  double least = 20;
+  double least = 2;
   for (const PeerSolver& solver : solvers) {
     const double seconds = in_child(static_cast<unsigned>(2 * least) + 1, [&] {
       std::vector<double> impulse;
@@ -120,7 +120,7 @@ void measure_rack(int rows, bool sparse) {
 }
 
 void measure_large_rack(int rows, Law law, double restitution) {
-  constexpr unsigned most_seconds = 300;
+  constexpr unsigned most_seconds = 120;
   const auto [seconds, megabytes] = in_child(most_seconds, [&] {
     const Scene scene = rack(rows, law, restitution);
     const double taken = seconds_a_call([&] { resolve(scene); }, 0);
@@ -144,7 +144,7 @@ void measure_chain(Law law) {
 void racks() {
   fmt::print("\nMilliseconds for one simultaneous impact, beside the fastest Siconos solver that converges.\n\n"
              "| Contacts | Siconos' storage | Carom | Siconos | Ratio |\n|---|---|---|---|---|\n");
-  for (const int rows : {5, 10, 20, 30}) {
+  for (const int rows : {5, 10, 20}) {
     for (const bool sparse : {false, true}) measure_rack(rows, sparse);
   }
 }
