@@ -22,6 +22,7 @@ public:
 
 int main() {
   carom::Scene scene = carom::parse_scene(carom::example("two-hit-one").text);
-  scene.options.custom_law = std::make_shared<SlowestFirst>();
+  const SlowestFirst law;
+  scene.options.custom_law = &law;
   carom::write_table(std::cout, carom::resolve(scene));
 }

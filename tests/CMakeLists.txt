@@ -18,8 +18,6 @@ add_executable(carom_tests ${sources})
 carom_set_flags(carom_tests)
 # Tests spend their time in the library, and compile much sooner this way.
 target_compile_options(carom_tests PRIVATE -O1)
-# At that level GCC 12 takes designated initialisers for uninitialised members.
-target_compile_options(carom_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_include_directories(carom_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(carom_tests PRIVATE carom::carom carom_fmt GTest::gtest_main $<TARGET_NAME_IF_EXISTS:carom_commands>)
 gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST)

@@ -84,6 +84,8 @@ TEST(Exact, DecidesContactsAndTiesExactly) {
   ExactScene scene = exact_example("one-hits-two");
   scene.bodies[2].position.x += Exact::parse("1e-40");
   EXPECT_EQ(resolve_exactly(scene).contacts.size(), 1U);
+  scene.bodies[0].velocity = {};
+  EXPECT_NE(resolve_exactly(scene).notes.at(0).text.find("1e-40"), std::string::npos);
   scene = exact_example("one-hits-two-side-by-side");
   scene.bodies[0].velocity.y = Exact::parse("1e-40");
   EXPECT_GT(to_double(resolve_exactly(scene).scene.bodies[1].velocity.y), 0.43); // struck first, and alone

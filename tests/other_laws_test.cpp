@@ -182,10 +182,11 @@ private:
 
 TEST(CustomLaw, SeesJointsFoldedInAndRunsInAWorld) {
   Scene scene = row_of(3, Law::cascade);
-  scene.options.custom_law = std::make_shared<Scripted>([](ImpactInProgress& impact) {
+  const Scripted one_round([](ImpactInProgress& impact) {
     for (const std::size_t contact : impact.approaching())
       impact.apply({contact}, {-2 * impact.speed(contact) / impact.response(contact, contact)});
   });
+  scene.options.custom_law = &one_round;
   EXPECT_TRUE(has_velocities(run(scene, 1), {{}, {0.5, 0}, {0.5, 0}})); // one round, then the plastic pass
   scene.joints = {{.kind = JointKind::pin, .a = 1, .b = 2, .points = {{{1.5, 0}}}}};
   EXPECT_TRUE(has_velocities(resolve(scene), {{-1 / 3.0, 0}, {2 / 3.0, 0}, {2 / 3.0, 0}}));
@@ -194,11 +195,13 @@ TEST(CustomLaw, SeesJointsFoldedInAndRunsInAWorld) {
 TEST(CustomLaw, IsStoppedWhenItLoopsOrErrs) {
   Scene scene = row_of(2, Law::cascade);
   scene.options.step_limit = 50;
-  scene.options.custom_law = std::make_shared<Scripted>([](ImpactInProgress& impact) {
+  const Scripted looping([](ImpactInProgress& impact) {
     while (!impact.approaching().empty()) impact.apply({0}, {0});
   });
+  scene.options.custom_law = &looping;
   EXPECT_TRUE(has_note(resolve(scene).notes, "limit"));
-  scene.options.custom_law = std::make_shared<Scripted>([](ImpactInProgress& impact) { impact.newton_step({7}); });
+  const Scripted erring([](ImpactInProgress& impact) { impact.newton_step({7}); });
+  scene.options.custom_law = &erring;
   EXPECT_TRUE(refuses([&] { resolve(scene); }, {"contact 7"}));
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -55,8 +54,8 @@ struct ImpactOptions {
   /// End with one plastic step on all contacts.
   bool last_pass = true;
 
-  /// If given, it is used in place of `law`.
-  std::shared_ptr<const CustomLaw> custom_law{};
+  /// If given, it is used in place of `law`. It must outlive whatever holds these options.
+  const CustomLaw* custom_law = nullptr;
 };
 
 /// Of the custom law, if there is one.

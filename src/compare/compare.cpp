@@ -110,7 +110,7 @@ private:
 } // namespace
 
 Comparison compare(Scene scene) {
-  scene.options.custom_law.reset();
+  scene.options.custom_law = nullptr;
   const Model<double> model(at_first_impact(std::move(scene)));
   const SceneImpact<double> impact(model);
   Comparison comparison;

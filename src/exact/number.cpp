@@ -23,7 +23,7 @@ using Value = Exact::Value;
 constexpr std::size_t most_digits = 20'000;
 constexpr std::size_t most_bits = most_digits * 10 / 3;
 /// In machine words of results.
-constexpr std::uint64_t most_work = 40'000'000;
+constexpr std::uint64_t most_work = 20'000'000;
 
 /// Zero when no budget is running.
 thread_local std::uint64_t work_left = 0;

@@ -83,6 +83,11 @@ template <class Real> double distance_to(const Piece<Real>& piece, const Vec<Rea
   return nearest(piece, point).distance - to_double(piece.radius);
 }
 
+/// |offset| - reach. In exact numbers its sign is exact, without a square root.
+template <class Real> double excess_length(const Vec<Real>& offset, const Real& reach) {
+  return to_double(length_squared(offset) - square(reach)) / (rough_length(offset) + to_double(reach));
+}
+
 /// The gap between two pieces that do not overlap, of which `a` is no plane.
 template <class Real> double gap_between(const Piece<Real>& a, const Piece<Real>& b) {
   Nearest<Real> best{.distance = infinity};
@@ -90,6 +95,7 @@ template <class Real> double gap_between(const Piece<Real>& a, const Piece<Real>
     const Nearest<Real> on_b = nearest(b, corner);
     if (on_b.distance < best.distance) best = on_b;
   }
+  if (is_exact<Real> && a.core == Core::point) return excess_length(a.centre - best.point, a.radius + b.radius);
   double distance = best.distance;
   for (const Vec<Real>& corner : b.corners()) distance = std::min(distance, nearest(a, corner).distance);
   // Boxes can be nearest edge to edge. Hopping from one to the other converges on that place.

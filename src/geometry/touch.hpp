@@ -49,11 +49,6 @@ bool same_direction(const Vec<Real>& a, const Vec<Real>& b, double within = tole
   return length(unit(to_double(a)) - unit(to_double(b))) <= within;
 }
 
-/// |offset| - reach. In exact numbers its sign is exact, without a square root.
-template <class Real> double excess_length(const Vec<Real>& offset, const Real& reach) {
-  return to_double(length_squared(offset) - square(reach)) / (rough_length(offset) + to_double(reach));
-}
-
 /// Adds the touch, if any, of a ball with a piece. Its direction is from the ball.
 template <class Real>
 void touch_ball(const Vec<Real>& centre, const Real& radius, const Piece<Real>& piece, const Closeness& near,
