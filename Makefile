@@ -25,7 +25,7 @@ bench:
 	@scripts/setup build test bench
 	cmake --preset test
 	cmake --build --preset test -j $(JOBS) --target carom_bench
-	build/bin/carom_bench $(ONLY)
+	OPENBLAS_NUM_THREADS=1 build/bin/carom_bench $(ONLY)
 
 format:
 	@scripts/setup lint
