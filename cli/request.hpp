@@ -18,6 +18,7 @@ struct Request {
   std::optional<std::string> restitution;
   std::optional<std::string> friction;
   std::optional<std::string> touch;
+  std::optional<std::string> accuracy;
 
   std::optional<std::string> seed;
   std::optional<std::string> order;

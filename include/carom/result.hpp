@@ -5,7 +5,7 @@
 
 namespace carom {
 
-/// A contact in an impact. `body_name` gives the names of `a` and `b`.
+/// A contact in an impact, or one that lasts. `body_name` gives the names of `a` and `b`.
 template <class Real> struct BasicContactResult {
   std::size_t a = 0;
   std::size_t b = 0;
@@ -16,11 +16,13 @@ template <class Real> struct BasicContactResult {
   /// Separation speeds, negative for an approach.
   Real before{};
   Real after{};
+  /// Along the normal, at a lasting contact.
+  Real force{};
 };
 
 /// Sums over the bodies that are not fixed.
 template <class Real> struct BasicTotals {
-  /// Kinetic, gravity's and springs'.
+  /// Kinetic, gravity's, springs' and soft contacts'.
   Real energy{};
   BasicVector<Real> momentum{};
   /// About the origin; in 2D, its z.
@@ -39,11 +41,19 @@ struct Measurements {
   std::optional<double> mean_free_time;
 };
 
+/// What a joint does to its body `a`. The torque is about the joint's point on that body.
+struct JointLoad {
+  Vector force{};
+  Vector torque{};
+};
+
 struct RunReport {
   /// Spent advancing since the averages started.
   double cpu_seconds = 0;
   double collisions_per_second = 0;
   std::optional<Measurements> measurements;
+  /// One for each of the scene's joints.
+  std::vector<JointLoad> joints{};
 };
 
 template <class Real> struct BasicResult {
@@ -51,7 +61,7 @@ template <class Real> struct BasicResult {
   BasicScene<Real> scene{};
   /// Each body's velocity at the start.
   std::vector<BasicVector<Real>> velocities_before{};
-  /// The contacts of the impact, for `resolve`.
+  /// The contacts of the impact, for `resolve`; those that carry a force, after a run.
   std::vector<BasicContactResult<Real>> contacts{};
   BasicTotals<Real> before{};
   BasicTotals<Real> after{};

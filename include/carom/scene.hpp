@@ -157,6 +157,10 @@ template <class Real> struct BasicScene {
   /// If present, `resolve` uses just these and looks at no geometry.
   std::optional<std::vector<BasicListedContact<Real>>> contacts{};
   Real time{};
+  /// Under the spring and hertz laws, a run follows each contact through time, and bodies may overlap.
+  bool soft = false;
+  /// The share of a body's size below which a run does not resolve motion. Larger is faster.
+  double accuracy = 1e-9;
 };
 
 /// The name for an index in a result. The domain's walls follow the bodies: x-min, x-max, y-min...

@@ -17,14 +17,16 @@ struct BodyState {
   Vector spin{};
 };
 
-/// Moves a scene from impact to impact, with no time step. The results do not depend on how the
-/// time is cut into calls.
+/// Moves a scene from impact to impact. The results do not depend on how the time is cut into calls.
 class World {
 public:
   static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
 
   /// Throws InputError if the scene is bad, or holds what cannot be run yet.
   explicit World(Scene scene);
+  /// A copy goes on exactly as the original would, and apart from it. It starts with no listener.
+  World(const World& other);
+  World& operator=(const World& other);
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
@@ -33,22 +35,37 @@ public:
   /// `collision_limit`. With a limit `time` may be infinite, and it is then an InputError if the
   /// collisions cease.
   ///
-  /// If walls crush a ball it throws InputError, and the world stays as it was at that moment.
+  /// If walls crush a body or joints contradict each other it throws InputError, and the world stays
+  /// as it was at that moment.
   void advance_to(double time, std::uint64_t collision_limit = no_limit);
+  /// Moves the clock to just after the next impact. If none comes by `latest`, it stops there and
+  /// returns false.
+  bool advance_to_next_impact(double latest);
 
   /// Calls `listener` for each contact that takes an impulse, once its impact is over.
-  /// The listener may read the world, but not advance it.
+  /// The listener may read or copy the world, but not advance or change it.
   void on_collision(std::function<void(double time, const ContactResult& contact)> listener);
+
+  // Changes between calls. One that is refused with an InputError leaves the world as it was.
+
+  /// Returns the body's index, which is the last.
+  std::size_t add_body(Body body);
+  /// Its joints and springs go with it. Later bodies move down by one index, and keep their names.
+  void remove_body(std::size_t body);
+  void set_velocity(std::size_t body, const Vector& velocity);
+  void set_spin(std::size_t body, const Vector& spin);
+  /// A force at the centre of mass and a torque, which act until they are set again.
+  void set_force(std::size_t body, const Vector& force, const Vector& torque = {});
 
   /// Starts the averages and the timing afresh, as after a warm-up.
   void restart_averages();
 
   double time() const;
   std::uint64_t collisions() const;
-  /// The scene as it started, with a gas made into bodies.
+  /// What the bodies are, with a gas made into bodies. Where they are now is in `state`.
   const Scene& scene() const;
   BodyState state(std::size_t body) const;
-  /// The present state, with the totals and measurements so far.
+  /// The present state, with the lasting contacts, totals and measurements so far.
   Result result() const;
 
 private:

@@ -32,12 +32,11 @@ Scene at_first_impact(Scene scene) {
   const Model<double> model(scene);
   if (model.scene().contacts || has_impact(model)) return scene;
   try {
-    World world(std::move(scene));
-    world.advance_to(infinity, 1);
-    Result first = world.result();
-    for (std::size_t i = 0; i < first.scene.bodies.size(); ++i)
-      first.scene.bodies[i].velocity = first.velocities_before[i];
-    return first.scene;
+    World before(std::move(scene));
+    World after = before;
+    after.advance_to(infinity, 1);
+    before.advance_to(std::max(before.time(), std::nextafter(after.time(), -infinity)), 1);
+    return before.result().scene;
   } catch (const InputError& error) {
     refuse("nothing approaches yet, and the scene cannot be run to its first impact: {}", error.what());
   }

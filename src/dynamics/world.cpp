@@ -1,6 +1,8 @@
 #include "carom/world.hpp"
 
 #include "dynamics/balls/ball_engine.hpp"
+#include "dynamics/rigid/rigid_engine.hpp"
+#include "dynamics/scene_edits.hpp"
 #include "scene/contact_search.hpp"
 #include "scene/limits.hpp"
 
@@ -10,36 +12,6 @@ namespace carom {
 namespace {
 
 using namespace detail;
-
-void check_runnable(const Body& body, const std::string& name, int dimension) {
-  const bool ball = body.shape.kind == ShapeKind::ball;
-  if (!ball && !is_fixed(body)) {
-    refuse("body {}: a moving {} cannot be run yet, only balls. Make it fixed, or resolve the scene.", in_quotes(name),
-           name_of(body.shape.kind));
-  }
-  if (is_zero(body.spin)) return;
-  if (!ball)
-    refuse("body {}: a spinning {} cannot be run yet. Remove its \"spin\".", in_quotes(name), name_of(body.shape.kind));
-  if (dimension == 3 && body.inertia && body.inertia->rows != Inertia(body.inertia->rows[0].x).rows) {
-    refuse("body {}: a spinning ball with unequal moments of inertia cannot be run yet. Give one moment.",
-           in_quotes(name));
-  }
-}
-
-/// Refuses what the ball engine cannot do, and overlaps. Returns the notes on the starting state.
-std::vector<Note> check_runnable(const Model<double>& model) {
-  const Scene& scene = model.scene();
-  for (const auto& [present, key] : {std::pair(!is_zero(scene.gravity), "gravity"),
-                                     {!scene.joints.empty(), "joints"},
-                                     {!scene.springs.empty(), "springs"}}) {
-    if (present) refuse("a scene with \"{}\" cannot be run yet. Remove that key, or resolve the scene.", key);
-  }
-  if (scene.contacts) refuse("listed \"contacts\" hold for one instant. Remove them to run the scene, or resolve it.");
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i) check_runnable(scene.bodies[i], model.name(i), scene.dimension);
-  std::vector<Note> notes = model.notes();
-  ContactSearch<double>(model).touches(notes);
-  return notes;
-}
 
 /// Adds the processor time of its own life to a total.
 class Stopwatch {
@@ -54,35 +26,121 @@ private:
   std::clock_t start_ = std::clock();
 };
 
+/// What outlives a change of the scene.
+struct History {
+  Totals first_totals;
+  /// One of each for every body.
+  std::vector<Vector> first_velocities;
+  std::vector<Twist> pushes;
+  double cpu_seconds = 0;
+  std::uint64_t untimed_collisions = 0;
+};
+
+bool is_push(const Twist& push) { return !is_zero(push.linear) || !is_zero(push.angular); }
+
 } // namespace
 
 struct World::Parts {
-  explicit Parts(Scene scene) : model(std::move(scene)), notes(check_runnable(model)), engine(model) {}
-
-  Model<double> model;
-  std::vector<Note> notes;
-  BallEngine engine;
-  double cpu_seconds = 0;
-  std::uint64_t untimed_collisions = 0;
+  std::shared_ptr<const Model<double>> model;
+  std::unique_ptr<Engine> engine;
+  History history;
   bool advancing = false;
+
+  /// Null unless that is the engine.
+  RigidEngine* rigid() const { return dynamic_cast<RigidEngine*>(engine.get()); }
+
+  /// Goes on from `scene`. If that throws, nothing has changed.
+  void start(Scene scene, const std::vector<Twist>& pushes) {
+    auto next_model = std::make_shared<const Model<double>>(std::move(scene));
+    if (next_model->scene().contacts) {
+      refuse("listed \"contacts\" hold for one instant. Remove them to run the scene, or resolve it.");
+    }
+    Tally tally = engine ? engine->tally : Tally{};
+    add_notes(tally.notes, next_model->notes());
+    std::vector<Note> overlaps;
+    ContactSearch<double>(*next_model).touches(engine ? overlaps : tally.notes);
+
+    std::unique_ptr<Engine> next;
+    if (BallEngine::can_run(next_model->scene()) && std::none_of(pushes.begin(), pushes.end(), is_push)) {
+      next = std::make_unique<BallEngine>(*next_model);
+    } else {
+      auto rigid_engine = std::make_unique<RigidEngine>(*next_model);
+      for (Index body = 0; body < pushes.size(); ++body) {
+        if (is_push(pushes[body])) rigid_engine->set_push(body, pushes[body]);
+      }
+      next = std::move(rigid_engine);
+    }
+    next->tally = std::move(tally);
+    if (engine) next->listener = std::move(engine->listener);
+    engine = std::move(next);
+    model = std::move(next_model);
+  }
+
+  void check_idle() const {
+    if (advancing) refuse("a listener may not advance or change the world that calls it.");
+  }
+
+  const Body& body(std::size_t index) const {
+    const std::vector<Body>& bodies = model->scene().bodies;
+    if (index >= bodies.size()) refuse("there is no body {}. Give an index below {}.", index, bodies.size());
+    return bodies[index];
+  }
+
+  /// Of a value for a body, which is `axial` if it is a spin or a torque.
+  void check_vector(std::size_t index, const Vector& value, std::string_view what, bool axial) const {
+    check_idle();
+    const bool point = body(index).shape.kind == ShapeKind::point;
+    const auto fail = [&](std::string_view cause) { refuse("body {}: its {} {}", in_quotes(model->name(index)), what, cause); };
+    if (!is_finite(value) || largest_component(value) > limit::largest_number) fail("must be finite and within 1e50.");
+    if (axial && point && !is_zero(value)) fail("must be zero, because a point does not turn.");
+    if (model->scene().dimension == 3) return;
+    if (axial ? value.x != 0 || value.y != 0 : value.z != 0) fail(axial ? "is about z only, in 2D." : "has a z, but the scene is 2D.");
+  }
+
+  void set_motion(const World& world, std::size_t index, const Vector& velocity, const Vector& spin) {
+    if (rigid() != nullptr && !is_fixed(body(index))) {
+      rigid()->set_motion(static_cast<Index>(index), velocity, spin);
+      return;
+    }
+    Scene scene = world.result().scene;
+    scene.bodies[index].velocity = velocity;
+    scene.bodies[index].spin = spin;
+    start(std::move(scene), history.pushes);
+  }
 };
 
-World::World(Scene scene) : parts_(std::make_unique<Parts>(std::move(scene))) {}
+World::World(Scene scene) : parts_(std::make_unique<Parts>()) {
+  parts_->start(std::move(scene), {});
+  History& history = parts_->history;
+  history.first_totals = parts_->model->totals(this->scene());
+  if (is_soft(this->scene())) history.first_totals.energy += parts_->rigid()->starting_contact_energy();
+  for (const Body& body : this->scene().bodies) history.first_velocities.push_back(body.velocity);
+}
+
+World::World(const World& other)
+    : parts_(std::make_unique<Parts>(Parts{other.parts_->model, other.parts_->engine->clone(), other.parts_->history})) {}
+
+World& World::operator=(const World& other) {
+  if (parts_) parts_->check_idle();
+  if (this != &other) *this = World(other);
+  return *this;
+}
+
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 void World::advance_to(double time, std::uint64_t collision_limit) {
-  if (parts_->advancing) refuse("a listener may not advance the world that calls it.");
+  parts_->check_idle();
   if (!(time >= this->time()))
     refuse("cannot advance to time {}: the clock is at {}, and only runs forward.", time, this->time());
   if (time > limit::largest_number && (time != infinity || collision_limit == no_limit)) {
     refuse("cannot advance to time {}. Give one within {}, or a limit on collisions.", time, limit::largest_number);
   }
-  const Stopwatch stopwatch(parts_->cpu_seconds);
+  const Stopwatch stopwatch(parts_->history.cpu_seconds);
   parts_->advancing = true;
   try {
-    parts_->engine.advance_to(time, collision_limit);
+    parts_->engine->advance_to(time, collision_limit);
   } catch (...) {
     parts_->advancing = false;
     throw;
@@ -90,67 +148,121 @@ void World::advance_to(double time, std::uint64_t collision_limit) {
   parts_->advancing = false;
 }
 
+bool World::advance_to_next_impact(double latest) {
+  const std::uint64_t before = collisions();
+  advance_to(latest, before + 1);
+  return collisions() > before;
+}
+
 void World::on_collision(std::function<void(double, const ContactResult&)> listener) {
   if (parts_->advancing) refuse("a listener may not replace itself while it is being called.");
-  parts_->engine.listener = std::move(listener);
+  parts_->engine->listener = std::move(listener);
+}
+
+std::size_t World::add_body(Body body) {
+  parts_->check_idle();
+  const Vector velocity = body.velocity;
+  Scene next = result().scene;
+  add_to(next, std::move(body));
+  parts_->start(std::move(next), parts_->history.pushes);
+  parts_->history.first_velocities.push_back(velocity);
+  return scene().bodies.size() - 1;
+}
+
+void World::remove_body(std::size_t body) {
+  parts_->check_idle();
+  parts_->body(body);
+  History history = parts_->history;
+  const auto place = static_cast<std::ptrdiff_t>(body);
+  history.first_velocities.erase(history.first_velocities.begin() + place);
+  if (body < history.pushes.size()) history.pushes.erase(history.pushes.begin() + place);
+  Scene next = result().scene;
+  remove_from(next, body);
+  parts_->start(std::move(next), history.pushes);
+  parts_->history = std::move(history);
+}
+
+void World::set_velocity(std::size_t body, const Vector& velocity) {
+  parts_->check_vector(body, velocity, "velocity", false);
+  parts_->set_motion(*this, body, velocity, state(body).spin);
+}
+
+void World::set_spin(std::size_t body, const Vector& spin) {
+  parts_->check_vector(body, spin, "spin", true);
+  parts_->set_motion(*this, body, state(body).velocity, spin);
+}
+
+void World::set_force(std::size_t body, const Vector& force, const Vector& torque) {
+  parts_->check_vector(body, force, "force", false);
+  parts_->check_vector(body, torque, "torque", true);
+  if (is_fixed(parts_->body(body))) {
+    refuse("body {}: no force moves a fixed body. Set its velocity instead.", in_quotes(parts_->model->name(body)));
+  }
+  std::vector<Twist>& pushes = parts_->history.pushes;
+  if (pushes.size() <= body) pushes.resize(body + 1);
+  const Twist push{force, torque};
+  if (force == pushes[body].linear && torque == pushes[body].angular) return;
+  if (RigidEngine* rigid = parts_->rigid()) {
+    rigid->set_push(static_cast<Index>(body), push);
+  } else {
+    std::vector<Twist> next = pushes;
+    next[body] = push;
+    parts_->start(result().scene, next);
+  }
+  pushes[body] = push;
 }
 
 void World::restart_averages() {
-  parts_->engine.restart_averages();
-  parts_->cpu_seconds = 0;
-  parts_->untimed_collisions = collisions();
+  parts_->engine->restart_averages();
+  parts_->history.cpu_seconds = 0;
+  parts_->history.untimed_collisions = collisions();
 }
 
-double World::time() const { return parts_->engine.time(); }
-std::uint64_t World::collisions() const { return parts_->engine.collisions(); }
-const Scene& World::scene() const { return parts_->model.scene(); }
+double World::time() const { return parts_->engine->time(); }
+std::uint64_t World::collisions() const { return parts_->engine->tally.collisions; }
+const Scene& World::scene() const { return parts_->model->scene(); }
 
 BodyState World::state(std::size_t body) const {
-  if (body >= scene().bodies.size())
-    refuse("there is no body {}. Give an index below {}.", body, scene().bodies.size());
-  const Body& start = scene().bodies[body];
-  const double elapsed = time() - scene().time;
-  BodyState state{start.position + start.velocity * elapsed, start.velocity, start.angle, start.orientation,
-                  start.spin};
-  if (!is_fixed(start)) {
-    state.position = parts_->engine.position_of(static_cast<Index>(body));
-    state.velocity = parts_->engine.velocity_of(static_cast<Index>(body));
-  }
-  state.position = parts_->model.wrapped(state.position);
-  if (scene().dimension == 2) {
-    state.angle += start.spin.z * elapsed;
-  } else {
-    state.orientation = after_spinning(start.orientation, start.spin, elapsed);
-  }
+  parts_->body(body);
+  BodyState state = parts_->engine->state(static_cast<Index>(body));
+  if (!has_points_in_space(scene())) state.position = parts_->model->wrapped(state.position);
   return state;
 }
 
 Result World::result() const {
-  Result result{
-      .scene = scene(), .collisions = collisions(), .residual = parts_->engine.residual(), .notes = parts_->notes};
+  const History& history = parts_->history;
+  const Tally& tally = parts_->engine->tally;
+  Result result{.scene = scene(),
+                .velocities_before = history.first_velocities,
+                .before = history.first_totals,
+                .collisions = tally.collisions,
+                .residual = tally.residual,
+                .notes = tally.notes};
   result.scene.time = time();
   for (std::size_t i = 0; i < result.scene.bodies.size(); ++i) {
     const BodyState now = state(i);
     Body& body = result.scene.bodies[i];
-    result.velocities_before.push_back(body.velocity);
     body.position = now.position;
     body.velocity = now.velocity;
     body.angle = now.angle;
     body.orientation = now.orientation;
+    body.spin = now.spin;
   }
-  result.before = parts_->model.totals(scene());
-  result.after = parts_->model.totals(result.scene);
-  add_notes(result.notes, parts_->engine.notes());
 
   RunReport& report = result.run.emplace();
-  report.cpu_seconds = parts_->cpu_seconds;
+  report.joints.resize(scene().joints.size());
+  report.cpu_seconds = history.cpu_seconds;
   if (report.cpu_seconds > 0) {
-    report.collisions_per_second = static_cast<double>(collisions() - parts_->untimed_collisions) / report.cpu_seconds;
+    report.collisions_per_second = static_cast<double>(collisions() - history.untimed_collisions) / report.cpu_seconds;
   }
   if (const std::optional<Domain>& domain = scene().domain) {
     const Vector sides = domain->max - domain->min;
-    report.measurements = parts_->engine.measure(sides.x * sides.y * (scene().dimension == 2 ? 1 : sides.z));
+    report.measurements = parts_->engine->measure(sides.x * sides.y * (scene().dimension == 2 ? 1 : sides.z));
   }
+  parts_->engine->describe(result);
+  const double stored = result.after.energy;
+  result.after = parts_->model->totals(result.scene);
+  result.after.energy += stored;
   return result;
 }
 

@@ -43,7 +43,7 @@ struct Rounding {
     return {c.a, c.b, of(c.normal), given<Vector>(c.point), given<double>(c.restitution)};
   }
   ContactResult operator()(const BasicContactResult<Exact>& c) const {
-    return {c.a, c.b, of(c.point), of(c.normal), of(c.impulse), of(c.before), of(c.after)};
+    return {c.a, c.b, of(c.point), of(c.normal), of(c.impulse), of(c.before), of(c.after), of(c.force)};
   }
   Totals operator()(const BasicTotals<Exact>& t) const {
     return {of(t.energy), of(t.momentum), of(t.angular_momentum)};
@@ -73,7 +73,7 @@ struct Rounding {
                 each<Joint>(s.joints),
                 each<Spring>(s.springs),
                 {},
-                of(s.time)};
+                of(s.time), s.soft, s.accuracy};
     if (s.contacts) scene.contacts = each<ListedContact>(*s.contacts);
     return scene;
   }

@@ -52,4 +52,16 @@ void touch_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& n
   }
 }
 
+/// The same for soft bodies, which may overlap to any depth.
+template <class Real>
+void touch_soft_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& near, std::vector<Touch<Real>>& touches) {
+  const std::size_t first = touches.size();
+  touch_pieces(a, b, near, touches);
+  double depth = 0;
+  for (std::size_t i = first; i < touches.size(); ++i) depth = std::max(depth, -touches[i].gap);
+  if (depth <= near.overlap) return;
+  touches.resize(first);
+  touch_pieces(a, b, {near.touch, 2 * depth}, touches);
+}
+
 } // namespace carom::detail

@@ -26,24 +26,29 @@ template <class Real> struct Pose {
   }
 };
 
-/// The pose of a body or a part.
-template <class Real, template <class> class Placed> Pose<Real> pose_of(const Placed<Real>& placed) {
-  Pose<Real> pose{placed.position};
-  if (placed.angle != Real(0)) {
+template <class Real>
+Pose<Real> pose_from(const Vec<Real>& position, const Real& angle, const BasicQuaternion<Real>& orientation) {
+  Pose<Real> pose{position};
+  if (angle != Real(0)) {
     if constexpr (is_exact<Real>) {
       throw InputError("an angle other than 0 has no exact sine. Give the turned shape as a polygon.");
     } else {
-      const auto [sine, cosine] = sine_cosine(placed.angle);
+      const auto [sine, cosine] = sine_cosine(angle);
       pose.axes[0] = {cosine, sine};
       pose.axes[1] = {-sine, cosine};
     }
   }
-  const Real& w = placed.orientation.w;
-  const Vec<Real> u{placed.orientation.x, placed.orientation.y, placed.orientation.z};
+  const Real& w = orientation.w;
+  const Vec<Real> u{orientation.x, orientation.y, orientation.z};
   if (is_zero(u)) return pose;
   const Real scale = Real(2) / (w * w + dot(u, u));
   for (Vec<Real>& axis : pose.axes) axis += cross(u, cross(u, axis) + axis * w) * scale;
   return pose;
+}
+
+/// The pose of a body or a part.
+template <class Real, template <class> class Placed> Pose<Real> pose_of(const Placed<Real>& placed) {
+  return pose_from(placed.position, placed.angle, placed.orientation);
 }
 
 /// The orientation after turning at a constant `spin` for `duration`.

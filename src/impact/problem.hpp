@@ -27,6 +27,8 @@ template <class Real> struct Problem {
   Flags joint;
   /// The speed of the row's bodies, whose round-off the row must ignore.
   std::vector<double> body_speed;
+  /// The contact carries a load, so a cascade starts with it closed. Empty if none does.
+  Flags loaded;
 
   void clear() {
     inverse_mass.clear();
@@ -40,6 +42,7 @@ template <class Real> struct Problem {
     restitution.clear();
     joint.clear();
     body_speed.clear();
+    loaded.clear();
   }
 
   /// The squared length of a row in the metric of unit masses.

@@ -2,6 +2,7 @@
 
 #include "numeric/double_double.hpp"
 
+#include <array>
 #include <cmath>
 
 namespace carom::detail {
@@ -14,9 +15,14 @@ SineCosine sine_cosine(double angle) {
   const double x = to_double(DoubleDouble(angle) - DoubleDouble(quarters) * quarter_turn);
   double sine = 1;
   double cosine = 1;
-  for (int n = 20; n > 0; n -= 2) {
-    sine = 1 - sine * (x * x) / (n * (n + 1));
-    cosine = 1 - cosine * (x * x) / (n * (n - 1));
+  static constexpr auto reciprocals = [] {
+    std::array<double, 19> values{};
+    for (std::size_t n = 1; n < values.size(); ++n) values[n] = 1 / static_cast<double>(n * (n + 1));
+    return values;
+  }();
+  for (std::size_t n = 18; n > 0; n -= 2) {
+    sine = 1 - sine * (x * x * reciprocals[n]);
+    cosine = 1 - cosine * (x * x * reciprocals[n - 1]);
   }
   sine *= x;
   switch (static_cast<int>(quarters - 4 * std::floor(quarters / 4))) {

@@ -110,7 +110,7 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
     }
     const Closeness near = closeness_of(pieces_[a], image);
     const std::size_t first = found.size();
-    touch_pieces(pieces_[a], image, near, found);
+    (is_soft(model_.scene()) ? touch_soft_pieces<Real> : touch_pieces<Real>)(pieces_[a], image, near, found);
     for (std::size_t i = first; i < found.size(); ++i) {
       Touch<Real>& touch = found[i];
       touch.a = a;
@@ -132,6 +132,7 @@ template <class Real>
 void ContactSearch<Real>::check_overlap(const Touch<Real>& touch, const Closeness& near,
                                         std::vector<Note>& notes) const {
   if (touch.gap >= -near.touch && touch.gap >= -near.overlap) return;
+  if (is_soft(model_.scene()) && !is_zero(touch.direction)) return;
   const std::string pair = fmt::format("{} and {}", in_quotes(model_.name(pieces_[touch.a].body)),
                                        in_quotes(model_.name(pieces_[touch.b].body)));
   if (touch.gap < -near.overlap || is_zero(touch.direction)) {

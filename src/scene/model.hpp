@@ -12,6 +12,21 @@ template <class Real> bool is_fixed(const BasicBody<Real>& body) {
   return body.fixed || body.shape.kind == ShapeKind::plane;
 }
 
+/// Whether a ball in 3D turns alike about every axis.
+inline bool has_one_moment(const Body& ball) {
+  return !ball.inertia || ball.inertia->rows == Inertia(ball.inertia->rows[0].x).rows;
+}
+
+/// Joints, springs and listed contacts hold points that must stay with their bodies, so those are not wrapped.
+template <class Real> bool has_points_in_space(const BasicScene<Real>& scene) {
+  return !scene.joints.empty() || !scene.springs.empty() || scene.contacts;
+}
+
+template <class Real> bool is_soft(const BasicScene<Real>& scene) {
+  const ImpactOptions& options = scene.options;
+  return scene.soft && options.custom_law == nullptr && (options.law == Law::spring || options.law == Law::hertz);
+}
+
 template <class Real> class Model {
 public:
   /// Makes the gas, checks the scene, moves centres of mass to centroids, and wraps positions.

@@ -90,8 +90,7 @@ template <class Real> void Model<Real>::measure_bodies() {
     wholes_.push_back(scenery ? whole_by_velocity.try_emplace({v.x, v.y, v.z}, i).first->second : i);
     if (i < scene_.bodies.size() && !is_zero(period_)) check_against_period(i);
   }
-  // Joints, springs and listed contacts hold points that must stay with their bodies.
-  if (!scene_.joints.empty() || !scene_.springs.empty() || scene_.contacts) return;
+  if (has_points_in_space(scene_)) return;
   for (BasicBody<Real>& current : scene_.bodies) current.position = wrapped(current.position);
 }
 

@@ -8,6 +8,7 @@
 #include "solver/sparse_rows.hpp"
 #include "solver/supernodes.hpp"
 
+#include <optional>
 #include <type_traits>
 
 namespace carom::detail {
@@ -15,6 +16,8 @@ namespace carom::detail {
 template <class Real> class SparseLdl {
 public:
   Supernodes pattern;
+  /// A row whose pivot falls to this share of its diagonal depends on earlier ones, and is left out.
+  std::optional<double> least_pivot;
 
   /// `below` holds each column's entries under the diagonal. Rows that are not `included` are
   /// treated as absent.
@@ -34,12 +37,14 @@ public:
         subtract_update(earlier, node);
         earlier = next;
       }
-      factor_panel(node, included);
+      factor_panel(node, diagonal, included);
       wait_for_next_target(n, node.width);
     }
   }
 
-  /// Solves in place. Absent rows get zero.
+  bool is_absent(Index row) const { return inverse_pivots_[row] == Real(0); }
+
+/// Solves in place. Absent rows get zero.
   void solve(std::vector<Real>& x) {
     for (const Node& node : pattern.nodes()) {
       gather(node, x);
@@ -145,7 +150,7 @@ private:
   }
 
   /// Leaves L under the panel's diagonal, and D on it.
-  void factor_panel(const Node& node, const Flags& included) {
+  void factor_panel(const Node& node, const std::vector<Real>& diagonal, const Flags& included) {
     for (std::size_t k = 0; k < node.width; ++k) {
       Real& inverse = inverse_pivots_[node.first_column + k];
       inverse = Real(0);
@@ -155,7 +160,11 @@ private:
         multiply_panel(node, k, k, 1);
         for (std::size_t i = k; i < node.height; ++i) entries[i] -= work_[i - k];
       }
-      const Real scale = Real(1) / entries[k];
+      if (least_pivot && to_double(entries[k]) <= *least_pivot * to_double(diagonal[node.first_column + k])) {
+        std::fill(entries + k, entries + node.height, Real(0));
+        continue;
+      }
+const Real scale = Real(1) / entries[k];
       for (std::size_t i = k + 1; i < node.height; ++i) entries[i] = entries[i] * scale;
       inverse = scale;
     }

@@ -12,6 +12,12 @@ namespace carom::detail {
 
 template <class Real> class SparseResponse {
 public:
+  SparseResponse() = default;
+  /// One that needs no shift, because it leaves out the rows that depend on others.
+  explicit SparseResponse(double least_pivot) { ldl_.least_pivot = least_pivot; }
+
+  bool is_left_out(Index row) const { return ldl_.is_absent(place_[row]); }
+
   void assemble(const Projection<Real>& problem) {
     const Index rows = problem.rows.size();
     columns_.assign_transpose(problem.rows, problem.inverse_mass.size());
@@ -50,7 +56,7 @@ private:
   static constexpr std::size_t hub_contacts = 96;
   static constexpr std::size_t thin_fill = 12;
 
-  bool is_hub(Index column) const { return columns_[column].size() > hub_contacts; }
+  bool is_hub(Index column) const { return columns_[column].size() > hub_contacts && !ldl_.least_pivot; }
 
   void build(const Projection<Real>& problem) {
     const Index rows = problem.rows.size();

@@ -40,6 +40,15 @@ double common_restitution(const Model<double>& model, const Balls& balls) {
 
 } // namespace
 
+bool BallEngine::can_run(const Scene& scene) {
+  const auto suits = [&](const Body& body) {
+    if (body.shape.kind != ShapeKind::ball) return is_fixed(body) && is_zero(body.spin);
+    return scene.dimension == 2 || is_zero(body.spin) || has_one_moment(body);
+  };
+  return is_zero(scene.gravity) && scene.joints.empty() && scene.springs.empty() && !is_soft(scene) &&
+         std::all_of(scene.bodies.begin(), scene.bodies.end(), suits);
+}
+
 BallEngine::BallEngine(const Model<double>& model)
     : model_(model), balls_(balls_of(model)), ball_of_body_(model.scene().bodies.size(), no_index),
       shells_(balls_, domain_of(model.scene())), obstacles_(model, balls_), predictor_(balls_, shells_, obstacles_),
@@ -59,8 +68,37 @@ BallEngine::BallEngine(const Model<double>& model)
   restart_averages();
 }
 
-Vector BallEngine::position_of(Index body) const { return balls_.flights[ball_of_body_[body]].position_at(shown_now_); }
-Vector BallEngine::velocity_of(Index body) const { return balls_.flights[ball_of_body_[body]].velocity(); }
+BallEngine::BallEngine(const BallEngine& other)
+    : Engine(other), model_(other.model_), balls_(other.balls_), ball_of_body_(other.ball_of_body_),
+      shells_(other.shells_), obstacles_(other.obstacles_), predictor_(other.predictor_),
+      cluster_(model_, balls_, shells_, obstacles_), ball_restitution_(other.ball_restitution_), origin_(other.origin_),
+      time_(other.time_), shown_now_(other.shown_now_), precise_until_(other.precise_until_),
+      crush_speed_(other.crush_speed_), events_since_origin_(other.events_since_origin_),
+      events_at_this_time_(other.events_at_this_time_), exits_since_collision_(other.exits_since_collision_),
+      averages_(other.averages_) {
+  shells_.attach(balls_);
+  obstacles_.attach(balls_);
+  predictor_.attach(balls_, shells_, obstacles_);
+  cluster_.follow(other.cluster_);
+}
+
+BodyState BallEngine::state(Index body) {
+  const Body& start = model_.body(body);
+  const double elapsed = time_ - model_.scene().time;
+  BodyState state{start.position + start.velocity * elapsed, start.velocity, start.angle, start.orientation,
+                  start.spin};
+  if (!is_fixed(start)) {
+    const Flight& flight = balls_.flights[ball_of_body_[body]];
+    state.position = flight.position_at(shown_now_);
+    state.velocity = flight.velocity();
+  }
+  if (balls_.dimension == 2) {
+    state.angle += start.spin.z * elapsed;
+  } else {
+    state.orientation = after_spinning(start.orientation, start.spin, elapsed);
+  }
+  return state;
+}
 
 double BallEngine::kinetic_energy() const {
   Sum<double> energy;
@@ -71,11 +109,11 @@ double BallEngine::kinetic_energy() const {
 }
 
 void BallEngine::advance_to(double time, std::uint64_t collision_limit) {
-  if (collisions_ >= collision_limit) return;
+  if (tally.collisions >= collision_limit) return;
   const bool endless = time == infinity;
   const auto from_origin = [&] { return endless ? infinity : to_double(DoubleDouble(time) - origin_); };
   double until = from_origin();
-  while (collisions_ < collision_limit) {
+  while (tally.collisions < collision_limit) {
     const double next = predictor_.events().first_time();
     if (next > until) {
       time_ = time;
@@ -110,7 +148,7 @@ void BallEngine::check_progress(double next_event, bool endless) {
   }
   if (endless && (next_event > 1e100 || exits_since_collision_ > patience || balls_.count() == 0)) {
     show_event_time();
-    refuse("no collision follows the first {}, so the run would never end. Give a time to stop at.", collisions_);
+    refuse("no collision follows the first {}, so the run would never end. Give a time to stop at.", tally.collisions);
   }
 }
 

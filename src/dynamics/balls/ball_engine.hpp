@@ -1,38 +1,32 @@
 // The event-driven engine for frictionless balls under no force. docs/design.md describes it.
 #pragma once
 
-#include "dynamics/averages.hpp"
+
 #include "dynamics/balls/cluster.hpp"
 #include "dynamics/balls/predictor.hpp"
+#include "dynamics/engine.hpp"
 #include "numeric/double_double.hpp"
-
-#include <functional>
 
 namespace carom::detail {
 
-class BallEngine {
+class BallEngine final : public Engine {
 public:
-  /// Every body of the model that is not fixed must be a ball.
+  /// Whether all that moves is a ball under no force, or a fixed shape that does not turn.
+  static bool can_run(const Scene& scene);
+
   explicit BallEngine(const Model<double>& model);
-  BallEngine(const BallEngine&) = delete;
+  BallEngine(const BallEngine& other);
   BallEngine& operator=(const BallEngine&) = delete;
-  ~BallEngine() = default;
+  ~BallEngine() override = default;
 
-  std::function<void(double time, const ContactResult& contact)> listener;
+  std::unique_ptr<Engine> clone() const override { return std::make_unique<BallEngine>(*this); }
 
-  void advance_to(double time, std::uint64_t collision_limit);
+  void advance_to(double time, std::uint64_t collision_limit) override;
+  double time() const override { return time_; }
+  BodyState state(Index body) override;
 
-  double time() const { return time_; }
-  /// Of the ball that is this body of the scene. Not wrapped.
-  Vector position_of(Index body) const;
-  Vector velocity_of(Index body) const;
-
-  std::uint64_t collisions() const { return collisions_; }
-  double residual() const { return residual_; }
-  const std::vector<Note>& notes() const { return notes_; }
-
-  void restart_averages() { averages_.restart(shown_now_, kinetic_energy()); }
-  Measurements measure(double volume) const {
+  void restart_averages() override { averages_.restart(shown_now_, kinetic_energy()); }
+  Measurements measure(double volume) override {
     return averages_.measure(shown_now_, kinetic_energy(), balls_.dimension, balls_.count(), volume);
   }
 
@@ -75,9 +69,7 @@ private:
   std::uint64_t events_at_this_time_ = 0;
   std::uint64_t exits_since_collision_ = 0;
 
-  std::uint64_t collisions_ = 0;
-  double residual_ = 0;
-  std::vector<Note> notes_;
+  
   Averages averages_;
   std::vector<Index> leaving_;
 };

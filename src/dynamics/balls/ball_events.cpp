@@ -81,7 +81,7 @@ void BallEngine::meet(Index ball, Index partner) {
   predictor_.schedule(ball, position_a, hit_a);
   predictor_.schedule(partner, position_b, hit_b);
 
-  ++collisions_;
+  ++tally.collisions;
   exits_since_collision_ = 0;
   record_a.exits_since_collision = record_b.exits_since_collision = 0;
   averages_.add_collision(push, distance_squared, 2);
@@ -105,7 +105,7 @@ void BallEngine::meet_obstacle(Index ball) {
 bool BallEngine::resolve_cluster(Index ball) {
   if (!cluster_.gather(ball)) return false;
   try {
-    cluster_.resolve(notes_);
+    cluster_.resolve(tally.notes);
   } catch (const Crush& crush) {
     show_event_time();
     refuse("at time {}, {}", time_, crush_message(crush, [this](Index bond) { return cluster_.bond_name(bond); }));
@@ -139,9 +139,9 @@ void BallEngine::apply_cluster() {
   }
   for (const Cluster::Member& member : cluster_.members()) predictor_.predict(member.ball);
 
-  collisions_ += cluster_.collisions();
+  tally.collisions += cluster_.collisions();
   exits_since_collision_ = 0;
-  residual_ = std::max(residual_, cluster_.residual());
+  tally.residual = std::max(tally.residual, cluster_.residual());
   averages_.add_energy(balls_.now, energy_change);
   for (const Cluster::Bond& bond : cluster_.bonds()) {
     if (bond.contact.impulse == 0) continue;

@@ -30,6 +30,9 @@ public:
   Cluster(const Model<double>& model, const Balls& balls, const Shells& shells, Obstacles& obstacles)
       : model_(model), balls_(balls), shells_(shells), obstacles_(obstacles) {}
 
+  /// Goes on drawing orders where `other` has got to.
+  void follow(const Cluster& other) { impacts_ = other.impacts_; }
+
   /// Gathers the cluster round `ball`. False if no contact in it approaches.
   bool gather(Index ball);
 

@@ -12,21 +12,23 @@ namespace carom::detail {
 class NeighbourLists {
 public:
   explicit NeighbourLists(Balls& balls)
-      : records_(balls.records), stride_(balls.dimension == 2 ? 16 : 32),
+      : records_(&balls.records), stride_(balls.dimension == 2 ? 16 : 32),
         entries_(stride_ * balls.count() + line_entries) {
     while (reinterpret_cast<std::uintptr_t>(entries_.data() + first_) % (line_entries * sizeof(Index)) != 0)
       ++first_; // NOLINT
   }
 
-  std::span<const Index> of(Index owner) const {
-    const Index count = records_[owner].neighbour_count;
+  void attach(std::vector<BallRecord>& records) { records_ = &records; }
+
+std::span<const Index> of(Index owner) const {
+    const Index count = (*records_)[owner].neighbour_count;
     return {count <= stride_ ? in_place(owner) : spilled_.at(owner).data(), count};
   }
 
   void prefetch(Index owner) const { __builtin_prefetch(in_place(owner)); }
 
   void add(Index owner, Index neighbour) {
-    Index& count = records_[owner].neighbour_count;
+    Index& count = (*records_)[owner].neighbour_count;
     if (count < stride_) {
       in_place(owner)[count++] = neighbour;
       return;
@@ -38,7 +40,7 @@ public:
   }
 
   void remove(Index owner, Index neighbour) {
-    Index& count = records_[owner].neighbour_count;
+    Index& count = (*records_)[owner].neighbour_count;
     Index* list = count <= stride_ ? in_place(owner) : spilled_.at(owner).data();
     *std::find(list, list + count, neighbour) = list[count - 1];
     if (--count != stride_) return;
@@ -47,8 +49,8 @@ public:
   }
 
   void clear(Index owner) {
-    if (records_[owner].neighbour_count > stride_) spilled_.erase(owner);
-    records_[owner].neighbour_count = 0;
+    if ((*records_)[owner].neighbour_count > stride_) spilled_.erase(owner);
+    (*records_)[owner].neighbour_count = 0;
   }
 
 private:
@@ -57,7 +59,7 @@ private:
   Index* in_place(Index owner) { return entries_.data() + first_ + stride_ * owner; }
   const Index* in_place(Index owner) const { return entries_.data() + first_ + stride_ * owner; }
 
-  std::vector<BallRecord>& records_;
+  std::vector<BallRecord>* records_;
   std::size_t stride_;
   std::vector<Index> entries_;
   /// Where the first cache line starts.

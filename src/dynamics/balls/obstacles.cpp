@@ -11,7 +11,7 @@ struct Obstacles::Approach {
   double radius = 0;
 };
 
-Obstacles::Obstacles(const Model<double>& model, Balls& balls) : model_(model), balls_(balls) {
+Obstacles::Obstacles(const Model<double>& model, Balls& balls) : model_(model), balls_(&balls) {
   for (Index body = 0; body < model.body_count(); ++body) {
     if (is_fixed(model.body(body))) model.add_pieces_of(body, pieces_);
   }
@@ -43,18 +43,18 @@ double Obstacles::fastest_speed() const {
 
 void Obstacles::survey(Index ball) {
   if (pieces_.empty()) return;
-  BallRecord& record = balls_.records[ball];
+  BallRecord& record = balls_->records[ball];
   std::vector<Placed>& list = in_shell_[ball];
   list.clear();
   // A neighbour that covers a corner may be as far behind it as bodies may overlap.
-  const double reach = record.reach + (balls_.touch + 4 * tolerance::overlap) * balls_.flights[ball].radius;
+  const double reach = record.reach + (balls_->touch + 4 * tolerance::overlap) * balls_->flights[ball].radius;
   const auto consider = [&](Index piece, const Vector& shift) {
     if (distance_to(pieces_[piece], record.anchor - shift) <= reach) list.push_back({piece, shift});
   };
   for (const Index plane : still_planes_) consider(plane, {});
   const Bounds region = Bounds::around(record.anchor, reach);
-  for_each_image(still_.bounds(), region, balls_.periods.lengths, [&](const Vector& counts) {
-    const Vector shift = image_shift(counts, balls_.periods.lengths);
+  for_each_image(still_.bounds(), region, balls_->periods.lengths, [&](const Vector& counts) {
+    const Vector shift = image_shift(counts, balls_->periods.lengths);
     still_.query(region.shifted(-shift), [&](Index piece) { consider(piece, shift); });
   });
   record.near_obstacle = !list.empty() || any_moving();
@@ -62,23 +62,23 @@ void Obstacles::survey(Index ball) {
 
 void Obstacles::place_nearby(Index ball, double horizon) {
   nearby_ = in_shell_[ball];
-  const BallRecord& record = balls_.records[ball];
+  const BallRecord& record = balls_->records[ball];
   for (const Index piece : moving_) {
-    const Vector shift = velocity_of(piece) * origin_ + velocity_of(piece) * balls_.now;
-    if (pieces_[piece].core == Core::plane || balls_.longest_period == 0) {
+    const Vector shift = velocity_of(piece) * origin_ + velocity_of(piece) * balls_->now;
+    if (pieces_[piece].core == Core::plane || balls_->longest_period == 0) {
       nearby_.push_back({piece, shift});
       continue;
     }
     const Bounds region = Bounds::around(record.anchor, 2 * record.reach + length(velocity_of(piece)) * horizon);
-    for_each_image(pieces_[piece].bounds().shifted(shift), region, balls_.periods.lengths, [&](const Vector& counts) {
-      nearby_.push_back({piece, shift + image_shift(counts, balls_.periods.lengths)});
+    for_each_image(pieces_[piece].bounds().shifted(shift), region, balls_->periods.lengths, [&](const Vector& counts) {
+      nearby_.push_back({piece, shift + image_shift(counts, balls_->periods.lengths)});
     });
   }
 }
 
 double Obstacles::wait_for_hit(Index ball, double horizon) {
-  const Flight& flight = balls_.flights[ball];
-  const Approach approach{ball, balls_.position(ball), flight.velocity(), flight.radius};
+  const Flight& flight = balls_->flights[ball];
+  const Approach approach{ball, balls_->position(ball), flight.velocity(), flight.radius};
   horizon = std::min(horizon, revisit_);
   place_nearby(ball, horizon);
   for (const Placed& placed : nearby_) horizon = std::min(horizon, wait_for_piece(approach, placed, horizon));
@@ -93,7 +93,7 @@ double Obstacles::wait_for_piece(const Approach& approach, const Placed& placed,
   const Vector start = approach.position - placed.shift;
   const Vector velocity = approach.velocity - velocity_of(placed.piece);
   const double speeds = taxicab_length(approach.velocity) + taxicab_length(velocity_of(placed.piece));
-  const double start_noise = balls_.position_noise(approach.position, speeds) +
+  const double start_noise = balls_->position_noise(approach.position, speeds) +
                              tolerance::position_round_off * (taxicab_length(placed.shift) + extents_[placed.piece]);
   double wait = 0;
   for (int step = 0; step < most_steps; ++step) {
@@ -113,7 +113,7 @@ double Obstacles::wait_for_piece(const Approach& approach, const Placed& placed,
     }
     const std::optional<Vector> cover =
         found.sharpness > 0 ? covering_normal(approach, placed, found, wait) : std::nullopt;
-    if (!cover) return std::max(wait + std::max(0.0, gap) / speed, balls_.grace(approach.ball, speed));
+    if (!cover) return std::max(wait + std::max(0.0, gap) / speed, balls_->grace(approach.ball, speed));
     // The ball is over the neighbour that covers this corner. Skip to where it crosses the seam.
     const Vector aside = found.outward - *cover * dot(found.outward, *cover);
     const double crossing_speed = is_zero(aside) ? length(velocity) : -dot(unit(aside), velocity);
@@ -129,7 +129,7 @@ std::optional<Vector> Obstacles::covering_normal(const Approach& approach, const
   const Vector shift = placed.shift + velocity_of(placed.piece) * wait;
   const Vector centre = approach.position + approach.velocity * wait;
   const Vector point = shift + corner.point + unit(corner.outward) * piece.radius;
-  const double touch = balls_.touch_distance(approach.radius, balls_.position_noise(centre, 0));
+  const double touch = balls_->touch_distance(approach.radius, balls_->position_noise(centre, 0));
   for (const Placed& other : nearby_) {
     if (&other == &placed) continue;
     const Piece<double>& cover = pieces_[other.piece];
@@ -146,16 +146,16 @@ std::optional<Vector> Obstacles::covering_normal(const Approach& approach, const
 }
 
 const std::vector<Obstacles::Contact>& Obstacles::contacts(Index ball) {
-  const Flight& flight = balls_.flights[ball];
-  const Vector position = balls_.position(ball);
+  const Flight& flight = balls_->flights[ball];
+  const Vector position = balls_->position(ball);
   place_nearby(ball, 0);
   touches_.clear();
   for (const Placed& placed : nearby_) {
     const Piece<double>& piece = pieces_[placed.piece];
     const double speeds = taxicab_length(flight.velocity()) + taxicab_length(velocity_of(placed.piece));
-    const double noise = balls_.position_noise(position, speeds) +
+    const double noise = balls_->position_noise(position, speeds) +
                          tolerance::position_round_off * (taxicab_length(placed.shift) + extents_[placed.piece]);
-    const double touch = balls_.touch_distance(std::min(flight.radius, model_.size(piece.body) / 2), noise);
+    const double touch = balls_->touch_distance(std::min(flight.radius, model_.size(piece.body) / 2), noise);
     const std::size_t before = touches_.size();
     touch_ball(position - placed.shift, flight.radius, piece, {touch, infinity}, touches_);
     if (touches_.size() == before) continue;
@@ -165,7 +165,7 @@ const std::vector<Obstacles::Contact>& Obstacles::contacts(Index ball) {
     touches_.back().tolerance = touch;
   }
   if (touches_.size() > 1) {
-    pieces_.push_back({.body = balls_.bodies[ball], .radius = flight.radius, .centre = position});
+    pieces_.push_back({.body = balls_->bodies[ball], .radius = flight.radius, .centre = position});
     for (Touch<double>& touch : touches_) touch.a = static_cast<Index>(pieces_.size() - 1);
     Seams<double>(pieces_, model_.wholes(), touches_).hide();
     pieces_.pop_back();

@@ -17,6 +17,7 @@ public:
   };
 
   Obstacles(const Model<double>& model, Balls& balls);
+  void attach(Balls& balls) { balls_ = &balls; }
 
   bool any_moving() const { return !moving_.empty(); }
   double fastest_speed() const;
@@ -47,7 +48,7 @@ private:
                                         double wait) const;
 
   const Model<double>& model_;
-  Balls& balls_;
+  Balls* balls_;
   std::vector<Piece<double>> pieces_;
   std::vector<Vector> velocities_;
   /// The largest coordinate of each piece, which sets its round-off.

@@ -3,10 +3,10 @@
 namespace carom::detail {
 
 ScanResult Predictor::scan_with_care(Index ball, const Vector& position, double noise) const {
-  const Flight& flight = balls_.flights[ball];
+  const Flight& flight = balls_->flights[ball];
   ScanResult first;
-  for (const Index neighbour : shells_.neighbours().of(ball)) {
-    const Flight& other = balls_.flights[neighbour];
+  for (const Index neighbour : shells_->neighbours().of(ball)) {
+    const Flight& other = balls_->flights[neighbour];
     const Vector velocity = other.velocity() - flight.velocity();
     const double radii = flight.radius + other.radius;
     const auto consider = [&](const Vector& offset) {
@@ -15,14 +15,14 @@ ScanResult Predictor::scan_with_care(Index ball, const Vector& position, double 
       // Twice the engine's floor, so that it never declines an event that it would be given again.
       const double speed = -dot(offset, velocity) / length(offset);
       if (speed <= 2 * Balls::speed_noise(taxicab_length(flight.velocity()) + taxicab_length(other.velocity()))) return;
-      if (length(offset) - radii <= balls_.touch_distance(flight.radius, noise)) {
-        wait = std::max({wait, balls_.grace(ball, speed), balls_.grace(neighbour, speed)});
+      if (length(offset) - radii <= balls_->touch_distance(flight.radius, noise)) {
+        wait = std::max({wait, balls_->grace(ball, speed), balls_->grace(neighbour, speed)});
       }
       if (wait < first.wait) first = {wait, neighbour};
     };
-    const Vector nearest = balls_.periods.shortest(other.position_at(balls_.now) - position);
+    const Vector nearest = balls_->periods.shortest(other.position_at(balls_->now) - position);
     consider(nearest);
-    for (const Vector& shift : shells_.further_images()) consider(nearest + shift);
+    for (const Vector& shift : shells_->further_images()) consider(nearest + shift);
   }
   return first;
 }

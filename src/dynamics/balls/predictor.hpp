@@ -13,39 +13,44 @@ namespace carom::detail {
 class Predictor {
 public:
   Predictor(Balls& balls, const Shells& shells, Obstacles& obstacles)
-      : balls_(balls), shells_(shells), obstacles_(obstacles), scan_(best_scan(balls.dimension)),
+      : balls_(&balls), shells_(&shells), obstacles_(&obstacles), scan_(best_scan(balls.dimension)),
         events_(balls.count()) {}
+  void attach(Balls& balls, const Shells& shells, Obstacles& obstacles) {
+    balls_ = &balls;
+    shells_ = &shells;
+    obstacles_ = &obstacles;
+  }
 
   const EventTree& events() const { return events_; }
 
   /// The first hit among the neighbours that the ball does not touch.
   ScanResult scan(Index ball, const Vector& position, double noise) const {
-    const Flight& flight = balls_.flights[ball];
-    const auto neighbours = shells_.neighbours().of(ball);
-    return scan_({balls_.flights.data(), &balls_.periods, neighbours.data(), static_cast<Index>(neighbours.size()),
-                  position, flight.velocity(), flight.radius, balls_.now, balls_.touch_distance(flight.radius, noise),
+    const Flight& flight = balls_->flights[ball];
+    const auto neighbours = shells_->neighbours().of(ball);
+    return scan_({balls_->flights.data(), &balls_->periods, neighbours.data(), static_cast<Index>(neighbours.size()),
+                  position, flight.velocity(), flight.radius, balls_->now, balls_->touch_distance(flight.radius, noise),
                   graze(flight, noise)});
   }
 
   /// Makes the ball's pending event the earliest of `hit` and its other events.
   void schedule(Index ball, const Vector& position, const ScanResult& hit, double least_obstacle_wait = 0) {
-    BallRecord& record = balls_.records[ball];
-    const double exit = shells_.wait_for_exit(ball, position);
+    BallRecord& record = balls_->records[ball];
+    const double exit = shells_->wait_for_exit(ball, position);
     double wait = std::min(hit.wait, exit);
     record.partner = hit.partner | (hit.wait < exit ? 0 : Partner::shell);
     if (record.near_obstacle) {
-      const double obstacle = std::max(obstacles_.wait_for_hit(ball, wait), least_obstacle_wait);
+      const double obstacle = std::max(obstacles_->wait_for_hit(ball, wait), least_obstacle_wait);
       if (obstacle < wait) record.partner = Partner::obstacle;
       wait = std::min(wait, obstacle);
     }
-    events_.set(ball, balls_.now + wait);
+    events_.set(ball, balls_->now + wait);
   }
 
   void predict(Index ball, double least_obstacle_wait = 0) {
-    const Vector position = balls_.position(ball);
-    const double noise = balls_.position_noise(position, taxicab_length(balls_.flights[ball].velocity()));
+    const Vector position = balls_->position(ball);
+    const double noise = balls_->position_noise(position, taxicab_length(balls_->flights[ball].velocity()));
     ScanResult hit = scan(ball, position, noise);
-    if (hit.touching > 0 || !shells_.further_images().empty()) hit = scan_with_care(ball, position, noise);
+    if (hit.touching > 0 || !shells_->further_images().empty()) hit = scan_with_care(ball, position, noise);
     schedule(ball, position, hit, least_obstacle_wait);
   }
 
@@ -55,9 +60,9 @@ private:
   /// Also looks at the neighbours in touch, and at further periodic images.
   ScanResult scan_with_care(Index ball, const Vector& position, double noise) const;
 
-  Balls& balls_;
-  const Shells& shells_;
-  Obstacles& obstacles_;
+  Balls* balls_;
+  const Shells* shells_;
+  Obstacles* obstacles_;
   Scan scan_;
   EventTree events_;
 };

@@ -11,7 +11,7 @@ constexpr double most_cells_an_axis = 1e15;
 } // namespace
 
 ShellGrid::ShellGrid(Balls& balls, const Bounds& domain, double usual_reach)
-    : balls_(balls), domain_(domain), corner_(domain.empty() ? Vector{} : domain.min), usual_reach_(usual_reach),
+    : balls_(&balls), domain_(domain), corner_(domain.empty() ? Vector{} : domain.min), usual_reach_(usual_reach),
       place_in_level_(balls.count()) {
   std::size_t slots = 64;
   while (slots < balls.count()) slots *= 2;
@@ -29,7 +29,7 @@ ShellGrid::Level& ShellGrid::level_for(int exponent) {
   level.first_key = static_cast<std::uint64_t>(exponent) * level_stride;
   level.strides = scattered;
   double total_cells = 1;
-  for (int axis = 0; axis < balls_.dimension; ++axis) {
+  for (int axis = 0; axis < balls_->dimension; ++axis) {
     level.cells_per_length[axis] = 1 / (2 * level.widest_reach);
     if (domain_.empty()) continue;
     const double side = domain_.extent()[axis];
@@ -53,13 +53,13 @@ std::int64_t ShellGrid::cell_along(const Level& level, int axis, double coordina
 }
 
 void ShellGrid::insert(Index ball) {
-  BallRecord& record = balls_.records[ball];
+  BallRecord& record = balls_->records[ball];
   int exponent = 0;
   std::frexp(record.reach / usual_reach_ * (1 - 1e-12), &exponent);
   Level& level = level_for(exponent);
   record.level = static_cast<std::int16_t>(exponent);
   record.cell = level.first_key;
-  for (int axis = 0; axis < balls_.dimension; ++axis) {
+  for (int axis = 0; axis < balls_->dimension; ++axis) {
     std::int64_t cell = cell_along(level, axis, record.anchor[axis]);
     if (level.cells[axis] > 0) cell = std::clamp<std::int64_t>(cell, 0, level.cells[axis] - 1);
     record.cell += static_cast<std::uint64_t>(cell) * level.strides[axis];
@@ -73,9 +73,9 @@ void ShellGrid::insert(Index ball) {
 }
 
 void ShellGrid::remove(Index ball) {
-  const BallRecord& record = balls_.records[ball];
+  const BallRecord& record = balls_->records[ball];
   Index* link = &slots_[record.cell & slot_mask_];
-  while (*link != ball) link = &balls_.records[*link].next_in_slot;
+  while (*link != ball) link = &balls_->records[*link].next_in_slot;
   *link = record.next_in_slot;
 
   Level& level = level_for(record.level);
@@ -96,7 +96,7 @@ ShellGrid::Span ShellGrid::span_along(const Level& level, int axis, double centr
   std::int64_t first = cell_along(level, axis, low);
   std::int64_t last = cell_along(level, axis, high);
   const std::int64_t cells = level.cells[axis];
-  if (balls_.periods.lengths[axis] > 0) {
+  if (balls_->periods.lengths[axis] > 0) {
     if (last - first + 1 >= cells) return {0, cells};
     return {first < 0 ? first + cells : first, last - first + 1};
   }
@@ -117,15 +117,15 @@ void ShellGrid::find(const Vector& anchor, double reach, std::vector<Index>& fou
 void ShellGrid::find_in(const Level& level, const Vector& anchor, double reach, std::vector<Index>& found) const {
   std::array<Span, 3> spans;
   double cell_count = 1;
-  const double distance = (reach + level.widest_reach) * (1 + 1e-9) + balls_.position_noise(anchor, 0);
-  for (int axis = 0; axis < balls_.dimension; ++axis) {
+  const double distance = (reach + level.widest_reach) * (1 + 1e-9) + balls_->position_noise(anchor, 0);
+  for (int axis = 0; axis < balls_->dimension; ++axis) {
     spans[axis] = span_along(level, axis, anchor[axis], distance);
     cell_count *= static_cast<double>(spans[axis].count);
   }
   if (cell_count == 0) return;
   if (cell_count > static_cast<double>(level.members.size())) {
     for (const Index ball : level.members) {
-      if (shells_meet(balls_.records[ball], anchor, reach, balls_.periods)) found.push_back(ball);
+      if (shells_meet(balls_->records[ball], anchor, reach, balls_->periods)) found.push_back(ball);
     }
     return;
   }
@@ -140,8 +140,8 @@ void ShellGrid::find_in(const Level& level, const Vector& anchor, double reach, 
       for (std::int64_t i = 0; i < spans[0].count; ++i) {
         const std::uint64_t key = row + key_along(0, i);
         for (Index ball = slots_[key & slot_mask_]; ball != no_index;) {
-          const BallRecord& record = balls_.records[ball];
-          if (record.cell == key && shells_meet(record, anchor, reach, balls_.periods)) found.push_back(ball);
+          const BallRecord& record = balls_->records[ball];
+          if (record.cell == key && shells_meet(record, anchor, reach, balls_->periods)) found.push_back(ball);
           ball = record.next_in_slot;
         }
       }

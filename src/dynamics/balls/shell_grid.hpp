@@ -15,6 +15,7 @@ class ShellGrid {
 public:
   /// `domain` is empty if space is unbounded. Shells of `usual_reach` fit their cells snugly.
   ShellGrid(Balls& balls, const Bounds& domain, double usual_reach);
+  void attach(Balls& balls) { balls_ = &balls; }
 
   void insert(Index ball);
   void remove(Index ball);
@@ -45,7 +46,7 @@ private:
   Span span_along(const Level& level, int axis, double centre, double distance) const;
   void find_in(const Level& level, const Vector& anchor, double reach, std::vector<Index>& found) const;
 
-  Balls& balls_;
+  Balls* balls_;
   Bounds domain_;
   Vector corner_;
   double usual_reach_;

@@ -60,18 +60,18 @@ Shells::Sizing Shells::choose_sizing(const Balls& balls, const Bounds& domain) {
 }
 
 Shells::Shells(Balls& balls, const Bounds& domain)
-    : balls_(balls), sizing_(choose_sizing(balls, domain)), many_neighbours_(balls.dimension == 2 ? 20 : 40),
+    : balls_(&balls), sizing_(choose_sizing(balls, domain)), many_neighbours_(balls.dimension == 2 ? 20 : 40),
       lists_(balls), grid_(balls, domain, core_of(sizing_.usual_radius) + sizing_.first_skin) {}
 
 double Shells::thinnest_skin(Index ball) const {
-  const Flight& flight = balls_.flights[ball];
+  const Flight& flight = balls_->flights[ball];
   const double wanted = thinnest_share * std::min(flight.radius, sizing_.usual_radius);
-  const double noise = balls_.position_noise(balls_.position(ball), taxicab_length(flight.velocity()));
+  const double noise = balls_->position_noise(balls_->position(ball), taxicab_length(flight.velocity()));
   return std::max(std::min(wanted, sizing_.thickest_skin), 1000 * (noise + epsilon * flight.radius));
 }
 
 double Shells::next_skin(Index ball) {
-  BallRecord& record = balls_.records[ball];
+  BallRecord& record = balls_->records[ball];
   if (record.reach == 0) return sizing_.first_skin;
   constexpr std::uint8_t long_flight = 3;
   if (record.exits_since_collision < long_flight) ++record.exits_since_collision;
@@ -80,9 +80,9 @@ double Shells::next_skin(Index ball) {
 }
 
 void Shells::renew(Index ball, std::vector<Index>& crowded) {
-  BallRecord& record = balls_.records[ball];
-  const Vector anchor = balls_.position(ball);
-  const double core = core_of(balls_.flights[ball].radius);
+  BallRecord& record = balls_->records[ball];
+  const Vector anchor = balls_->position(ball);
+  const double core = core_of(balls_->flights[ball].radius);
   const double thinnest = thinnest_skin(ball);
   double skin = std::max(next_skin(ball), thinnest);
   const bool had_shell = record.reach > 0;
@@ -91,19 +91,19 @@ void Shells::renew(Index ball, std::vector<Index>& crowded) {
   while (found_.size() > many_neighbours_ && skin > thinnest) {
     skin = std::max(skin / 2, thinnest);
     std::erase_if(
-        found_, [&](Index other) { return !shells_meet(balls_.records[other], anchor, core + skin, balls_.periods); });
+        found_, [&](Index other) { return !shells_meet(balls_->records[other], anchor, core + skin, balls_->periods); });
   }
 
   // Balls are listed exactly when their shells meet, so the old shell tells who lists this one.
   for (const Index other : lists_.of(ball)) {
-    if (!shells_meet(balls_.records[other], anchor, core + skin, balls_.periods)) lists_.remove(other, ball);
+    if (!shells_meet(balls_->records[other], anchor, core + skin, balls_->periods)) lists_.remove(other, ball);
   }
   lists_.clear(ball);
   for (const Index other : found_) {
     lists_.add(ball, other);
-    if (had_shell && shells_meet(balls_.records[other], record.anchor, record.reach, balls_.periods)) continue;
+    if (had_shell && shells_meet(balls_->records[other], record.anchor, record.reach, balls_->periods)) continue;
     lists_.add(other, ball);
-    if (balls_.records[other].neighbour_count == 2 * many_neighbours_ && skin_of(other) > 2 * thinnest_skin(other)) {
+    if (balls_->records[other].neighbour_count == 2 * many_neighbours_ && skin_of(other) > 2 * thinnest_skin(other)) {
       crowded.push_back(other);
     }
   }

@@ -12,6 +12,11 @@ class Shells {
 public:
   /// `domain` is empty if space is unbounded. Each ball must then be given a shell, by `renew`.
   Shells(Balls& balls, const Bounds& domain);
+  void attach(Balls& balls) {
+    balls_ = &balls;
+    lists_.attach(balls.records);
+    grid_.attach(balls);
+  }
 
   const NeighbourLists& neighbours() const { return lists_; }
 
@@ -24,8 +29,8 @@ public:
   void renew(Index ball, std::vector<Index>& crowded);
 
   double wait_for_exit(Index ball, const Vector& position) const {
-    const Flight& flight = balls_.flights[ball];
-    const Vector offset = position - balls_.records[ball].anchor;
+    const Flight& flight = balls_->flights[ball];
+    const Vector offset = position - balls_->records[ball].anchor;
     const double speed_squared = length_squared(flight.velocity());
     if (speed_squared == 0) return infinity;
     const double outward = dot(offset, flight.velocity());
@@ -46,12 +51,12 @@ private:
   static Sizing choose_sizing(const Balls& balls, const Bounds& domain);
 
   /// Bodies within `touch` of each other must be neighbours.
-  double core_of(double radius) const { return radius * (1 + balls_.touch); }
-  double skin_of(Index ball) const { return balls_.records[ball].reach - core_of(balls_.flights[ball].radius); }
+  double core_of(double radius) const { return radius * (1 + balls_->touch); }
+  double skin_of(Index ball) const { return balls_->records[ball].reach - core_of(balls_->flights[ball].radius); }
   double thinnest_skin(Index ball) const;
   double next_skin(Index ball);
 
-  Balls& balls_;
+  Balls* balls_;
   Sizing sizing_;
   Index many_neighbours_;
   NeighbourLists lists_;

@@ -10,6 +10,10 @@ public:
   explicit ClosingQueue(Index contacts) : place_(contacts, no_index) {}
 
   bool empty() const { return heap_.empty(); }
+  /// Allows for entries below `count`.
+  void make_room(Index count) {
+    if (count > place_.size()) place_.resize(count, no_index);
+  }
   Index first() const { return heap_.front().contact; }
   const Real& first_time() const { return heap_.front().time; }
 

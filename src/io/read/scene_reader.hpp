@@ -56,7 +56,7 @@ private:
     top.allow({"version", "title",           "description", "dimension",   "law",      "step_limit", "seed",
                "order",   "separate_joints", "last_pass",   "restitution", "friction", "pairs",      "stiffness",
                "soft",    "gravity",         "touch",       "domain",      "bodies",   "gas",        "joints",
-               "springs", "contacts",        "time",        "$schema"});
+               "springs", "contacts",        "time",        "accuracy", "$schema"});
   }
 
   void load_data_file(const Tree& name) {
@@ -95,9 +95,8 @@ private:
     top.read("restitution", scene_.restitution);
     top.read("stiffness", scene_.stiffness);
     top.refuse_friction();
-    if (const Tree* soft = top.find("soft"); soft != nullptr && top.flag(*soft, "soft")) {
-      top.fail(*soft, "soft contacts are not supported yet. Remove \"soft\".");
-    }
+    top.read("soft", scene_.soft);
+    top.read_rough("accuracy", scene_.accuracy);
     top.read("gravity", scene_.gravity);
     top.read_rough("touch", scene_.touch);
     if (const Tree* gas = top.find("gas")) scene_.gas = read_gas(top.within(*gas, "gas"));

@@ -2,6 +2,7 @@
 
 #include "carom/io.hpp"
 #include "io/write/json_text.hpp"
+#include "scene/keywords.hpp"
 
 namespace carom::detail {
 
@@ -17,15 +18,31 @@ template <class Real> std::string body_result_json(const BasicScene<Real>& scene
       .text();
 }
 
-template <class Real> std::string contact_json(const BasicScene<Real>& scene, const BasicContactResult<Real>& contact) {
-  return JsonLine()
-      .add("bodies", json_list(std::array{contact.a, contact.b},
-                               [&](std::size_t body) { return json_of(body_name(scene, body)); }))
+template <class Real> std::string ends_json(const BasicScene<Real>& scene, std::size_t a, std::size_t b) {
+  return json_list(std::array{a, b}, [&](std::size_t body) { return json_of(body_name(scene, body)); });
+}
+
+template <class Real> std::string contact_json(const BasicResult<Real>& result, std::size_t index) {
+  const BasicScene<Real>& scene = result.scene;
+  const BasicContactResult<Real>& contact = result.contacts[index];
+  JsonLine line;
+  line.add("bodies", ends_json(scene, contact.a, contact.b))
       .add("point", json_of(contact.point, scene.dimension))
       .add("normal", json_of(contact.normal, scene.dimension))
       .add("impulse", json_of(contact.impulse))
       .add("before", json_of(contact.before))
-      .add("after", json_of(contact.after))
+      .add("after", json_of(contact.after));
+  if (result.run) line.add("force", json_of(contact.force));
+  return line.text();
+}
+
+template <class Real>
+std::string joint_load_json(const BasicScene<Real>& scene, const BasicJoint<Real>& joint, const JointLoad& load) {
+  return JsonLine()
+      .add("type", json_of(name_of(joint.kind)))
+      .add("bodies", ends_json(scene, joint.a, joint.b))
+      .add("force", json_of(load.force, scene.dimension))
+      .add("torque", json_of_axial(load.torque, scene.dimension))
       .text();
 }
 
@@ -73,7 +90,11 @@ template <class Real> void add_result(JsonBlock& top, const BasicResult<Real>& r
   if (listing == Listing::everything) {
     top.add_list("bodies", scene.bodies.size(), [&](std::size_t i) { return body_result_json(scene, i); });
     top.add_list("contacts", result.contacts.size(),
-                 [&](std::size_t i) { return contact_json(scene, result.contacts[i]); });
+                 [&](std::size_t i) { return contact_json(result, i); });
+    if (result.run && !result.run->joints.empty()) {
+      const std::vector<JointLoad>& loads = result.run->joints;
+      top.add_list("joints", loads.size(), [&](std::size_t i) { return joint_load_json(scene, scene.joints[i], loads[i]); });
+    }
   }
   const auto add_change = [&](std::string_view key, auto text_of) {
     top.add(key, JsonLine().add("before", text_of(result.before)).add("after", text_of(result.after)).text());

@@ -4,6 +4,7 @@
 #include "carom/io.hpp"
 #include "io/write/text_table.hpp"
 #include "numeric/vector_math.hpp"
+#include "scene/keywords.hpp"
 #include "text/words.hpp"
 
 #include <ostream>
@@ -40,7 +41,9 @@ public:
         << (result_.run ? " by time " + short_number(scene_.time) : "") << '\n';
     if (listing == Listing::everything) {
       write_bodies(out);
-      if (!result_.contacts.empty()) write_contacts(out);
+      if (!result_.contacts.empty() && !result_.run) write_contacts(out);
+      if (!result_.contacts.empty() && result_.run) write_forces(out);
+      if (result_.run && !result_.run->joints.empty()) write_joints(out, result_.run->joints);
     }
     if (!result_.trace.empty()) write_trace(out);
     write_totals(out);
@@ -107,7 +110,44 @@ private:
     write_rest(out, result_.contacts.size());
   }
 
-  /// Each step's contacts and its bodies are two lists, side by side.
+  void write_forces(std::ostream& out) const {
+    TextTable table;
+    TextTable::Row headings{"lasting contact"};
+    add_headings(headings, "");
+    headings.emplace_back("force");
+    table.add(headings);
+    for (std::size_t i = 0; i < std::min(most_rows, result_.contacts.size()); ++i) {
+      const BasicContactResult<Real>& contact = result_.contacts[i];
+      TextTable::Row row{body_name(scene_, contact.a) + " - " + body_name(scene_, contact.b)};
+      add_cells(row, contact.point, distance_);
+      row.push_back(short_number(contact.force));
+      table.add(row);
+    }
+    table.write(out);
+    write_rest(out, result_.contacts.size());
+  }
+
+  void write_joints(std::ostream& out, const std::vector<JointLoad>& loads) const {
+    const int first_turning = scene_.dimension == 2 ? 2 : 0;
+    TextTable table;
+    TextTable::Row headings{"joint"};
+    add_headings(headings, "force ");
+    if (scene_.dimension == 2) headings.emplace_back("torque");
+    if (scene_.dimension == 3) add_headings(headings, "torque ");
+    table.add(headings);
+    for (std::size_t i = 0; i < std::min(most_rows, loads.size()); ++i) {
+      const BasicJoint<Real>& joint = scene_.joints[i];
+      const auto& [force, torque] = loads[i];
+      TextTable::Row row{fmt::format("{} {} - {}", name_of(joint.kind), body_name(scene_, joint.a), body_name(scene_, joint.b))};
+      for (int axis = 0; axis < scene_.dimension; ++axis) row.push_back(short_number(force[axis], length(force)));
+      for (int axis = first_turning; axis < 3; ++axis) row.push_back(short_number(torque[axis], length(force) * distance_));
+      table.add(row);
+    }
+    table.write(out);
+    write_rest(out, loads.size());
+  }
+
+/// Each step's contacts and its bodies are two lists, side by side.
   void write_trace(std::ostream& out) const {
     TextTable table;
     TextTable::Row headings{"step", "contact", "impulse", "body"};

@@ -50,6 +50,8 @@ private:
     if (scene_.stiffness != usual.stiffness) top.add("stiffness", json_of(scene_.stiffness));
     if (!is_zero(scene_.gravity)) top.add("gravity", vector(scene_.gravity));
     if (scene_.touch != usual.touch) top.add("touch", json_of(scene_.touch));
+    if (scene_.soft) top.add("soft", "true");
+    if (scene_.accuracy != usual.accuracy) top.add("accuracy", json_of(scene_.accuracy));
   }
 
   template <class Item>

@@ -1,0 +1,63 @@
+#include "dynamics/rigid/crowd.hpp"
+
+#include "dynamics/rigid/pace.hpp"
+
+namespace carom::detail {
+
+/// What it would go by itself, and some more in case it is hit.
+double Crowd::reach_of(Index body) {
+  const Mover& mover = stage_.movers[body];
+  if (mover.fixed || mover.reach > 0) return mover.reach;
+  const double stride = crowd_stride(stage_.precision) * mover.size;
+  const double acceleration = size_of(stage_.free_acceleration(mover).linear);
+  const double speed = fastest_point(mover, stage_.motion(body));
+  const double step = stage_.precision.crowd_step * std::sqrt(mover.size / acceleration);
+  return stride + (speed > 0 ? std::min(speed * step, stride) : 0);
+}
+
+void Crowd::consider(Index index, Index member, Index other) {
+  const Pair& pair = stage_.pairs[index];
+  const Mover& mover = stage_.movers[other];
+  // More than the lookout's margin, or a body that it finds too near could be left out.
+  const double near = 1.25 * (reaches[stage_.movers[member].slot] + reach_of(other));
+  if (stage_.rough_gap(pair) > near) return;
+  const double gap = stage_.placed(pair).separations(separations_).gap;
+  if (gap > near) return;
+  if (mover.reach > 0) {
+    busy.push_back(mover.island);
+    return;
+  }
+  pairs.push_back({index, gap});
+  group.add_island_of(stage_, other);
+  if (!mover.fixed) return;
+  const Motion& wall = stage_.motion(other);
+  const double arm = length(stage_.motion(member).position - wall.position - pair.shift) + stage_.movers[member].size;
+  const double speed = length(wall.velocity) + length(wall.spin) * std::min(arm, mover.arm);
+  longest_step = std::min(longest_step, crowd_stride(stage_.precision) * pair.size / speed);
+}
+
+void Crowd::gather(Index body) {
+  group.clear();
+  reaches.clear();
+  pairs.clear();
+  busy.clear();
+  longest_step = infinity;
+  group.add_island_of(stage_, body);
+  for (Index slot = 0; slot < group.bodies.size(); ++slot) {
+    const Index member = group.bodies[slot];
+    reaches.push_back(reach_of(member));
+    neighbours_.make_room(member, reaches.back());
+    group.add_links_of(stage_, member);
+    stage_.for_each_pair(member, [&](Index pair, Index other) {
+      if (!group.has(stage_, other) || stage_.movers[other].slot > slot) {
+        consider(pair, member, other);
+      } else if (stage_.pairs[pair].is_new) { // made after the other's turn
+        consider(pair, member, other);
+      }
+      stage_.pairs[pair].is_new = false;
+    });
+  }
+  longest_step = std::min(longest_step, Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision));
+}
+
+} // namespace carom::detail

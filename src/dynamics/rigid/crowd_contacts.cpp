@@ -1,0 +1,128 @@
+#include "dynamics/rigid/crowd_contacts.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Of the smaller body's size: a contact this near is given to the solver, and one that it has loaded
+/// may go this far past the end of its face.
+constexpr double near_share = 0.02;
+
+} // namespace
+
+double crowd_tolerance(const Stage& stage, double size, const Margins& margins) {
+  return std::max(stage.precision.crowd_overlap * size, 16 * margins.round_off);
+}
+
+Motion CrowdContacts::motion_at_start(Index body) const {
+  const Mover& mover = stage_.movers[body];
+  return mover.fixed ? Motion::of(mover.path.state_at(time_, stage_.dimension)) : plan_->starts[mover.slot];
+}
+
+void CrowdContacts::start(const CrowdPlan& plan, const Instant& time, double duration) {
+  plan_ = &plan;
+  time_ = time;
+  contacts.clear();
+  for (const NearPair& near : plan.pairs) {
+    for (const Grip& grip : stage_.pairs[near.pair].grips) {
+      contacts.push_back({.tie = stage_.contact(near.pair, grip.feature), .impulse = grip.force * duration, .gripped = true});
+      contacts.back().tie.force = grip.force;
+    }
+  }
+}
+
+bool CrowdContacts::still_holds(const Restraint& contact, double slack) {
+  const Tie& tie = contact.tie;
+  std::array<Fence, 4> fences;
+  const int count = stage_.fences(tie, fences);
+  const Pose<double>& a = stage_.motion(tie.a).pose;
+  const Pose<double>& b = stage_.motion(tie.b).pose;
+  const Vector offset = b.placed(tie.on_b) + tie.shift - a.placed(tie.on_a);
+  return std::all_of(fences.begin(), fences.begin() + count, [&](const Fence& fence) {
+    return dot((fence.on_b ? b : a).turned(fence.direction), offset) >= fence.least - slack;
+  });
+}
+
+/// The best of the separations that also held when the step began. A body is put back on the side that it
+/// came from, even if it is now nearer the other, or right through.
+Separation CrowdContacts::entered_from(const Pair& pair, double allowed) {
+  for (const auto& [piece, solid] : {std::pair(&start_a_, pair.a), std::pair(&start_b_, pair.b)}) {
+    *piece = stage_.solids[solid].own;
+    piece->place(stage_.solids[solid].own, motion_at_start(stage_.solids[solid].body).pose);
+  }
+  const ConvexPair start{start_a_, start_b_, pair.shift};
+  Separation best;
+  for (const Separation& separation : separations_) {
+    const auto& [kind, of_a, of_b] = separation.feature;
+    if (separation.gap <= best.gap) continue;
+    const bool held = kind == Feature::Kind::corners
+                          ? dot(start_b_.corners[of_b] + pair.shift - start_a_.corners[of_a],
+                                stage_.placed(pair.b).corners[of_b] + pair.shift - stage_.placed(pair.a).corners[of_a]) > 0
+                          : start.along_face(kind, kind == Feature::Kind::face_of_a ? of_a : of_b).gap + start.radii() >= -allowed;
+    if (held) best = separation;
+  }
+  return best;
+}
+
+double CrowdContacts::update_pair(const NearPair& near, double travel, bool first) {
+  const Pair& pair = stage_.pairs[near.pair];
+  const double margin = near_share * pair.size + travel / 2;
+  const bool had_contacts = next_earlier_ < earlier_.size() && earlier_[next_earlier_].tie.source == near.pair;
+  if (!had_contacts && near.gap - travel > margin) return 0;
+  const double tolerance = crowd_tolerance(stage_, pair.size, stage_.margins(pair));
+
+  const std::size_t begin = contacts.size();
+  bool loaded = false;
+  for (; next_earlier_ < earlier_.size() && earlier_[next_earlier_].tie.source == near.pair; ++next_earlier_) {
+    const Restraint& contact = earlier_[next_earlier_];
+    const Row row = stage_.row(contact.tie);
+    const bool pressed = contact.impulse > 0;
+    if ((pressed || row.gap < margin) && still_holds(contact, pressed && !first ? near_share * pair.size : tolerance)) {
+      contacts.emplace_back(contact).row = row;
+      loaded = loaded || pressed;
+    } else if (pressed && !first) {
+      dropped.push_back(contact);
+    }
+  }
+
+  const ConvexPair placed = stage_.placed(pair);
+  Separation best = placed.separations(separations_);
+  const double overlap = (-best.gap - pair.allowance) / tolerance;
+  const bool could_pass = 2 * travel > stage_.solids[pair.a].thickness + stage_.solids[pair.b].thickness;
+  if (!loaded && (overlap > 1 || could_pass)) {
+    const Separation entry = entered_from(pair, pair.allowance + 4 * tolerance);
+    features_.clear();
+    if (entry.gap > -infinity) placed.add_features(entry, 4 * tolerance, features_);
+    if (!features_.empty()) best = entry;
+  }
+  if (best.gap > margin) return overlap;
+  features_.clear();
+  placed.add_features(best, overlap > 1 ? 0 : 4 * tolerance, features_);
+  for (const Feature& feature : features_) {
+    const auto same = [&](const Restraint& contact) { return contact.tie.feature == feature; };
+    if (std::any_of(contacts.begin() + static_cast<std::ptrdiff_t>(begin), contacts.end(), same)) continue;
+    const Tie tie = stage_.contact(near.pair, feature);
+    const Row row = stage_.row(tie);
+    if (row.gap < margin) contacts.push_back({tie, row});
+  }
+  return overlap;
+}
+
+double CrowdContacts::update(const std::vector<double>& travels, bool first) {
+  earlier_.swap(contacts);
+  next_earlier_ = 0;
+  contacts.clear();
+  dropped.clear();
+  double deepest = 0;
+  for (const NearPair& near : plan_->pairs) {
+    const Pair& pair = stage_.pairs[near.pair];
+    double travel = 0;
+    for (const Index solid : {pair.a, pair.b}) {
+      const Mover& mover = stage_.movers[stage_.solids[solid].body];
+      travel += mover.fixed ? (mover.path.is_still() ? 0 : pair.size / 4) : travels[mover.slot];
+    }
+    deepest = std::max(deepest, update_pair(near, travel, first));
+  }
+  return deepest;
+}
+
+} // namespace carom::detail

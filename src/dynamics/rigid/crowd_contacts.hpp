@@ -1,0 +1,56 @@
+// The contacts of a crowd, as its bodies are tried in one place after another within a step.
+#pragma once
+
+#include "dynamics/rigid/stage.hpp"
+
+namespace carom::detail {
+
+/// A joint, rope or contact within a step.
+struct Restraint {
+  Tie tie;
+  Row row{};
+  /// The gap that it is to end with.
+  double target = 0;
+  double impulse = 0;
+  /// It was closed when the step began.
+  bool gripped = false;
+};
+
+class CrowdContacts {
+public:
+  explicit CrowdContacts(Stage& stage) : stage_(stage) {}
+
+  /// In the order of their pairs.
+  std::vector<Restraint> contacts;
+  /// Those that the last `update` let go, with the rows that they had.
+  std::vector<Restraint> dropped;
+
+  /// Begins with the contacts that the last step left closed, pushing for `duration`. The bodies have
+  /// their slots, and the plan its pairs and starts.
+  void start(const CrowdPlan& plan, const Instant& time, double duration);
+  /// Follows the bodies to where they now are, each having gone as far as `travels`. Returns the deepest
+  /// overlap beyond what the scene started with, as a share of what a step may leave.
+  double update(const std::vector<double>& travels, bool first);
+
+  Motion motion_at_start(Index body) const;
+
+private:
+  double update_pair(const NearPair& near, double travel, bool first);
+  bool still_holds(const Restraint& contact, double slack);
+  Separation entered_from(const Pair& pair, double allowed);
+
+  Stage& stage_;
+  const CrowdPlan* plan_ = nullptr;
+  Instant time_;
+  std::vector<Restraint> earlier_;
+  std::size_t next_earlier_ = 0;
+  std::vector<Separation> separations_;
+  std::vector<Feature> features_;
+  Convex start_a_;
+  Convex start_b_;
+};
+
+/// The deepest overlap that a step may leave, as a length.
+double crowd_tolerance(const Stage& stage, double size, const Margins& margins);
+
+} // namespace carom::detail

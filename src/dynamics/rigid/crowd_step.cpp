@@ -1,0 +1,322 @@
+#include "dynamics/rigid/crowd_step.hpp"
+
+#include "dynamics/rigid/soft.hpp"
+
+namespace carom::detail {
+namespace {
+
+constexpr int most_tries = 12;
+/// Of a whole step. Over a shorter time, the round-off of a gap would look like a speed.
+constexpr double shortest_share = 1e-6;
+
+} // namespace
+
+template <class Visit> void CrowdStep::for_each_restraint(Visit visit) {
+  for (Restraint& link : links_) visit(link);
+  for (Restraint& contact : contacts_.contacts) visit(contact);
+}
+
+/// Puts the fixed bodies that move where they are at the end of the step, or back.
+void CrowdStep::move_walls(bool forget) {
+  const auto move = [&](Index body) {
+    const Mover& mover = stage_.movers[body];
+    if (!mover.fixed || mover.path.is_still()) return;
+    if (forget) {
+      stage_.forget_motion(body);
+    } else {
+      stage_.set_motion(body, Motion::of(mover.path.state_at(later(island_->plan.start, duration_), stage_.dimension)));
+    }
+  };
+  for (const Tie& tie : island_->ties) move(tie.a);
+  for (const NearPair& near : island_->plan.pairs) {
+    for (const Index solid : {stage_.pairs[near.pair].a, stage_.pairs[near.pair].b}) move(stage_.solids[solid].body);
+  }
+}
+
+void CrowdStep::push(const Tie& tie, const Row& row, double impulse) {
+  const auto give = [this](const Mover& mover, const Vector& linear, const Vector& angular, double amount) {
+    if (mover.fixed) return;
+    velocities_[mover.slot].linear += linear * (amount * mover.inverse_mass);
+    velocities_[mover.slot].angular += angular * (amount * mover.inverse_moment);
+  };
+  give(stage_.movers[tie.a], row.normal, row.torque_a, -impulse);
+  give(stage_.movers[tie.b], row.normal, row.torque_b, impulse);
+}
+
+/// Half a step of gravity and outside forces.
+void CrowdStep::kick() {
+  for (Index k = 0; k < velocities_.size(); ++k) {
+    const Twist free = stage_.free_acceleration(stage_.movers[island_->bodies[k]]);
+    velocities_[k].linear += free.linear * (duration_ / 2);
+    velocities_[k].angular += free.angular * (duration_ / 2);
+    acceleration_ = std::max(acceleration_, size_of(free.linear));
+  }
+}
+
+/// False if a body goes beyond its reach.
+bool CrowdStep::place() {
+  tried_ = velocities_;
+  travels_.clear();
+  bool within_reach = true;
+  for (Index k = 0; k < tried_.size(); ++k) {
+    const Mover& mover = stage_.movers[island_->bodies[k]];
+    Motion motion = island_->plan.starts[k];
+    motion.displace(tried_[k].linear * duration_, tried_[k].angular * duration_, stage_.dimension);
+    motion.velocity = tried_[k].linear;
+    motion.spin = tried_[k].angular;
+    stage_.set_motion(island_->bodies[k], motion);
+    travels_.push_back((length(tried_[k].linear) + size_of(tried_[k].angular) * mover.arm) * duration_);
+    within_reach = within_reach && travels_.back() <= mover.reach;
+  }
+  return within_reach;
+}
+
+double CrowdStep::speed(const Restraint& restraint, const std::vector<Twist>& velocities) const {
+  const auto part = [&](Index body, const Vector& torque) {
+    const Mover& mover = stage_.movers[body];
+    const Twist twist = mover.fixed ? Twist{mover.motion.velocity, mover.motion.spin} : velocities[mover.slot];
+    return dot(restraint.row.normal, twist.linear) + dot(torque, twist.angular);
+  };
+  return part(restraint.tie.b, restraint.row.torque_b) - part(restraint.tie.a, restraint.row.torque_a);
+}
+
+/// Brings the rows to where the bodies are being tried. Returns the worst miss, as a share of what is allowed.
+double CrowdStep::follow_restraints(bool first) {
+  double worst = contacts_.update(travels_, first);
+  for (const Restraint& contact : contacts_.dropped) push(contact.tie, contact.row, -contact.impulse);
+  for (Restraint& link : links_) link.row = stage_.row(link.tie);
+  // What the last step left is mended over a whole step, or it would take a great speed to mend it.
+  const double kept = std::max(0.0, 1 - duration_ / island_->plan.usual_duration);
+  worst *= kept > 0 ? 0.25 : 1;
+  for_each_restraint([&](Restraint& restraint) {
+    const Tie& tie = restraint.tie;
+    const bool joint = tie.role == Tie::Role::joint;
+    const double allowance = tie.is_contact() ? stage_.pairs[tie.source].allowance : 0;
+    restraint.target = -allowance;
+    if (kept > 0 || allowance > 0) {
+      const double gap = Row::of(tie, contacts_.motion_at_start(tie.a), contacts_.motion_at_start(tie.b)).gap;
+      restraint.target = std::clamp(gap, -allowance, 0.0);
+      restraint.target += kept * std::clamp(gap - restraint.target, -2 * tolerance_, joint ? 2 * tolerance_ : 0);
+    }
+    const double miss = restraint.row.gap - restraint.target;
+    worst = std::max(worst, (joint || restraint.impulse > 0 ? std::abs(miss) : -miss) / tolerance_);
+  });
+  return contacts_.dropped.empty() ? worst : infinity;
+}
+
+void CrowdStep::add_row(const Restraint& restraint, double slack) {
+  const Mover& a = stage_.movers[restraint.tie.a];
+  const Mover& b = stage_.movers[restraint.tie.b];
+  BlockRow& row = rows_.emplace_back();
+  row.a = a.fixed ? no_index : a.slot;
+  row.b = b.fixed ? no_index : b.slot;
+  stage_.scaled_push(a, -restraint.row.normal, -restraint.row.torque_a, row.on_a.data());
+  stage_.scaled_push(b, restraint.row.normal, restraint.row.torque_b, row.on_b.data());
+  row.slack = slack;
+  row.impulse = restraint.impulse;
+  row.equality = restraint.tie.role == Tie::Role::joint;
+}
+
+/// To speeds that would cover less than the tolerance in `duration`.
+bool CrowdStep::solve(double duration) {
+  const double tolerance = tolerance_ / (4 * duration);
+  const bool solved = solver_.solve(rows_, tolerance, 1e-4 * tolerance);
+  for (Index k = 0; k < velocities_.size(); ++k) {
+    const Twist change = stage_.unscaled(stage_.movers[island_->bodies[k]], solver_.change(k));
+    velocities_[k].linear += change.linear;
+    velocities_[k].angular += change.angular;
+  }
+  return solved;
+}
+
+bool CrowdStep::find_positions() {
+  const auto pull_springs = [this](auto motion_of) {
+    for (const Tie& tie : island_->ties) {
+      if (tie.role != Tie::Role::spring) continue;
+      const Motion a = motion_of(tie.a);
+      const Motion b = motion_of(tie.b);
+      const Row row = Row::of(tie, a, b);
+      push(tie, row, elastic_force(stage_, tie, row.gap, row.speed(a, b)) * duration_ / 2);
+    }
+  };
+  velocities_ = first_velocities_;
+  place();
+  follow_restraints(true);
+  kick();
+  pull_springs([this](Index body) { return contacts_.motion_at_start(body); });
+  for_each_restraint([this](const Restraint& restraint) { push(restraint.tie, restraint.row, restraint.impulse); });
+  for (int tries = 0; tries < most_tries; ++tries) {
+    rows_.clear();
+    for_each_restraint([this](const Restraint& restraint) {
+      add_row(restraint, (restraint.row.gap - restraint.target) / duration_ + speed(restraint, velocities_) - speed(restraint, tried_));
+    });
+    // Rows taken where the bodies overlap can contradict each other, and the next try may do better.
+    const bool solved = solve(duration_);
+    std::size_t next = 0;
+    for_each_restraint([&](Restraint& restraint) { restraint.impulse = rows_[next++].impulse; });
+    if (!place() || !solved) return false;
+    if (!(follow_restraints(false) <= 1)) continue;
+    kick();
+    pull_springs([this](Index body) { return stage_.motion(body); });
+    return true;
+  }
+  return false;
+}
+
+bool CrowdStep::find_velocities(bool bounce) {
+  closed_.clear();
+  rows_.clear();
+  for_each_restraint([&](Restraint& restraint) {
+    const bool joint = restraint.tie.role == Tie::Role::joint;
+    if (!joint && restraint.row.gap - restraint.target > 4 * tolerance_) return;
+    const double before = speed(restraint, first_velocities_);
+    // A rebound that would be over within the step is none.
+    const double slow = acceleration_ * island_->plan.usual_duration + tolerance_ / island_->plan.usual_duration;
+    const bool struck = !joint && !restraint.gripped && restraint.impulse > 0 && -before > slow;
+    closed_.push_back({&restraint, before, struck, restraint.gripped ? std::min(restraint.impulse, restraint.tie.force * duration_) : 0});
+    if (joint) closed_.back().second_impulse = restraint.impulse;
+    push(restraint.tie, restraint.row, closed_.back().second_impulse);
+  });
+  for (const auto& [restraint, before, struck, impulse] : closed_) {
+    const Tie& tie = restraint->tie;
+    const double restitution = bounce && struck ? stage_.model->restitution(stage_.public_index(tie.a), stage_.public_index(tie.b)) : 0;
+    add_row(*restraint, speed(*restraint, velocities_) + restitution * before);
+    rows_.back().impulse = impulse;
+    for (const Index body : {tie.a, tie.b}) driven_ = driven_ || (stage_.movers[body].fixed && !stage_.movers[body].path.is_still());
+  }
+  const bool solved = solve(island_->plan.usual_duration);
+  for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].second_impulse = rows_[i].impulse;
+  return solved;
+}
+
+/// With the work of steady forces counted from the start of the step.
+double CrowdStep::energy(const std::vector<Motion>& motions, const std::vector<Twist>& velocities) {
+  double sum = 0;
+  const bool at_end = &velocities != &first_velocities_;
+  for (Index k = 0; k < motions.size(); ++k) {
+    const Mover& mover = stage_.movers[island_->bodies[k]];
+    const Twist free = stage_.free_acceleration(mover);
+    const double gone = at_end ? duration_ : 0;
+    sum += mover.mass * (length_squared(velocities[k].linear) / 2 - dot(free.linear, tried_[k].linear) * gone);
+    sum += mover.moment * (length_squared(velocities[k].angular) / 2 - dot(free.angular, tried_[k].angular) * gone);
+  }
+  for (const Tie& tie : island_->ties) {
+    if (tie.role != Tie::Role::spring) continue;
+    const auto motion = [&](Index body) { return at_end ? stage_.motion(body) : contacts_.motion_at_start(body); };
+    sum += stored_energy(stage_, tie, Row::of(tie, motion(tie.a), motion(tie.b)).gap);
+    driven_ = driven_ || (stage_.movers[tie.a].fixed && !stage_.movers[tie.a].path.is_still());
+  }
+  return sum;
+}
+
+/// Slows all motion alike. A crowd that touches nothing fixed keeps its momentum.
+void CrowdStep::shed_energy(double excess) {
+  const bool grounded = std::any_of(closed_.begin(), closed_.end(), [this](const Closed& closed) {
+    return stage_.movers[closed.restraint->tie.a].fixed || stage_.movers[closed.restraint->tie.b].fixed;
+  });
+  Vector momentum;
+  double mass = 0;
+  for (Index k = 0; k < velocities_.size(); ++k) {
+    momentum += velocities_[k].linear * stage_.movers[island_->bodies[k]].mass;
+    mass += stage_.movers[island_->bodies[k]].mass;
+  }
+  const Vector mean = grounded ? Vector{} : momentum / mass;
+  double kinetic = 0;
+  for (Index k = 0; k < velocities_.size(); ++k) {
+    const Mover& mover = stage_.movers[island_->bodies[k]];
+    kinetic += (mover.mass * length_squared(velocities_[k].linear - mean) + mover.moment * length_squared(velocities_[k].angular)) / 2;
+  }
+  const double factor = kinetic > excess ? std::sqrt(1 - excess / kinetic) : 0;
+  for (Twist& twist : velocities_) twist = {mean + (twist.linear - mean) * factor, twist.angular * factor};
+}
+
+void CrowdStep::record(CrowdOutcome& outcome) {
+  for (Index k = 0; k < velocities_.size(); ++k) {
+    Motion& motion = stage_.motion(island_->bodies[k]);
+    motion.velocity = velocities_[k].linear;
+    motion.spin = velocities_[k].angular;
+    outcome.ends[k] = motion;
+  }
+  for (const auto& [restraint, before, struck, impulse] : closed_) {
+    const double first = restraint->impulse;
+    const double steady = std::abs(first) < std::abs(impulse) ? first : impulse;
+    outcome.closed.push_back({restraint->tie, 2 * steady / duration_, restraint->gripped});
+    outcome.closed.back().tie.force = (first + impulse) / duration_;
+    if (!struck) continue;
+    ContactResult& impact = outcome.impacts.emplace_back(stage_.result_of(restraint->tie, restraint->row));
+    impact.before = before;
+    impact.impulse = first + impulse;
+  }
+}
+
+bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcome) {
+  const CrowdPlan& plan = island.plan;
+  island_ = &island;
+  duration_ = duration;
+  outcome.ends = plan.starts;
+  outcome.closed.clear();
+  outcome.impacts.clear();
+  outcome.lost_energy = 0;
+  outcome.stepped = duration >= shortest_share * plan.usual_duration;
+  if (!outcome.stepped) {
+    for (Motion& motion : outcome.ends) motion.displace(motion.velocity * duration, motion.spin * duration, stage_.dimension);
+    return true;
+  }
+
+  stage_.enrol(island.bodies);
+  first_velocities_.clear();
+  double heaviest = 0;
+  tolerance_ = infinity;
+  double round_off = 0;
+  for (Index k = 0; k < island.bodies.size(); ++k) {
+    const Mover& mover = stage_.movers[island.bodies[k]];
+    first_velocities_.push_back({plan.starts[k].velocity, plan.starts[k].spin});
+    heaviest = std::max(heaviest, mover.mass);
+    stage_.set_motion(island.bodies[k], plan.starts[k]);
+    tolerance_ = std::min(tolerance_, crowd_tolerance(stage_, mover.size, stage_.margins(island.bodies[k], island.bodies[k], 0)));
+    round_off = std::max(round_off, stage_.margins(island.bodies[k], island.bodies[k], 0).round_off);
+  }
+  tolerance_ = std::max(tolerance_, 4 * round_off);
+  links_.clear();
+  for (const Tie& tie : island.ties) {
+    if (tie.is_rigid()) links_.push_back({.tie = tie, .impulse = tie.force * duration / 2, .gripped = tie.force != 0});
+  }
+  acceleration_ = 0;
+  driven_ = false;
+  contacts_.start(plan, plan.start, duration / 2);
+  solver_.start(static_cast<Index>(island.bodies.size()), heaviest);
+  move_walls(false);
+
+  bool solved = find_positions();
+  if (solved) {
+    const double before = energy(plan.starts, first_velocities_);
+    const std::vector<Twist> coasting = velocities_;
+    solved = find_velocities(true);
+    const bool bounced = std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
+    double gain = energy(plan.starts, velocities_) - before;
+    if (bounced && (!solved || (gain > 1e-2 * before && !driven_))) {
+      velocities_ = coasting;
+      solved = find_velocities(false);
+      gain = energy(plan.starts, velocities_) - before;
+    }
+    if (gain > 0 && !driven_) shed_energy(gain);
+    outcome.lost_energy = driven_ ? 0 : std::max(0.0, -gain);
+    record(outcome);
+  }
+  move_walls(true);
+  for (const Index body : island.bodies) stage_.forget_motion(body);
+  return solved;
+}
+
+std::vector<Tie> CrowdStep::hardest_pressed() const {
+  std::vector<Restraint> all = links_;
+  all.insert(all.end(), contacts_.contacts.begin(), contacts_.contacts.end());
+  std::stable_sort(all.begin(), all.end(), [](const Restraint& p, const Restraint& q) { return std::abs(p.impulse) > std::abs(q.impulse); });
+  std::vector<Tie> ties;
+  for (const Restraint& restraint : all) {
+    if (std::abs(restraint.impulse) >= std::abs(all[0].impulse) / 100) ties.push_back(restraint.tie);
+  }
+  return ties;
+}
+
+} // namespace carom::detail

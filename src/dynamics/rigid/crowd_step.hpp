@@ -1,0 +1,69 @@
+// One step in time at the level of velocities, after Moreau and Jean, in the two halves of RATTLE.
+//
+// First come the impulses that leave nothing overlapping at the end of the step, found on the true shapes
+// by Newton's method. Then, at that end, one Newton step of impact on all that is closed. The step is
+// exact for free flight and for rest, and never adds energy.
+#pragma once
+
+#include "dynamics/rigid/crowd_contacts.hpp"
+#include "solver/warm_solver.hpp"
+
+namespace carom::detail {
+
+class CrowdStep {
+public:
+  explicit CrowdStep(Stage& stage) : stage_(stage), contacts_(stage), solver_(stage.freedoms) {}
+
+  /// Steps an island from its plan's starts. It changes nothing but `outcome`, so a step can be tried, or
+  /// taken part of the way to see where the bodies are. False if it found no way, or a body left its reach.
+  bool take(const Island& island, double duration, CrowdOutcome& outcome);
+
+  /// After a failure, the ties that were pressed hardest.
+  std::vector<Tie> hardest_pressed() const;
+
+private:
+  template <class Visit> void for_each_restraint(Visit visit);
+  void move_walls(bool forget);
+  void kick();
+  void push(const Tie& tie, const Row& row, double impulse);
+  bool place();
+  double speed(const Restraint& restraint, const std::vector<Twist>& velocities) const;
+  double follow_restraints(bool first);
+  void add_row(const Restraint& restraint, double slack);
+  bool solve(double duration);
+  bool find_positions();
+  bool find_velocities(bool bounce);
+  double energy(const std::vector<Motion>& motions, const std::vector<Twist>& velocities);
+  void shed_energy(double excess);
+  void record(CrowdOutcome& outcome);
+
+  Stage& stage_;
+  const Island* island_ = nullptr;
+  double duration_ = 0;
+  CrowdContacts contacts_;
+  /// Joints and ropes.
+  std::vector<Restraint> links_;
+  WarmSolver solver_;
+  std::vector<BlockRow> rows_;
+
+  // One entry a body.
+  std::vector<Twist> first_velocities_;
+  std::vector<Twist> velocities_;
+  /// Those that took the bodies to where they are being tried.
+  std::vector<Twist> tried_;
+  std::vector<double> travels_;
+
+  /// The restraints that are closed at the end of the step.
+  struct Closed {
+    Restraint* restraint = nullptr;
+    double before = 0;
+    bool struck = false;
+    double second_impulse = 0;
+  };
+  std::vector<Closed> closed_;
+  double tolerance_ = 0;
+  double acceleration_ = 0;
+  bool driven_ = false;
+};
+
+} // namespace carom::detail

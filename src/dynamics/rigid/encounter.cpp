@@ -1,0 +1,139 @@
+#include "dynamics/rigid/encounter.hpp"
+
+#include "impact/report.hpp"
+
+namespace carom::detail {
+
+bool Encounter::settle(Group& group, Tally& tally) {
+  if (!loads_.settle(group, rows_)) return false;
+  if (loads_.stopped() > 0) {
+    add_note(tally.notes, "rest", "Bounces too small for the accuracy were taken as the start of lasting contact.",
+             loads_.stopped(), loads_.stopped_energy());
+  }
+  return true;
+}
+
+void Encounter::pose_impact(const Group& group, bool with_loads) {
+  const auto add_body = [this](Index body) {
+    const Mover& mover = stage_.movers[body];
+    const Motion& motion = stage_.motion(body);
+    bodies_.push_back({motion.position, motion.velocity, motion.spin, mover.mass, {}, mover.fixed});
+    if (mover.moment > 0) bodies_.back().inertia = mover.moment;
+  };
+  bodies_.clear();
+  for (const Index body : group.bodies) add_body(body);
+  for (const Index i : struck_) {
+    for (const Index body : {group.ties[i].a, group.ties[i].b}) {
+      if (stage_.movers[body].fixed) add_body(body);
+    }
+  }
+  builder_.start(bodies_, stage_.dimension);
+  std::size_t next_fixed = group.bodies.size();
+  const auto place = [&](Index body) { return stage_.movers[body].fixed ? next_fixed++ : stage_.movers[body].slot; };
+  const Flags loaded = with_loads ? loads_.loaded(group) : Flags(group.ties.size(), 0);
+  Flags struck_loaded;
+  for (const Index i : struck_) {
+    const Tie& tie = group.ties[i];
+    const Row& row = rows_[i];
+    const std::size_t a = stage_.public_index(tie.a);
+    const std::size_t b = stage_.public_index(tie.b);
+    Link<double> link{place(tie.a), place(tie.b), row.arm_a, row.arm_b, row.normal, stage_.model->restitution(a, b)};
+    link.stiffness = stage_.model->stiffness(a, b);
+    if (tie.role == Tie::Role::joint) link.kind = ContactKind::joint;
+    if (tie.form == Tie::Form::turn) {
+      link.kind = ContactKind::angular_joint;
+      link.normal = unit(row.torque_b);
+    }
+    builder_.add(link);
+    struck_loaded.push_back(loaded[i]);
+  }
+  builder_.mark_loaded(struck_loaded);
+}
+
+void Encounter::record_impact(const Tie& tie, const Row& row, double impulse, double after) {
+  ContactResult& impact = outcome_.impacts.emplace_back(stage_.result_of(tie, row));
+  impact.impulse = impulse;
+  impact.after = after;
+  const double in_b = stage_.radius_on_b(tie) - dot(row.normal, row.arm_b);
+  const double in_a = dot(row.normal, stage_.motion(tie.b).position + tie.shift - stage_.motion(tie.a).position) - in_b;
+  for (const auto& [body, span] : {std::pair(tie.a, in_a), std::pair(tie.b, in_b)}) {
+    if (stage_.movers[body].fixed) continue;
+    outcome_.virial += impulse * span;
+    ++outcome_.flights;
+  }
+}
+
+void Encounter::follow_law(const Group& group, Tally& tally) {
+  ImpactOptions options = stage_.model->scene().options;
+  options.trace = false;
+  options.seed += stage_.impacts++; // or every impact would draw the same order
+  const auto name = [&](Index row) { return stage_.name(group.ties[struck_[row]]); };
+  try {
+    resolver_.resolve(builder_.problem(), options);
+    resolver_.stop_remaining_approach();
+  } catch (const Crush& crush) {
+    std::vector<Tie> crushed;
+    for (const Index row : crush.rows) crushed.push_back(group.ties[struck_[row]]);
+    stage_.give_up(crushed);
+  }
+  const ImpactState<double>& state = resolver_.result();
+  bool elastic = true;
+  for (Index row = 0; row < struck_.size(); ++row) {
+    const Tie& tie = group.ties[struck_[row]];
+    if (!tie.is_one_sided() || magnitude(state.impulse[row]) * state.response(row) <= state.floor(row)) continue;
+    record_impact(tie, rows_[struck_[row]], state.impulse[row], state.speed(row));
+    elastic = elastic && builder_.problem().restitution[row] == 1;
+  }
+  const double hop_time = state.fastest_approach() / loads_.acceleration();
+  outcome_.lively = elastic && state.collisions > 0 &&
+                    !(hop_time < Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision) / 10);
+  for (Index k = 0; k < group.bodies.size(); ++k) {
+    stage_.motion(group.bodies[k]).velocity = builder_.velocity_of(k, state.velocity);
+    stage_.motion(group.bodies[k]).spin = builder_.spin_of(k, state.velocity);
+  }
+  outcome_.collisions = state.collisions;
+  tally.collisions += state.collisions;
+  tally.residual = std::max(tally.residual, resolver_.residual());
+  add_notes(tally.notes, notes_of(resolver_, name));
+}
+
+/// A held contact keeps its gap, unless that is only what it sank or drifted. Then it is drawn to zero.
+void Encounter::fix_gaps(Group& group) {
+  for (Index i = 0; i < group.ties.size(); ++i) {
+    Tie& tie = group.ties[i];
+    const double sink = stage_.margins(tie).sink;
+    double gap = rows_[i].gap;
+    if (tie.held && tie.is_one_sided() && std::abs(gap) > 4 * sink) {
+      const double allowance = tie.role == Tie::Role::contact ? stage_.pairs[tie.source].allowance : 0;
+      const double kept = std::max(gap, std::min(gap + 4 * sink, -allowance));
+      tie.rest += (gap > 0 ? gap : kept) * tie.sense();
+      gap = 4 * sink;
+    }
+    tie.floor = tie.held ? -std::abs(gap) - 8 * sink : std::min(gap, 0.0) - sink;
+  }
+}
+
+const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
+  outcome_.impacts.clear();
+  outcome_ = {.impacts = std::move(outcome_.impacts)};
+  rows_.clear();
+  struck_.clear();
+  for (Index i = 0; i < group.ties.size(); ++i) {
+    const Tie& tie = group.ties[i];
+    rows_.push_back(stage_.row(tie));
+    if (tie.is_rigid() && (tie.role != Tie::Role::rope || rows_[i].gap <= stage_.margins(tie).touch)) struck_.push_back(i);
+  }
+  outcome_.settled = settle(group, tally);
+  const bool approaches = std::any_of(struck_.begin(), struck_.end(), [&](Index i) {
+    return -stage_.speed(group.ties[i], rows_[i]) > loads_.noise();
+  });
+  if (approaches || !outcome_.settled) {
+    pose_impact(group, outcome_.settled);
+    follow_law(group, tally);
+    outcome_.settled = settle(group, tally);
+  }
+  fix_gaps(group);
+  return outcome_;
+}
+
+} // namespace carom::detail

@@ -1,0 +1,262 @@
+#include "dynamics/rigid/expansion.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Term k of a product.
+Vector cross_term(const Series<Vector>& a, const Series<Vector>& b, int k) {
+  Vector sum;
+  for (int j = 0; j <= k; ++j) sum += cross(a[j], b[k - j]);
+  return sum;
+}
+
+double dot_term(const Series<Vector>& a, const Series<Vector>& b, int k) {
+  double sum = 0;
+  for (int j = 0; j <= k; ++j) sum += dot(a[j], b[k - j]);
+  return sum;
+}
+
+} // namespace
+
+Index Expansion::add_member(Index body) {
+  Index& slot = stage_.movers[body].slot;
+  if (slot < member_count_ && members_[slot].body == body) return slot;
+  slot = member_count_++;
+  if (members_.size() < member_count_) members_.emplace_back();
+  Member& member = members_[slot];
+  const Motion& motion = stage_.motion(body);
+  member.body = body;
+  member.turns = false;
+  member.position[0] = motion.position;
+  member.velocity[0] = motion.velocity;
+  member.spin[0] = motion.spin;
+  for (int axis = 0; axis < 3; ++axis) member.axes[axis][0] = motion.pose.axes[axis];
+  return slot;
+}
+
+void Expansion::start(const std::vector<Index>& bodies, const std::vector<Tie>& ties, const Pace& pace) {
+  ties_ = &ties;
+  member_count_ = 0;
+  body_count_ = static_cast<Index>(bodies.size());
+  for (const Index body : bodies) add_member(body);
+  int exponent = 1;
+  if (pace.time() < infinity) std::frexp(pace.time(), &exponent);
+  unit_ = std::ldexp(0.5, exponent);
+
+  if (tracks_.size() < ties.size()) tracks_.resize(ties.size());
+  const auto carries = [this](Index index, bool something) {
+    Member& member = members_[index];
+    const bool can_turn = stage_.movers[member.body].inverse_moment > 0 || !is_zero(member.spin[0]);
+    member.turns = member.turns || (something && can_turn);
+  };
+  for (Index i = 0; i < ties.size(); ++i) {
+    const Tie& tie = ties[i];
+    tracks_[i].a = add_member(tie.a);
+    tracks_[i].b = add_member(tie.b);
+    carries(tracks_[i].a, !is_zero(tie.on_a) || !is_zero(tie.direction));
+    carries(tracks_[i].b, !is_zero(tie.on_b));
+    // A rounded corner is fenced by its edges.
+    if (!tie.is_contact() || tie.form != Tie::Form::span) continue;
+    for (const Index end : {tracks_[i].a, tracks_[i].b}) carries(end, stage_.movers[members_[end].body].arm > 0);
+  }
+  for (Index i = 0; i < ties.size(); ++i) place(i, 0);
+}
+
+Vector Expansion::carried(const Member& member, const Vector& own, int k) const {
+  if (k > 0 && !member.turns) return {};
+  const Vector flat = member.axes[0][k] * own.x + member.axes[1][k] * own.y;
+  return stage_.dimension == 2 ? flat : flat + member.axes[2][k] * own.z;
+}
+
+Series<Vector> Expansion::carried(Index member, const Vector& own) const {
+  Series<Vector> series{.degree = members_[member].turns ? series_order : 0};
+  for (int k = 0; k <= series.degree; ++k) series[k] = carried(members_[member], own, k);
+  return series;
+}
+
+/// Finds term k of the positions and axes.
+void Expansion::move(int k) {
+  const double share = unit_ / k;
+  for (Index i = 0; i < member_count_; ++i) {
+    Member& member = members_[i];
+    member.position[k] = member.velocity[k - 1] * share;
+    if (!member.turns) continue;
+    for (int axis = 0; axis < stage_.dimension; ++axis) {
+      member.axes[axis][k] = stage_.dimension == 2 && axis == 1 ? left_of(member.axes[0][k])
+                                                                : cross_term(member.spin, member.axes[axis], k - 1) * share;
+    }
+  }
+}
+
+void Expansion::place_span(const Tie& tie, Track& track, int k) {
+  const Series<Vector>& offset = track.offset;
+  Series<double>& distance = track.measure;
+  if (k == 0) {
+    distance[0] = length(offset[0]);
+    track.normal[0] = stage_.row(tie).normal;
+    return;
+  }
+  const bool slack = tie.is_rigid() && !tie.held && k > 1;
+  if (slack || distance[0] <= stage_.precision.sink * tie.size) {
+    distance[k] = dot(offset[k], track.normal[0]) * tie.sense();
+    track.normal[k] = {};
+    return;
+  }
+  if (tie.held && k > 1) {
+    distance[k] = 0;
+    track.normal[k] = offset[k] * (tie.sense() / distance[0]);
+    return;
+  }
+  double squared = dot_term(offset, offset, k);
+  for (int j = 1; j < k; ++j) squared -= distance[j] * distance[k - j];
+  distance[k] = squared / (2 * distance[0]);
+  Vector along = offset[k] * tie.sense();
+  for (int j = 1; j <= k; ++j) along -= track.normal[k - j] * distance[j];
+  track.normal[k] = along / distance[0];
+}
+
+/// Finds term k of a tie's row.
+void Expansion::place(Index index, int k) {
+  const Tie& tie = (*ties_)[index];
+  Track& track = tracks_[index];
+  const Member& a = members_[track.a];
+  const Member& b = members_[track.b];
+  track.arm_b[k] = carried(b, tie.on_b, k);
+  if (tie.form == Tie::Form::turn) {
+    track.arm_a[k] = carried(a, tie.direction, k);
+    track.normal[k] = {};
+    track.torque_a[k] = track.torque_b[k] = cross_term(track.arm_b, track.arm_a, k);
+    return;
+  }
+  track.arm_a[k] = carried(a, tie.on_a, k);
+  track.offset[k] = (b.position[k] - a.position[k] + (k == 0 ? tie.shift : Vector{})) + (track.arm_b[k] - track.arm_a[k]);
+  if (tie.form == Tie::Form::face) {
+    track.normal[k] = carried(a, tie.direction, k);
+    track.arm_a[k] += track.offset[k];
+  } else {
+    place_span(tie, track, k);
+  }
+  track.torque_a[k] = a.turns || k == 0 ? cross_term(track.arm_a, track.normal, k) : Vector{};
+  track.torque_b[k] = b.turns || k == 0 ? cross_term(track.arm_b, track.normal, k) : Vector{};
+}
+
+double Expansion::spring_force(Index index, int k) {
+  const Tie& tie = (*ties_)[index];
+  Track& track = tracks_[index];
+  if (tie.form == Tie::Form::face) track.measure[k] = dot_term(track.normal, track.offset, k);
+  const double squeeze = (k == 0 ? tie.rest - tie.compression.onset : 0) - track.measure[k];
+  if (tie.role == Tie::Role::spring) {
+    return tie.stiffness * squeeze - (tie.damping > 0 ? tie.damping * (earlier_speed(index, k) + latest_speed(index, k)) : 0);
+  }
+  const double first = tie.rest - tie.compression.onset - track.measure[0];
+  if (tie.compression.phase == Compression::Phase::released) return 0;
+  if (stage_.model->scene().options.law == Law::spring) return tie.stiffness * squeeze;
+  if (!(first > 0)) return 0;
+  if (k == 0) return tie.stiffness * first * std::sqrt(first);
+  // F = x^1.5 obeys x F' = 1.5 F x'.
+  double sum = 0;
+  for (int j = 0; j < k; ++j) sum -= (1.5 * (k - j) - j) * track.measure[k - j] * track.force[j];
+  return sum / (k * first);
+}
+
+void Expansion::add_term(int k, bool preloaded) {
+  move(k + 1);
+  for (Index i = 0; i < member_count_; ++i) members_[i].push = {};
+  for (Index i = 0; i < ties_->size(); ++i) {
+    const Tie& tie = (*ties_)[i];
+    Track& track = tracks_[i];
+    place(i, k + 1);
+    track.force[k] = tie.is_rigid() ? (k == 0 && preloaded && tie.held ? tie.force : 0) : spring_force(i, k);
+    Vector force;
+    for (int j = 0; j <= k; ++j) force += track.normal[k - j] * track.force[j];
+    Member& a = members_[track.a];
+    Member& b = members_[track.b];
+    a.push.linear -= force;
+    b.push.linear += force;
+    for (int j = 0; a.turns && j <= k; ++j) a.push.angular -= track.torque_a[k - j] * track.force[j];
+    for (int j = 0; b.turns && j <= k; ++j) b.push.angular += track.torque_b[k - j] * track.force[j];
+  }
+  const double share = unit_ / (k + 1);
+  for (Index i = 0; i < member_count_; ++i) {
+    Member& member = members_[i];
+    const Mover& mover = stage_.movers[member.body];
+    const Twist free = k == 0 ? stage_.free_acceleration(mover) : Twist{};
+    member.velocity[k + 1] = (free.linear + member.push.linear * mover.inverse_mass) * share;
+    member.spin[k + 1] = (free.angular + member.push.angular * mover.inverse_moment) * share;
+  }
+}
+
+void Expansion::correct_term(int k, const std::vector<double>& change) {
+  for (Index i = 0; i < body_count_; ++i) {
+    const Twist twist = stage_.unscaled(stage_.movers[members_[i].body], &change[i * stage_.freedoms]);
+    members_[i].velocity[k + 1] += twist.linear;
+    members_[i].spin[k + 1] += twist.angular;
+  }
+}
+
+void Expansion::finish() {
+  move(series_order);
+  for (Index i = 0; i < member_count_; ++i) {
+    Member& member = members_[i];
+    member.position.degree = member.axes[0].degree = member.axes[1].degree = member.axes[2].degree = series_order;
+    member.spin.degree = series_order - 1;
+  }
+  for (Index i = 0; i < ties_->size(); ++i) {
+    place(i, series_order);
+    Track& track = tracks_[i];
+    track.offset.degree = track.normal.degree = track.arm_a.degree = track.arm_b.degree = series_order;
+    track.measure.degree = series_order;
+    track.force.degree = series_order - 2;
+  }
+}
+
+double Expansion::earlier_speed(Index tie, int k) const {
+  const Track& track = tracks_[tie];
+  const Member& a = members_[track.a];
+  const Member& b = members_[track.b];
+  double sum = 0;
+  for (int j = 0; j < k; ++j) sum += dot(track.normal[k - j], b.velocity[j] - a.velocity[j]);
+  for (int j = 0; a.turns && j < k; ++j) sum -= dot(track.torque_a[k - j], a.spin[j]);
+  for (int j = 0; b.turns && j < k; ++j) sum += dot(track.torque_b[k - j], b.spin[j]);
+  return sum;
+}
+
+double Expansion::latest_speed(Index tie, int k) const {
+  const Track& track = tracks_[tie];
+  const Member& a = members_[track.a];
+  const Member& b = members_[track.b];
+  return dot(track.normal[0], b.velocity[k] - a.velocity[k]) + dot(track.torque_b[0], b.spin[k]) -
+         dot(track.torque_a[0], a.spin[k]);
+}
+
+double Expansion::speed_terms(Index tie) const {
+  const Track& track = tracks_[tie];
+  double sum = 0;
+  for (const auto& [index, torque] : {std::pair(track.a, &track.torque_a), std::pair(track.b, &track.torque_b)}) {
+    const Member& member = members_[index];
+    for (int j = 0; j < 2; ++j) {
+      sum += size_of(track.normal[j]) * size_of(member.velocity[1 - j]) + size_of((*torque)[j]) * size_of(member.spin[1 - j]);
+    }
+  }
+  return sum;
+}
+
+Series<double> Expansion::gap(Index index) const {
+  const Tie& tie = (*ties_)[index];
+  const Track& track = tracks_[index];
+  Series<double> gap;
+  if (tie.form != Tie::Form::span) {
+    gap = tie.form == Tie::Form::face ? dot(track.normal, track.offset) : dot(track.arm_a, track.arm_b);
+    gap[0] -= tie.rest;
+    return gap;
+  }
+  if (!tie.is_rigid()) {
+    gap = track.measure;
+  } else { // the square has the same roots, and no corner where the points meet
+    gap.add(dot(track.offset, track.offset), tie.sense() / (track.measure[0] + tie.rest));
+  }
+  gap[0] = (track.measure[0] - tie.rest) * tie.sense();
+  return gap;
+}
+
+} // namespace carom::detail

@@ -1,0 +1,113 @@
+#include "dynamics/rigid/gathering.hpp"
+
+#include "dynamics/rigid/soft.hpp"
+#include "geometry/piece_touch.hpp"
+#include "geometry/seams.hpp"
+
+namespace carom::detail {
+
+Gathering::Gathering(Stage& stage) : stage_(stage) {
+  for (const Solid& solid : stage.solids) pieces_.push_back({solid.own.core, solid.body, solid.own.radius});
+}
+
+bool Gathering::add_touches(Index index) {
+  Pair& pair = stage_.pairs[index];
+  pair.floor = -infinity;
+  const Margins margins = stage_.margins(pair);
+  if (stage_.rough_gap(pair) > margins.touch) return false;
+  const ConvexPair placed = stage_.placed(pair);
+  if (placed.separations(separations_).gap > margins.touch) return false;
+
+  Piece<double>& a = pieces_[pair.a];
+  Piece<double>& b = pieces_[pair.b];
+  placed.a.copy_to(a);
+  placed.b.copy_to(b);
+  // The scene may start at the limit, and then sink a little.
+  const Closeness near{margins.touch, std::max(1.5 * tolerance::overlap * pair.size, 4 * margins.touch)};
+  const auto touch = stage_.soft ? touch_soft_pieces<double> : touch_pieces<double>;
+  const std::size_t first = touches_.size();
+  if (is_zero(pair.shift)) {
+    touch(a, b, near, touches_);
+  } else {
+    touch(a, b.shifted(pair.shift), near, touches_);
+  }
+  for (std::size_t i = first; i < touches_.size(); ++i) {
+    touches_[i].a = pair.a;
+    touches_[i].b = pair.b;
+    touches_[i].shift = pair.shift;
+    touches_[i].tolerance = margins.touch;
+  }
+  if (touches_.size() > first) pairs_.push_back(index);
+  return touches_.size() > first;
+}
+
+Tie Gathering::tie_of(const Touch<double>& touch) {
+  const auto is_its = [&](const Pair& pair) { return pair.a == touch.a && pair.b == touch.b && pair.shift == touch.shift; };
+  while (!is_its(stage_.pairs[pairs_[next_pair_]])) ++next_pair_;
+  const Index pair = pairs_[next_pair_];
+  const Vector normal = unit(touch.direction);
+  const std::optional<Feature> feature =
+      stage_.placed(stage_.pairs[pair]).feature_at(touch.point, normal, touch.gap, 2 * touch.tolerance + std::abs(touch.gap) / 8);
+  return feature ? stage_.contact(pair, *feature) : stage_.passing_contact(pair, touch.point, normal, touch.gap);
+}
+
+bool Gathering::gather(Index body, Group& group) {
+  group.clear();
+  touches_.clear();
+  pairs_.clear();
+  next_pair_ = 0;
+  group.add_island_of(stage_, body);
+  for (Index slot = 0; slot < group.bodies.size(); ++slot) {
+    const Index member = group.bodies[slot];
+    group.add_links_of(stage_, member);
+    stage_.for_each_pair(member, [&](Index pair, Index other) {
+      const Mover& mover = stage_.movers[other];
+      const bool done = group.has(stage_, other) && mover.slot < slot;
+      if (!done && mover.reach == 0 && add_touches(pair)) group.add_island_of(stage_, other);
+    });
+  }
+  if (std::any_of(touches_.begin(), touches_.end(), [](const Touch<double>& touch) { return is_zero(touch.direction); })) {
+    return false;
+  }
+  if (touches_.size() > 1 || (!touches_.empty() && !touches_[0].choices.empty())) {
+    Seams<double>(pieces_, stage_.model->wholes(), touches_).hide();
+  }
+  for (const Touch<double>& touch : touches_) group.ties.push_back(tie_of(touch));
+  if (stage_.soft) continue_soft_contacts(group);
+  return true;
+}
+
+/// A contact's past goes to the nearest of its pair's new contacts, since its feature may have changed.
+void Gathering::continue_soft_contacts(Group& group) {
+  const auto point_of = [this](const Tie& tie) { return stage_.result_of(tie, stage_.row(tie)).point; };
+  std::multimap<Index, Tie*> heirs;
+  for (Tie& tie : group.ties) {
+    if (tie.role != Tie::Role::contact) continue;
+    tie.role = Tie::Role::soft;
+    tie.compression.speed_before = stage_.speed(tie, stage_.row(tie));
+    heirs.emplace(tie.source, &tie);
+  }
+  ended_.clear();
+  for (const Index body : group.bodies) {
+    stage_.add_soft_impulses(body);
+    for (const Tie& old : stage_.islands[body].ties) {
+      if (old.role != Tie::Role::soft) continue;
+      const auto [first, end] = heirs.equal_range(old.source);
+      const auto distance = [&](const auto& heir) { return length(point_of(*heir.second) - point_of(old)); };
+      const auto heir = std::min_element(first, end, [&](const auto& p, const auto& q) { return distance(p) < distance(q); });
+      if (heir != end && distance(*heir) < old.size / 8) {
+        heir->second->compression = old.compression;
+        heirs.erase(heir);
+      } else if (old.compression.impulse > 0) {
+        ended_.push_back(stage_.result_of(old, stage_.row(old)));
+        ended_.back().impulse = old.compression.impulse;
+        ended_.back().before = old.compression.speed_before;
+      }
+    }
+  }
+  for (Tie& tie : group.ties) {
+    if (tie.role == Tie::Role::soft) choose_phase(stage_, tie, stage_.row(tie));
+  }
+}
+
+} // namespace carom::detail

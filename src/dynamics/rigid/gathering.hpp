@@ -1,0 +1,41 @@
+// Finds everything that is in touch with a body now, or tied to it, and all that touches those.
+#pragma once
+
+#include "dynamics/rigid/group.hpp"
+
+namespace carom::detail {
+
+class Gathering {
+public:
+  explicit Gathering(Stage& stage);
+
+  /// False if two rigid bodies overlap too deeply to say where they touch.
+  bool gather(Index body, Group& group);
+
+  /// The soft contacts that came to an end, each with all its impulse.
+  const std::vector<ContactResult>& ended() const { return ended_; }
+
+private:
+  struct Place {
+    Index a = 0;
+    Index b = 0;
+    Vector shift;
+    Index pair = 0;
+  };
+
+  bool add_touches(Index pair);
+  Tie tie_of(const Touch<double>& touch);
+  void continue_soft_contacts(Group& group);
+
+  Stage& stage_;
+  /// One for each solid, in place only while it touches.
+  std::vector<Piece<double>> pieces_;
+  std::vector<Touch<double>> touches_;
+  /// The pairs that touch, in the order of their touches.
+  std::vector<Index> pairs_;
+  std::size_t next_pair_ = 0;
+  std::vector<Separation> separations_;
+  std::vector<ContactResult> ended_;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,160 @@
+// Encounters, and the islands that glide between them.
+#include "dynamics/rigid/rigid_engine.hpp"
+#include "impact/notes.hpp"
+#include "text/words.hpp"
+
+#include <numeric>
+
+namespace carom::detail {
+
+double knob(const char* name, double usual);
+bool RigidEngine::is_strained(const Group& group) {
+  const double step = Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision);
+  const double relief = (strain_relief + static_cast<double>(group.ties.size())) / step;
+  double strain = 0;
+  bool released = false;
+  for (const Index body : group.bodies) {
+    Mover& mover = stage_.movers[body];
+    strain = std::max(strain, mover.strain - relief * elapsed(mover.strained_at, stage_.now));
+    released = std::exchange(mover.released, false) || released;
+  }
+  for (const Index body : group.bodies) {
+    stage_.movers[body].strain = strain;
+    stage_.movers[body].strained_at = stage_.now;
+  }
+  return strain > most_strain && !released;
+}
+
+void RigidEngine::meet(Index body) {
+  const bool gathered = gathering_.gather(body, group_);
+  const bool strained = is_strained(group_);
+  if (!stage_.soft && (!gathered || strained)) {
+    join_crowd(group_.bodies);
+    return;
+  }
+  for (const Index member : group_.bodies) {
+    if (fastest_point(stage_.movers[member], stage_.motion(member)) > books_.crush_speed && !group_.ties.empty()) stage_.give_up(group_.ties);
+  }
+  const double energy_before = kinetic_energy(group_.bodies);
+  const Encounter::Outcome* outcome = nullptr;
+  try {
+    if (!gathered) refuse("at time {}, soft body {} has sunk to its core in another. Raise the \"stiffness\".", books_.time, in_quotes(stage_.model->name(body)));
+    outcome = &encounter_.resolve(group_, tally);
+    if (stage_.soft && !outcome->settled) stage_.give_up(group_.ties);
+  } catch (...) {
+    for (const Index member : group_.bodies) stage_.forget_motion(member);
+    throw;
+  }
+  const double work = 1 + static_cast<double>(group_.ties.size()) + static_cast<double>(outcome->collisions) / 4;
+  const bool routine = group_.ties.empty() && group_.bodies.size() == 1;
+  for (const Index member : group_.bodies) stage_.movers[member].strain += work * (outcome->lively ? lively_strain : routine ? 0.5 : 1);
+  books_.averages.add_collision(outcome->virial, 1, outcome->flights);
+  books_.averages.add_energy(elapsed(books_.start, stage_.now), kinetic_energy(group_.bodies) - energy_before);
+
+  if (outcome->settled) {
+    split(group_);
+    for (const Index leader : leaders_) glide(leader);
+    watch(group_.bodies);
+  } else {
+    join_crowd(group_.bodies);
+  }
+  if (stage_.soft) {
+    tally.collisions += gathering_.ended().size();
+    report(gathering_.ended());
+  }
+  report(outcome->impacts);
+}
+
+void RigidEngine::disband(Index body) {
+  using Kind = Agenda::Kind;
+  Island& island = stage_.islands[body];
+  if (island.bodies.empty()) return;
+  for (const Kind kind : {Kind::crowd_end, Kind::crowd_start, Kind::encounter, Kind::step}) stage_.agenda.cancel(kind, body);
+  island.bodies.clear();
+  island.ties.clear();
+  island.forces.clear();
+}
+
+void RigidEngine::loosen(const std::vector<Index>& bodies, Agenda::Kind next) {
+  for (const Index body : bodies) {
+    disband(body);
+    stage_.let_fly(body);
+    stage_.movers[body].island = body;
+    stage_.islands[body].bodies.push_back(body);
+    stage_.agenda.set(next, body, stage_.now);
+  }
+}
+
+/// Contacts that carry no force are left to the lookout, so they join nothing.
+void RigidEngine::split(const Group& group) {
+  const auto binds = [](const Tie& tie) { return tie.held || tie.role != Tie::Role::contact; };
+  const auto leader_of = [this](Index body) {
+    while (stage_.movers[body].island != body) {
+      body = stage_.movers[body].island = stage_.movers[stage_.movers[body].island].island;
+    }
+    return body;
+  };
+  for (const Index body : group.bodies) {
+    disband(body);
+    stage_.movers[body].island = body;
+  }
+  for (const Tie& tie : group.ties) {
+    if (!binds(tie) || stage_.movers[tie.a].fixed || stage_.movers[tie.b].fixed) continue;
+    const Index a = leader_of(tie.a);
+    const Index b = leader_of(tie.b);
+    stage_.movers[std::max(a, b)].island = std::min(a, b);
+  }
+  leaders_.clear();
+  for (const Index body : group.bodies) {
+    const Index leader = stage_.movers[body].island = leader_of(body);
+    stage_.islands[leader].bodies.push_back(body);
+    if (leader == body) leaders_.push_back(body);
+  }
+  for (const Tie& tie : group.ties) {
+    if (binds(tie)) stage_.islands[stage_.movers[stage_.movers[tie.a].fixed ? tie.b : tie.a].island].ties.push_back(tie);
+  }
+}
+
+void RigidEngine::glide(Index leader) {
+  Island& island = stage_.islands[leader];
+  if (island.ties.empty()) {
+    stage_.let_fly(leader);
+    return;
+  }
+  books_.only_impacts = false;
+  const Glide::Ending ending = glide_.plan(island);
+  Mover& first = stage_.movers[leader];
+  // Steps that shrink without end lead up to a linkage that locks.
+  const bool shrinking = ending == Glide::Ending::step && elapsed(stage_.now, first.path.end) < 1e-5 * first.path.unit;
+  if (shrinking && !stage_.soft) first.strain += most_strain / 16;
+  if (ending == Glide::Ending::failure || (shrinking && first.strain > most_strain)) {
+    if (stage_.soft) stage_.give_up(island.ties);
+    join_crowd(std::vector<Index>(island.bodies));
+    return;
+  }
+  stage_.agenda.cancel(Agenda::Kind::step, leader);
+  stage_.agenda.set(ending == Glide::Ending::step ? Agenda::Kind::step : Agenda::Kind::encounter, leader, first.path.end);
+}
+
+/// Looks ahead for bodies that have new paths.
+void RigidEngine::watch(const std::vector<Index>& bodies) {
+  for (const Index body : bodies) neighbours_.follow(body);
+  stage_.enrol(bodies);
+  for (Index slot = 0; slot < bodies.size(); ++slot) {
+    const Mover& mover = stage_.movers[bodies[slot]];
+    stage_.for_each_pair(bodies[slot], [&](Index index, Index other) {
+      const Mover& partner = stage_.movers[other];
+      if (partner.slot < slot && bodies[partner.slot] == other) return;
+      Pair& pair = stage_.pairs[index];
+      pair.armed = false;
+      pair.idle_looks = 0;
+      if (mover.reach > 0 && (partner.fixed ? partner.path.is_still() : partner.island == mover.island)) {
+        stage_.agenda.cancel(Agenda::Kind::pair, index);
+      } else if (lookout_.look(index)) {
+        stage_.agenda.set(Agenda::Kind::pair, index, stage_.now);
+      }
+    });
+  }
+}
+
+} // namespace carom::detail

@@ -1,0 +1,153 @@
+#include "dynamics/rigid/loads.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Of the forces on a contact's bodies: a smaller force is round-off, and a cascade takes the contact
+/// as open.
+constexpr double least_held = 1e-11;
+constexpr double least_load = 1e-6;
+
+} // namespace
+
+void Loads::start(Group& group, const std::vector<Row>& rows) {
+  group_ = &group;
+  rows_ = &rows;
+  const Pace pace = Pace::of(stage_, group.bodies, group.ties);
+  expansion_.start(group.bodies, group.ties, pace);
+  expansion_.add_term(0, false);
+  speeds_.clear();
+  openings_.clear();
+  candidates_.clear();
+  acceleration_ = pace.acceleration;
+  for (Index i = 0; i < group.ties.size(); ++i) {
+    Tie& tie = group.ties[i];
+    tie.force = expansion_.track(i).force[0];
+    speeds_.push_back(stage_.speed(tie, rows[i]));
+    openings_.push_back((expansion_.earlier_speed(i, 1) + expansion_.latest_speed(i, 1)) / expansion_.unit());
+    if (tie.is_rigid()) acceleration_ = std::max(acceleration_, tie.role == Tie::Role::joint ? std::abs(openings_[i]) : -openings_[i]);
+  }
+  noise_ = stage_.precision.still * std::max(pace.speed, std::sqrt(acceleration_ * pace.size));
+}
+
+void Loads::add_row(Index tie, double slack, bool equality) {
+  if (problem_.rows.size() == 0) problem_.inverse_mass.assign(group_->bodies.size() * stage_.freedoms, 1);
+  stage_.add_entries(group_->ties[tie], (*rows_)[tie], problem_.rows);
+  problem_.end_row(slack, equality, group_->ties[tie].role == Tie::Role::joint);
+}
+
+bool Loads::find_forces() {
+  problem_.clear();
+  for (const Index i : candidates_) {
+    add_row(i, openings_[i], group_->ties[i].role == Tie::Role::joint);
+    // What is left of the speeds makes redundant ties disagree by more than round-off.
+    problem_.background_speed = std::max(problem_.background_speed, 16 * expansion_.speed_terms(i) / expansion_.unit());
+  }
+  if (candidates_.empty()) return true;
+  if (solver_.solve(problem_) != Verdict::solved) return false;
+  for (Index k = 0; k < candidates_.size(); ++k) group_->ties[candidates_[k]].force = solver_.answer().impulse[k];
+  return true;
+}
+
+/// Those whose own force could not stop them within a hop. True if there were any.
+bool Loads::drop_moving_contacts() {
+  const std::size_t before = candidates_.size();
+  Index row = 0;
+  std::erase_if(candidates_, [&](Index i) {
+    Tie& tie = group_->ties[i];
+    const double closing = std::min(tie.force * problem_.rows.weighted_square(row++, problem_.inverse_mass), acceleration_);
+    const bool moves = tie.is_one_sided() && tie.force > 0 && std::abs(speeds_[i]) > noise_ &&
+                       square(speeds_[i]) > 2 * closing * stage_.precision.hop * tie.size;
+    if (moves) tie.force = 0;
+    return moves;
+  });
+  return candidates_.size() < before;
+}
+
+void Loads::sum_loads() {
+  body_loads_.clear();
+  for (const Index body : group_->bodies) {
+    body_loads_.push_back(size_of(stage_.free_acceleration(stage_.movers[body]).linear) * stage_.movers[body].mass);
+  }
+  for (const Tie& tie : group_->ties) {
+    for (const Index body : {tie.a, tie.b}) {
+      if (!stage_.movers[body].fixed) body_loads_[stage_.movers[body].slot] += std::abs(tie.force);
+    }
+  }
+}
+
+double Loads::load_on(const Tie& tie) const {
+  const auto load = [this](Index body) { return stage_.movers[body].fixed ? infinity : body_loads_[stage_.movers[body].slot]; };
+  return std::min(load(tie.a), load(tie.b));
+}
+
+Flags Loads::loaded(const Group& group) const {
+  Flags flags;
+  for (const Tie& tie : group.ties) flags.push_back(tie.held && tie.is_one_sided() && tie.force > least_load * load_on(tie));
+  return flags;
+}
+
+bool Loads::stop_held_ties() {
+  problem_.clear();
+  bool moving = false;
+  for (const Index i : candidates_) {
+    const Tie& tie = group_->ties[i];
+    if (!tie.held && std::abs(speeds_[i]) > noise_) continue;
+    add_row(i, speeds_[i], tie.held);
+    const double terms = (*rows_)[i].speed_terms(stage_.motion(tie.a), stage_.motion(tie.b));
+    problem_.background_speed = std::max(problem_.background_speed, terms);
+    moving = moving || (tie.held ? std::abs(speeds_[i]) : -speeds_[i]) > 8 * epsilon * terms;
+    stopped_ += tie.is_one_sided() && std::abs(speeds_[i]) > noise_ ? 1 : 0;
+  }
+  if (!moving) return true;
+  if (solver_.solve(problem_) != Verdict::solved) return false;
+  const std::vector<double>& change = solver_.answer().change;
+  for (Index k = 0; k < group_->bodies.size(); ++k) {
+    const Twist twist = stage_.unscaled(stage_.movers[group_->bodies[k]], &change[k * stage_.freedoms]);
+    stage_.motion(group_->bodies[k]).velocity += twist.linear;
+    stage_.motion(group_->bodies[k]).spin += twist.angular;
+  }
+  for (const double part : change) stopped_energy_ += square(part) / 2;
+  return true;
+}
+
+bool Loads::settle(Group& group, const std::vector<Row>& rows) {
+  stopped_ = 0;
+  stopped_energy_ = 0;
+  for (Tie& tie : group.ties) tie.held = tie.role == Tie::Role::joint;
+  start(group, rows);
+  bool contacts = false;
+  bool closing = false;
+  for (Index i = 0; i < group.ties.size(); ++i) {
+    const Tie& tie = group.ties[i];
+    if (!tie.is_rigid() || (tie.role == Tie::Role::rope && rows[i].gap > stage_.margins(tie).touch)) continue;
+    const bool slow = std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * stage_.precision.hop * tie.size;
+    if (tie.held && !slow && std::abs(speeds_[i]) > 1e4 * noise_) return false;
+    if (!tie.held && !slow) continue;
+    candidates_.push_back(i);
+    contacts = contacts || !tie.held;
+    closing = closing || tie.held || openings_[i] < 0;
+  }
+  if (contacts && closing) {
+    do {
+      if (!find_forces()) return false;
+    } while (drop_moving_contacts());
+  }
+  sum_loads();
+  for (const Index i : candidates_) {
+    Tie& tie = group.ties[i];
+    const bool sunk = rows[i].gap < -stage_.margins(tie).sink / 2;
+    tie.held = tie.held || tie.force > (sunk ? 0 : least_held * load_on(tie));
+  }
+  return stop_held_ties();
+}
+
+bool Loads::weigh(Group& group, const std::vector<Row>& rows) {
+  start(group, rows);
+  for (Index i = 0; i < group.ties.size(); ++i) {
+    if (group.ties[i].held) candidates_.push_back(i);
+  }
+  return find_forces();
+}
+
+} // namespace carom::detail

@@ -1,0 +1,170 @@
+#include "dynamics/rigid/lookout.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// In radians. Past it, the series of a sine is cut off too early.
+constexpr double widest_turn = 0.7;
+/// Of the depth that counts as sinking: an error that does not matter.
+constexpr double negligible_share = 1e-3;
+
+} // namespace
+
+/// Long enough to cross the distance a few times over.
+double Lookout::choose_window(const Pair& pair, double distance) const {
+  const Instant& now = stage_.now;
+  double window = std::min(elapsed(now, a_.mover->path.end), elapsed(now, b_.mover->path.end));
+  const double speed = size_of(b_.motion->velocity - a_.motion->velocity);
+  const double acceleration = size_of(b_.mover->path.acceleration_at(now) - a_.mover->path.acceleration_at(now));
+  window = std::min(window, time_to_cover(std::ldexp(4 * distance, pair.idle_looks), speed, acceleration));
+  for (const Side* side : {&a_, &b_}) {
+    if (side->mover->arm == 0) continue;
+    const Path& path = side->mover->path;
+    const double spin_up = path.end == never ? size_of(path.spin.term_or_zero(1)) : 0;
+    window = std::min(window, time_to_cover(widest_turn, size_of(side->motion->spin), spin_up));
+  }
+  return window;
+}
+
+bool Lookout::look(Index index) {
+  Pair& pair = stage_.pairs[index];
+  const auto wait = [&](double time, bool armed) {
+    pair.armed = armed;
+    pair.idle_looks = armed ? 0 : std::min(pair.idle_looks + 1, 200);
+    stage_.agenda.set(Agenda::Kind::pair, index, later(stage_.now, time));
+    return false;
+  };
+  if (pair.in_crowd) return wait(infinity, false);
+  for (const auto& [side, solid] : {std::pair(&a_, pair.a), std::pair(&b_, pair.b)}) {
+    side->solid = &stage_.solids[solid];
+    side->mover = &stage_.movers[side->solid->body];
+    side->motion = &stage_.motion(side->solid->body);
+  }
+  const double padding = a_.mover->reach + b_.mover->reach;
+  const double rough_gap = stage_.rough_gap(pair) - padding;
+
+  const double window = choose_window(pair, std::max(0.0, rough_gap) + pair.size);
+  if (window == infinity && padding == 0) return wait(infinity, false);
+  const bool last = window >= std::min(elapsed(stage_.now, a_.mover->path.end), elapsed(stage_.now, b_.mover->path.end));
+  const double quiet = last ? infinity : window; // a new path brings a new look
+  a_.mover->path.sweep(stage_.now, window, a_.sweep);
+  b_.mover->path.sweep(stage_.now, window, b_.sweep);
+  between_ = b_.sweep.position;
+  between_.add(a_.sweep.position, -1);
+  between_[0] += pair.shift;
+  const double drift = stray(between_, 1);
+  const double turn_a = a_.sweep.turn();
+  const double turn_b = b_.sweep.turn();
+  if (rough_gap > drift + turn_a * size_of(a_.solid->centre) + turn_b * size_of(b_.solid->centre)) {
+    return wait(quiet, false);
+  }
+
+  const Margins margins = stage_.margins(pair);
+  sink_ = margins.sink;
+  touch_ = margins.touch;
+  const Separation best = stage_.placed(pair).separations(separations_);
+  const double gap = best.gap - padding;
+  // A plane that turns sweeps whatever is near the other body.
+  const double span = size_of(between_[0]) + drift + std::min(a_.mover->arm, b_.mover->arm);
+  const double arm_a = std::min(a_.mover->arm, span + b_.mover->arm + a_.solid->bound);
+  const double arm_b = std::min(b_.mover->arm, span + a_.mover->arm + b_.solid->bound);
+  const double travel = drift + turn_a * (arm_a < infinity ? arm_a : span) + turn_b * (arm_b < infinity ? arm_b : span);
+  if (padding > 0) {
+    // A crowd takes in whatever comes near, so the exact time does not matter.
+    if (gap <= padding / 8) return true;
+    return gap > travel ? wait(quiet, false) : wait(window * gap / travel, false);
+  }
+
+  const double depth = std::min(gap, 0.0);
+  pair.allowance = std::min(pair.allowance, -depth);
+  if (gap < pair.floor - sink_ / 2) return true;
+  floor_ = pair.floor = std::max(pair.floor, (stage_.soft ? 2 : 1) * depth - sink_);
+  if (gap - travel > (gap > touch_ ? 0 : floor_)) return wait(quiet, false);
+
+  const double negligible = negligible_share * sink_;
+  trim(between_, negligible);
+  a_.sweep.follow_axes(a_.motion->pose, stage_.dimension, a_.mover->arm > 0 ? span + pair.size : 0, negligible);
+  b_.sweep.follow_axes(b_.motion->pose, stage_.dimension, b_.mover->arm > 0 ? span + pair.size : 0, negligible);
+  radii_ = a_.solid->own.radius + b_.solid->own.radius;
+  const Verdict verdict = best_verdict(best);
+  if (verdict.closing && pair.armed) return true;
+  return verdict.until < 1 || verdict.fails ? wait(window * verdict.until, verdict.fails) : wait(quiet, false);
+}
+
+/// Where flush corners meet, several directions are as good as the best. One that holds is enough.
+Lookout::Verdict Lookout::best_verdict(const Separation& best) {
+  const auto verdict_on = [this](const Feature& feature) {
+    if (feature.kind == Feature::Kind::corners) return watch_corners(feature);
+    return feature.kind == Feature::Kind::face_of_a ? watch_face(a_, feature.of_a, b_, 1)
+                                                    : watch_face(b_, feature.of_b, a_, -1);
+  };
+  Verdict longest = verdict_on(best.feature);
+  for (const Separation& other : separations_) {
+    if (!longest.fails) break;
+    if (other.gap < best.gap - touch_ || other.feature == best.feature) continue;
+    const Verdict verdict = verdict_on(other.feature);
+    if (verdict.until > longest.until) longest = verdict;
+  }
+  return longest;
+}
+
+void Lookout::watch_gap(const Series<double>& gap, Verdict& verdict) const {
+  const double trusted = trusted_span(gap, sink_ / 32, verdict.until);
+  if (trusted < verdict.until) verdict = {trusted, false, verdict.closing};
+  const double depth = std::min(gap[0], 0.0);
+  const double level = std::min(std::max(floor_, (stage_.soft ? 2 : 1) * depth - sink_), gap[0] - sink_ / 4);
+  const double time = closing_time(gap, level, sink_, verdict.until);
+  if (time == infinity) return;
+  verdict = {time, true, verdict.closing || (gap[0] <= touch_ && gap.term_or_zero(1) < 0 && gap.at(time / 2) <= gap[0])};
+}
+
+/// `sense` is 1 if the face is a's.
+Lookout::Verdict Lookout::watch_face(const Side& base, Index face, const Side& other, double sense) const {
+  const Convex& piece = base.solid->own;
+  const Series<Vector> normal = base.sweep.carried(piece.normals[face]);
+  Series<double> centre;
+  centre.add(dot(normal, between_), sense);
+  centre[0] -= dot(piece.normals[face], piece.corners[piece.face_start(face)]) + radii_;
+  std::array<Series<double>, 3> slants;
+  for (int axis = 0; axis < stage_.dimension && other.mover->arm > 0; ++axis)
+    slants[axis] = dot(normal, other.sweep.axes[axis]);
+  Verdict verdict;
+  for (const Vector& corner : other.solid->own.corners) {
+    Series<double> gap = centre;
+    for (int axis = 0; axis < stage_.dimension; ++axis) gap.add(slants[axis], corner[axis]);
+    watch_gap(gap, verdict);
+  }
+  return verdict;
+}
+
+Lookout::Verdict Lookout::watch_corners(const Feature& feature) const {
+  const Convex& piece_a = a_.solid->own;
+  const Convex& piece_b = b_.solid->own;
+  Series<Vector> offset = between_;
+  offset.add(b_.sweep.carried(piece_b.corners[feature.of_b]), 1);
+  offset.add(a_.sweep.carried(piece_a.corners[feature.of_a]), -1);
+  const double distance = length(offset[0]);
+  // Near zero this is the gap, and it has the same root.
+  Series<double> gap;
+  gap.add(dot(offset, offset), 1 / (distance + radii_));
+  gap[0] = distance - radii_;
+  Verdict verdict;
+  watch_gap(gap, verdict);
+
+  // The corners must stay the nearest parts of their pieces.
+  for (const bool on_b : {false, true}) {
+    const Convex& piece = on_b ? piece_b : piece_a;
+    const Index corner = on_b ? feature.of_b : feature.of_a;
+    if (piece.corners.size() == 1) continue;
+    for (const Index neighbour : {piece.previous(corner), piece.next(corner)}) {
+      const Vector edge = unit(piece.corners[neighbour] - piece.corners[corner]);
+      const Series<double> behind = dot((on_b ? b_ : a_).sweep.carried(on_b ? edge : -edge), offset);
+      const double trusted = trusted_span(behind, sink_, verdict.until);
+      const double time = first_fall(behind, std::min(behind[0], 0.0) - sink_, 0, trusted);
+      if (std::min(time, trusted) < verdict.until) verdict = {std::min(time, trusted), time < infinity, verdict.closing};
+    }
+  }
+  return verdict;
+}
+
+} // namespace carom::detail

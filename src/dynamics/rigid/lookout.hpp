@@ -1,0 +1,54 @@
+// Finds when a pair may next touch.
+//
+// Some face, or the line between two corners, keeps the pair apart now. The gap of each corner along it
+// is a polynomial in time, and until the first root of any of them the pair cannot touch. At that root
+// it either touches or is kept apart by something else. So nothing tunnels, however thin or fast, and
+// bodies that slide past each other with no gap cost no more than distant ones.
+#pragma once
+
+#include "dynamics/rigid/stage.hpp"
+
+namespace carom::detail {
+
+class Lookout {
+public:
+  explicit Lookout(Stage& stage) : stage_(stage) {}
+
+  /// Sets the pair's next event. True instead if its bodies meet now: because they touch and close, or
+  /// because one is coming within reach of a crowd.
+  bool look(Index pair);
+
+private:
+  /// Until when a separation holds, as a share of the window.
+  struct Verdict {
+    double until = 1;
+    bool fails = false;
+    /// It fails at a corner that touches and closes already.
+    bool closing = false;
+  };
+  struct Side {
+    const Solid* solid = nullptr;
+    const Mover* mover = nullptr;
+    const Motion* motion = nullptr;
+    Sweep sweep;
+  };
+
+  double choose_window(const Pair& pair, double distance) const;
+  Verdict best_verdict(const Separation& best);
+  Verdict watch_face(const Side& base, Index face, const Side& other, double sense) const;
+  Verdict watch_corners(const Feature& feature) const;
+  void watch_gap(const Series<double>& gap, Verdict& verdict) const;
+
+  Stage& stage_;
+  Side a_;
+  Side b_;
+  /// From a's centre to b's.
+  Series<Vector> between_;
+  std::vector<Separation> separations_;
+  double radii_ = 0;
+  double sink_ = 0;
+  double touch_ = 0;
+  double floor_ = 0;
+};
+
+} // namespace carom::detail

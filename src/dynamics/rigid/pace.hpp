@@ -1,0 +1,31 @@
+#pragma once
+
+#include "dynamics/rigid/stage.hpp"
+
+namespace carom::detail {
+
+/// How fast things happen among some bodies.
+struct Pace {
+  /// The smallest.
+  double size = infinity;
+  /// The fastest of any point.
+  double speed = 0;
+  /// The largest that gravity and outside forces give.
+  double acceleration = 0;
+  /// The quickest of the springs, in radians for each unit of time.
+  double spring_rate = 0;
+
+  static Pace of(Stage& stage, const std::vector<Index>& bodies, const std::vector<Tie>& ties);
+
+  /// In which a body gets through its own size, or a spring through a radian. Infinite if all is still.
+  double time() const { return std::min(time_to_cover(size, speed, acceleration), 1 / spring_rate); }
+  /// The longest step that a crowd of these bodies would take.
+  double crowd_step(const Precision& precision) const;
+};
+
+/// The share of its size that a body may move in one step of a crowd.
+inline double crowd_stride(const Precision& precision) { return std::min(5 * precision.crowd_step, 0.2); }
+
+double fastest_point(const Mover& mover, const BodyState& state);
+
+} // namespace carom::detail

@@ -1,0 +1,46 @@
+// All that follows from a scene's one `accuracy` setting. Lengths are shares of a body's size.
+#pragma once
+
+#include "carom/scene.hpp"
+#include "numeric/portable_math.hpp"
+#include "numeric/tolerances.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace carom::detail {
+
+struct Precision {
+  explicit Precision(const Scene& scene)
+      : accuracy(scene.accuracy), step_error(accuracy / 1000), sink(accuracy / 16), hop(4 * accuracy),
+        touch(std::max(scene.touch, accuracy)), still(accuracy / 100),
+        crowd_step(cube_root(std::sqrt(accuracy))), crowd_overlap(std::max(3e-3 * std::sqrt(accuracy), accuracy)) {}
+
+  double accuracy;
+  /// The error of one step along a series.
+  double step_error;
+  /// Bodies in touch may sink this far before it is an event, so that round-off is none.
+  double sink;
+  /// A rebound that would rise less than this is not followed.
+  double hop;
+  double touch;
+  /// Of the speeds at hand: a slower motion is the series' error.
+  double still;
+  /// Of the time to fall through a body's size: the longest step in a crowd.
+  double crowd_step;
+  /// The deepest overlap that a step in a crowd may leave.
+  double crowd_overlap;
+};
+
+/// The same as lengths, for one place.
+struct Margins {
+  Margins(const Precision& precision, double size, double farthest_coordinate)
+      : round_off(tolerance::position_round_off * farthest_coordinate),
+        sink(std::max(precision.sink * size, round_off)), touch(std::max(precision.touch * size, 8 * round_off)) {}
+
+  double round_off;
+  double sink;
+  double touch;
+};
+
+} // namespace carom::detail

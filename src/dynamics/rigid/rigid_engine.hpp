@@ -1,0 +1,102 @@
+// The engine for rigid bodies under forces. docs/design.md describes it.
+#pragma once
+
+#include "dynamics/engine.hpp"
+#include "dynamics/rigid/crowd.hpp"
+#include "dynamics/rigid/crowd_step.hpp"
+#include "dynamics/rigid/encounter.hpp"
+#include "dynamics/rigid/gathering.hpp"
+#include "dynamics/rigid/glide.hpp"
+#include "dynamics/rigid/lookout.hpp"
+
+namespace carom::detail {
+
+class RigidEngine final : public Engine {
+public:
+  /// Throws InputError if the scene holds what it cannot run.
+  explicit RigidEngine(const Model<double>& model);
+  RigidEngine(const RigidEngine& other);
+  RigidEngine& operator=(const RigidEngine&) = delete;
+  ~RigidEngine() override = default;
+
+  std::unique_ptr<Engine> clone() const override { return std::make_unique<RigidEngine>(*this); }
+
+  void advance_to(double time, std::uint64_t collision_limit) override;
+  double time() const override { return books_.time; }
+  BodyState state(Index body) override;
+  void describe(Result& result) override;
+  /// In soft contacts, before the first advance.
+  double starting_contact_energy();
+
+  void restart_averages() override;
+  Measurements measure(double volume) override;
+
+  // Of a body that is not fixed.
+  void set_motion(Index body, const Vector& velocity, const Vector& spin);
+  void set_push(Index body, const Twist& push);
+  
+
+private:
+  // The clock, in rigid_engine.cpp
+  void handle(const Agenda::Event& event);
+  void check_progress(const Instant& next, bool endless);
+  void report(const std::vector<ContactResult>& impacts);
+  /// Ends the body's island now, and leaves it and the rest to an encounter.
+  void interrupt(Index body);
+
+  // Islands that glide, in islands.cpp
+  void meet(Index body);
+  bool is_strained(const Group& group);
+  
+  void split(const Group& group);
+  void glide(Index island);
+  void watch(const std::vector<Index>& bodies);
+  /// Makes each body an island that flies freely, with an event of this kind due now.
+  void loosen(const std::vector<Index>& bodies, Agenda::Kind next);
+  void disband(Index body);
+
+  // Crowds, in crowds.cpp
+  void join_crowd(const std::vector<Index>& bodies);
+  void start_crowd(Index body);
+  void plan_crowd_step(Index island);
+  void end_crowd(Index island);
+  void remember(const Island& island, const CrowdOutcome& outcome);
+  /// Where its step has got to by now.
+  const CrowdOutcome& outcome_so_far(Index island);
+
+  // Results, in report.cpp
+  void describe_links(Result& result);
+  double contact_energy(const std::vector<Tie>& ties);
+  void describe_forces(const Tie& tie, Result& result);
+  double kinetic_energy(const std::vector<Index>& bodies);
+  std::vector<Index> moving_bodies() const;
+
+  /// All that is not on the stage.
+  struct Books {
+    /// The clock that callers see.
+    double time = 0;
+    Instant start;
+    /// A body this fast is being squeezed by moving walls.
+    double crush_speed = infinity;
+    std::uint64_t events_at_this_time = 0;
+    std::uint64_t events_since_collision = 0;
+    Averages averages;
+    /// The averages hold only while all force is in impacts.
+    bool only_impacts = true;
+  };
+
+  Stage stage_;
+  Books books_;
+
+  Neighbours neighbours_{stage_};
+  Lookout lookout_{stage_};
+  Gathering gathering_{stage_};
+  Encounter encounter_{stage_};
+  Glide glide_{stage_};
+  Crowd crowd_{stage_};
+  CrowdStep crowd_step_{stage_};
+  Group group_;
+  std::vector<Index> leaders_;
+};
+
+} // namespace carom::detail

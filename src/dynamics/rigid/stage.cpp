@@ -1,0 +1,219 @@
+// What the workers ask of a stage. It is set up in stage_setup.cpp.
+#include "dynamics/rigid/stage.hpp"
+
+#include "text/words.hpp"
+
+namespace carom::detail {
+
+void Stage::follow_path(Mover& mover) const {
+  if (!mover.path.is_still() || mover.motion_time == never || mover.motion_time < mover.path.start) {
+    mover.motion = Motion::of(mover.path.state_at(now, dimension));
+    mover.solids_placed = false;
+  }
+  mover.motion_time = now;
+}
+
+void Stage::displace(Index body, const Vector& shift, const Vector& turn) {
+  motion(body).displace(shift, turn, dimension);
+  movers[body].solids_placed = false;
+}
+
+void Stage::set_motion(Index body, const Motion& motion) {
+  Mover& mover = movers[body];
+  mover.motion = motion;
+  mover.motion_time = now;
+  mover.solids_placed = false;
+}
+
+const Convex& Stage::placed(Index solid) {
+  const Pose<double>& pose = motion(solids[solid].body).pose;
+  Mover& mover = movers[solids[solid].body];
+  if (!mover.solids_placed) {
+    for (Index i = mover.first_solid; i < mover.end_solid; ++i) solids[i].placed.place(solids[i].own, pose);
+    mover.solids_placed = true;
+  }
+  return solids[solid].placed;
+}
+
+double Stage::rough_gap(const Pair& pair) {
+  const Solid& a = solids[pair.a];
+  const Solid& b = solids[pair.b];
+  const auto centre = [this](const Solid& solid) {
+    const Pose<double>& pose = motion(solid.body).pose;
+    return is_zero(solid.centre) ? pose.origin : pose.placed(solid.centre);
+  };
+  return length(centre(b) + pair.shift - centre(a)) - a.bound - b.bound;
+}
+
+Margins Stage::margins(Index a, Index b, double size) {
+  const auto extent = [this](Index body) {
+    const Motion& now_at = motion(body);
+    const double arm = movers[body].arm < infinity ? movers[body].arm : 0;
+    return largest_component(now_at.position) + arm * (1 + std::abs(now_at.angle));
+  };
+  return {precision, size, std::max(extent(a), extent(b))};
+}
+
+Twist Stage::free_acceleration(const Mover& mover) const {
+  if (mover.fixed) return {};
+  return {model->scene().gravity + mover.push.linear * mover.inverse_mass, mover.push.angular * mover.inverse_moment};
+}
+
+void Stage::let_fly(Index body) {
+  const Motion& from = motion(body);
+  const Twist acceleration = free_acceleration(movers[body]);
+  movers[body].path.fly(now, from, acceleration.linear, acceleration.angular);
+}
+
+Tie Stage::contact(Index pair_index, const Feature& feature) const {
+  const Pair& pair = pairs[pair_index];
+  const bool reversed = feature.kind == Feature::Kind::face_of_b;
+  const Solid& a = solids[reversed ? pair.b : pair.a];
+  const Solid& b = solids[reversed ? pair.a : pair.b];
+  const Index of_a = reversed ? feature.of_b : feature.of_a;
+  const bool corners = feature.kind == Feature::Kind::corners;
+  return {.form = corners ? Tie::Form::span : Tie::Form::face,
+          .a = a.body,
+          .b = b.body,
+          .on_a = a.own.corners[corners ? of_a : a.own.face_start(of_a)],
+          .on_b = b.own.corners[reversed ? feature.of_a : feature.of_b],
+          .direction = corners ? Vector{} : a.own.normals[of_a],
+          .shift = reversed ? -pair.shift : pair.shift,
+          .rest = a.own.radius + b.own.radius,
+          .size = pair.size,
+          .source = pair_index,
+          .feature = feature};
+}
+
+Tie Stage::passing_contact(Index pair_index, const Vector& point, const Vector& normal, double gap) {
+  const Pair& pair = pairs[pair_index];
+  const Index a = solids[pair.a].body;
+  const Index b = solids[pair.b].body;
+  const Pose<double>& pose_a = motion(a).pose;
+  const Pose<double>& pose_b = motion(b).pose;
+  return {.a = a,
+          .b = b,
+          .on_a = pose_a.turned_back(point - pose_a.origin),
+          .on_b = pose_b.turned_back(point - pair.shift - pose_b.origin),
+          .direction = pose_a.turned_back(normal),
+          .shift = pair.shift,
+          .rest = -gap,
+          .size = pair.size,
+          .source = pair_index};
+}
+
+int Stage::fences(const Tie& tie, std::array<Fence, 4>& fences) const {
+  const Pair& pair = pairs[tie.source];
+  int count = 0;
+  if (tie.form == Tie::Form::face) {
+    double width = 0;
+    if (tie.feature) {
+      const bool reversed = tie.feature->kind == Feature::Kind::face_of_b;
+      const Convex& piece = solids[reversed ? pair.b : pair.a].own;
+      if (piece.core == Core::plane) return 0;
+      const Index face = reversed ? tie.feature->of_b : tie.feature->of_a;
+      width = dot(piece.corners[piece.face_end(face)] - tie.on_a, left_of(tie.direction));
+    }
+    fences[count++] = {left_of(tie.direction)};
+    fences[count++] = {-left_of(tie.direction), false, -width};
+    return count;
+  }
+  for (const bool on_b : {false, true}) {
+    const Convex& piece = solids[on_b ? pair.b : pair.a].own;
+    if (piece.corners.size() == 1 || !tie.feature) continue;
+    const Index corner = on_b ? tie.feature->of_b : tie.feature->of_a;
+    for (const Index neighbour : {piece.previous(corner), piece.next(corner)}) {
+      const Vector edge = unit(piece.corners[neighbour] - piece.corners[corner]);
+      fences[count++] = {on_b ? edge : -edge, on_b};
+    }
+  }
+  return count;
+}
+
+ContactResult Stage::result_of(const Tie& tie, const Row& row) {
+  const Vector point = motion(tie.b).position + row.arm_b - row.normal * (radius_on_b(tie) + row.gap / 2);
+  const double rate = speed(tie, row);
+  ContactResult result{public_index(tie.a), public_index(tie.b), model->wrapped(point), row.normal, 0, rate, rate};
+  if (result.b < result.a) {
+    std::swap(result.a, result.b);
+    result.normal = -result.normal;
+  }
+  return result;
+}
+
+double Stage::radius_on_b(const Tie& tie) const {
+  if (!tie.feature) return 0;
+  const Pair& pair = pairs[tie.source];
+  return solids[solids[pair.b].body == tie.b ? pair.b : pair.a].own.radius;
+}
+
+void Stage::add_soft_impulses(Index leader) {
+  Island& island = islands[leader];
+  const Path& path = movers[leader].path;
+  for (Index i = 0; i < island.forces.size(); ++i) {
+    island.ties[i].compression.impulse += island.forces[i].integral_to(elapsed(path.start, now) / path.unit) * path.unit;
+  }
+  island.forces.clear();
+}
+
+std::string Stage::name(const Tie& tie) const {
+  const std::size_t a = public_index(tie.a);
+  const std::size_t b = public_index(tie.b);
+  return in_quotes(model->name(std::min(a, b))) + "-" + in_quotes(model->name(std::max(a, b)));
+}
+
+void Stage::give_up(const std::vector<Tie>& ties) const {
+  std::vector<std::string> names;
+  bool joints = false;
+  for (const Tie& tie : ties) {
+    if (std::find(names.begin(), names.end(), name(tie)) == names.end()) names.push_back(name(tie));
+    joints = joints || !tie.is_contact();
+  }
+  if (joints) {
+    refuse("at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop that body.",
+           to_double(now), listed(names, 6));
+  }
+  refuse("at time {}, moving walls crush bodies that cannot give way, at {}. Stop the walls or leave the bodies room.",
+         to_double(now), listed(names, 6));
+}
+
+void Stage::enrol(const std::vector<Index>& bodies) {
+  for (Index i = 0; i < bodies.size(); ++i) movers[bodies[i]].slot = i;
+}
+
+void Stage::scaled_push(const Mover& mover, const Vector& force, const Vector& torque, double* coordinates) const {
+  const Vector linear = force * mover.root_inverse_mass;
+  const Vector angular = torque * mover.root_inverse_moment;
+  coordinates[0] = linear.x;
+  coordinates[1] = linear.y;
+  coordinates[2] = angular.z;
+  if (dimension == 2) return;
+  coordinates[3] = linear.z;
+  coordinates[4] = angular.x;
+  coordinates[5] = angular.y;
+}
+
+Twist Stage::unscaled(const Mover& mover, const double* coordinates) const {
+  Twist twist{{coordinates[0], coordinates[1]}, {0, 0, coordinates[2]}};
+  if (dimension == 3) {
+    twist.linear.z = coordinates[3];
+    twist.angular.x = coordinates[4];
+    twist.angular.y = coordinates[5];
+  }
+  return {twist.linear * mover.root_inverse_mass, twist.angular * mover.root_inverse_moment};
+}
+
+void Stage::add_entries(const Tie& tie, const Row& row, SparseRows<double>& rows) const {
+  const auto add = [&](const Mover& mover, const Vector& force, const Vector& torque) {
+    if (mover.fixed) return;
+    std::array<double, 6> coordinates{};
+    scaled_push(mover, force, torque, coordinates.data());
+    for (Index k = 0; k < freedoms; ++k) {
+      if (coordinates[k] != 0) rows.add(mover.slot * freedoms + k, coordinates[k]);
+    }
+  };
+  add(movers[tie.a], -row.normal, -row.torque_a);
+  add(movers[tie.b], row.normal, row.torque_b);
+}
+
+} // namespace carom::detail

@@ -1,0 +1,32 @@
+#include "dynamics/rigid/tie.hpp"
+
+namespace carom::detail {
+
+Row Row::of(const Tie& tie, const Motion& a, const Motion& b) {
+  Row row;
+  row.arm_b = b.pose.turned(tie.on_b);
+  if (tie.form == Tie::Form::turn) {
+    const Vector direction = a.pose.turned(tie.direction);
+    row.torque_a = row.torque_b = cross(row.arm_b, direction);
+    row.gap = dot(direction, row.arm_b) - tie.rest;
+    return row;
+  }
+  row.arm_a = a.pose.turned(tie.on_a);
+  const Vector offset = (b.position - a.position + tie.shift) + (row.arm_b - row.arm_a);
+  if (tie.form == Tie::Form::face) {
+    row.normal = a.pose.turned(tie.direction);
+    row.arm_a += offset;
+    row.gap = dot(row.normal, offset) - tie.rest;
+  } else {
+    const double distance = length(offset);
+    const Vector parting = b.velocity - a.velocity;
+    // Points that coincide are about to lie along their motion.
+    row.normal = (distance > 0 ? offset / distance : is_zero(parting) ? Vector{1, 0} : unit(parting)) * tie.sense();
+    row.gap = (distance - tie.rest) * tie.sense();
+  }
+  row.torque_a = cross(row.arm_a, row.normal);
+  row.torque_b = cross(row.arm_b, row.normal);
+  return row;
+}
+
+} // namespace carom::detail

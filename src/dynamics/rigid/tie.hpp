@@ -1,0 +1,103 @@
+// Everything that acts between two bodies is made of ties: one measure of their relative place each,
+// and one force along it.
+#pragma once
+
+#include "dynamics/rigid/path.hpp"
+#include "geometry/convex.hpp"
+
+namespace carom::detail {
+
+/// A soft contact loads along its force curve, and unloads along a steeper one that returns e² of the
+/// energy (Liu, Zhao and Brogliato).
+struct Compression {
+  enum class Phase : std::uint8_t { loading, unloading, released };
+
+  Phase phase = Phase::released;
+  /// The deepest overlap so far.
+  double peak = 0;
+  /// The force is stiffness × (overlap - onset), or that to the power 1.5.
+  double onset = 0;
+  double impulse = 0;
+  double speed_before = 0;
+};
+
+struct Tie {
+  enum class Form : std::uint8_t {
+    /// The height of b's point over a's, along a direction that a carries.
+    face,
+    /// The distance between the points.
+    span,
+    /// The cosine between a's direction and `on_b`, whose length is a lever.
+    turn,
+  };
+  enum class Role : std::uint8_t { joint, contact, rope, spring, soft };
+
+  Form form = Form::face;
+  Role role = Role::contact;
+  /// Its gap is kept as it is. A contact or rope is held while it carries a force.
+  bool held = false;
+  Index a = 0;
+  Index b = 0;
+  /// In their bodies' frames.
+  Vector on_a{};
+  Vector on_b{};
+  Vector direction{};
+  /// To the periodic image of b.
+  Vector shift{};
+  /// The measure at which the gap is zero.
+  double rest = 0;
+  /// The length that its tolerances are shares of.
+  double size = 0;
+  /// A gap below this is an event; for a held tie, so is one above its opposite.
+  double floor = 0;
+  /// The joint, spring or pair that it comes from.
+  Index source = 0;
+  /// Its own place among the links, if it is one.
+  Index link = 0;
+  /// Of a contact. Without one, it holds only where it was made.
+  std::optional<Feature> feature{};
+  /// Of a spring or a soft contact.
+  double stiffness = 0;
+  double damping = 0;
+  Compression compression{};
+  /// It tends to open the gap.
+  double force = 0;
+
+  bool is_contact() const { return role == Role::contact || role == Role::soft; }
+  bool is_one_sided() const { return role == Role::contact || role == Role::rope; }
+  bool is_rigid() const { return role == Role::joint || is_one_sided(); }
+  /// A rope's gap opens as its ends come nearer.
+  double sense() const { return role == Role::rope ? -1 : 1; }
+};
+
+/// A tie at one moment. A unit force gives b `normal` and `torque_b`, and takes `normal` and
+/// `torque_a` from a.
+struct Row {
+  Vector normal;
+  Vector arm_a;
+  Vector arm_b;
+  Vector torque_a;
+  Vector torque_b;
+  double gap = 0;
+
+  static Row of(const Tie& tie, const Motion& a, const Motion& b);
+
+  double speed(const BodyState& a, const BodyState& b) const {
+    return dot(normal, b.velocity - a.velocity) + dot(torque_b, b.spin) - dot(torque_a, a.spin);
+  }
+  /// The size of the terms in that sum.
+  double speed_terms(const BodyState& a, const BodyState& b) const {
+    return size_of(a.velocity) + size_of(b.velocity) + size_of(torque_a) * size_of(a.spin) +
+           size_of(torque_b) * size_of(b.spin);
+  }
+};
+
+/// A contact's feature holds while direction · (b's point - a's point) stays above `least`.
+struct Fence {
+  /// Of unit length, in the frame of a or of b.
+  Vector direction;
+  bool on_b = false;
+  double least = 0;
+};
+
+} // namespace carom::detail
