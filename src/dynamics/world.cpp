@@ -76,7 +76,9 @@ struct World::Parts {
     model = std::move(next_model);
   }
 
-  void check_idle() const {
+  Vector shown(const Vector& position) const { return has_points_in_space(model->scene()) ? position : model->wrapped(position); }
+
+void check_idle() const {
     if (advancing) refuse("a listener may not advance or change the world that calls it.");
   }
 
@@ -225,7 +227,7 @@ const Scene& World::scene() const { return parts_->model->scene(); }
 BodyState World::state(std::size_t body) const {
   parts_->body(body);
   BodyState state = parts_->engine->state(static_cast<Index>(body));
-  if (!has_points_in_space(scene())) state.position = parts_->model->wrapped(state.position);
+  state.position = parts_->shown(state.position);
   return state;
 }
 
@@ -240,9 +242,11 @@ Result World::result() const {
                 .notes = tally.notes};
   result.scene.time = time();
   for (std::size_t i = 0; i < result.scene.bodies.size(); ++i) {
-    const BodyState now = state(i);
+    const BodyState now = parts_->engine->state(static_cast<Index>(i));
     Body& body = result.scene.bodies[i];
-    body.position = now.position;
+    body.position = parts_->shown(now.position);
+    // Along a periodic axis a body keeps on falling.
+    if (!is_fixed(body)) result.after.energy -= body.mass * dot(scene().gravity, now.position - body.position);
     body.velocity = now.velocity;
     body.angle = now.angle;
     body.orientation = now.orientation;

@@ -96,9 +96,12 @@ private:
   /// Their impulses start at `first` in the list.
   void stop_held_rows(std::size_t first) {
     projection_.clear();
+    double fastest = 0;
     for (const Index column : columns_) {
       local_[column] = static_cast<Index>(projection_.inverse_mass.size());
       projection_.inverse_mass.push_back(problem().inverse_mass[column]);
+      // The fastest motion that it adds, as a speed of the body's points.
+      fastest = std::max(fastest, std::abs(to_double(change_[column])) / std::sqrt(problem().unit_inverse_mass[column]));
     }
     for (const Index row : held_) {
       for (const auto& [column, value] : problem().rows[row]) {
@@ -108,8 +111,13 @@ private:
       }
       projection_.end_row(speed_change(row), problem().joint[row], problem().joint[row]);
     }
-    if (solver_.solve(projection_) != Verdict::solved) {
-      throw Error("the solver found no impulses for the joints. They are too near to depending on each other.");
+    bool solved = solver_.solve(projection_) == Verdict::solved;
+    if (!solved) { // rows that all but depend on each other disagree by a share of that
+      projection_.background_speed = fastest;
+      solved = solver_.solve(projection_) == Verdict::solved;
+    }
+    if (!solved) {
+      throw Unsolved("the solver found no impulses for the joints. They are too near to depending on each other.");
     }
     for (Index j = 0; j < columns_.size(); ++j) change_[columns_[j]] += solver_.answer().change[j];
     for (Index k = 0; k < held_.size(); ++k) impulses_[first + k].value += solver_.answer().impulse[k];

@@ -71,10 +71,15 @@ public:
   double plastic_step(std::span<const Index> rows) {
     if (rows.size() == 1 && state_->approaches(rows[0])) return single_step(rows[0], Real(0));
     if (plan(rows, [](Index) { return Goal<Real>{}; })) return take();
+    // Rows that all but depend on each other disagree by a share of their bodies' speeds, not of their own.
+    for (const Index row : rows) {
+      projection_.background_speed = std::max(projection_.background_speed, state_->problem().body_speed[row]);
+    }
+    if (solver_.solve(projection_) == Verdict::solved) return take();
     for (const Index row : rows) {
       if (state_->problem().wall_speed[row] != Real(0)) throw Crush({rows.begin(), rows.end()});
     }
-    throw Error("the solver found no impulses for an impact of " + std::to_string(rows.size()) +
+    throw Unsolved("the solver found no impulses for an impact of " + std::to_string(rows.size()) +
                 " contacts and joints. They are too near to locked, or the masses too unequal.");
   }
 

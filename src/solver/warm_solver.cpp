@@ -20,6 +20,7 @@ public:
 };
 
 long g_factors, g_solves, g_calls, g_analyses;
+extern long g_halvings, g_events[6]; struct Dump { ~Dump() { if (getenv("STAT")) fprintf(stderr, "calls %ld analyses %ld factors %ld solves %ld halvings %ld events %ld %ld %ld %ld %ld %ld\n", g_calls, g_analyses, g_factors, g_solves, g_halvings, g_events[0], g_events[1], g_events[2], g_events[3], g_events[4], g_events[5]); } } g_dump;
 double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; }
 
 namespace {

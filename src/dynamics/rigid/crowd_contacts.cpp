@@ -30,8 +30,7 @@ void CrowdContacts::start(const CrowdPlan& plan, const Instant& time, double dur
   }
 }
 
-bool CrowdContacts::still_holds(const Restraint& contact, double slack) {
-  const Tie& tie = contact.tie;
+bool CrowdContacts::holds(const Tie& tie, double slack) {
   std::array<Fence, 4> fences;
   const int count = stage_.fences(tie, fences);
   const Pose<double>& a = stage_.motion(tie.a).pose;
@@ -63,26 +62,32 @@ Separation CrowdContacts::entered_from(const Pair& pair, double allowed) {
   return best;
 }
 
-double CrowdContacts::update_pair(const NearPair& near, double travel, bool first) {
+bool CrowdContacts::keep_contacts(Index pair, double margin, double tolerance) {
+  // The more tries, the firmer a pressed contact stays, or two could take turns for ever.
+  const double firm = tries_ == 0 ? tolerance : near_share * stage_.pairs[pair].size * std::max(1, tries_ - 3);
+  bool loaded = false;
+  for (; next_earlier_ < earlier_.size() && earlier_[next_earlier_].tie.source == pair; ++next_earlier_) {
+    const Restraint& contact = earlier_[next_earlier_];
+    const Row row = stage_.row(contact.tie);
+    const bool pressed = contact.impulse > 0;
+    if ((pressed || row.gap < margin) && holds(contact.tie, pressed ? firm : tolerance)) {
+      contacts.emplace_back(contact).row = row;
+      loaded = loaded || pressed;
+    } else if (pressed && tries_ > 0) {
+      dropped.push_back(contact);
+    }
+  }
+  return loaded;
+}
+
+double CrowdContacts::update_pair(const NearPair& near, double travel) {
   const Pair& pair = stage_.pairs[near.pair];
   const double margin = near_share * pair.size + travel / 2;
   const bool had_contacts = next_earlier_ < earlier_.size() && earlier_[next_earlier_].tie.source == near.pair;
   if (!had_contacts && near.gap - travel > margin) return 0;
   const double tolerance = crowd_tolerance(stage_, pair.size, stage_.margins(pair));
-
   const std::size_t begin = contacts.size();
-  bool loaded = false;
-  for (; next_earlier_ < earlier_.size() && earlier_[next_earlier_].tie.source == near.pair; ++next_earlier_) {
-    const Restraint& contact = earlier_[next_earlier_];
-    const Row row = stage_.row(contact.tie);
-    const bool pressed = contact.impulse > 0;
-    if ((pressed || row.gap < margin) && still_holds(contact, pressed && !first ? near_share * pair.size : tolerance)) {
-      contacts.emplace_back(contact).row = row;
-      loaded = loaded || pressed;
-    } else if (pressed && !first) {
-      dropped.push_back(contact);
-    }
-  }
+  const bool loaded = keep_contacts(near.pair, margin, tolerance);
 
   const ConvexPair placed = stage_.placed(pair);
   Separation best = placed.separations(separations_);
@@ -91,7 +96,7 @@ double CrowdContacts::update_pair(const NearPair& near, double travel, bool firs
   if (!loaded && (overlap > 1 || could_pass)) {
     const Separation entry = entered_from(pair, pair.allowance + 4 * tolerance);
     features_.clear();
-    if (entry.gap > -infinity) placed.add_features(entry, 4 * tolerance, features_);
+    if (entry.gap > -(pair.allowance + 2 * travel + 8 * tolerance)) placed.add_features(entry, 4 * tolerance, features_);
     if (!features_.empty()) best = entry;
   }
   if (best.gap > margin) return overlap;
@@ -102,12 +107,15 @@ double CrowdContacts::update_pair(const NearPair& near, double travel, bool firs
     if (std::any_of(contacts.begin() + static_cast<std::ptrdiff_t>(begin), contacts.end(), same)) continue;
     const Tie tie = stage_.contact(near.pair, feature);
     const Row row = stage_.row(tie);
-    if (row.gap < margin) contacts.push_back({tie, row});
+    // Off the end of its face, a feature can show an overlap that is not there.
+    const bool real = row.gap >= best.gap - tolerance && (row.gap < -tolerance || holds(tie, tolerance));
+    if (real && row.gap < margin) contacts.push_back({tie, row});
   }
   return overlap;
 }
 
-double CrowdContacts::update(const std::vector<double>& travels, bool first) {
+double CrowdContacts::update(const std::vector<double>& travels, int tries) {
+  tries_ = tries;
   earlier_.swap(contacts);
   next_earlier_ = 0;
   contacts.clear();
@@ -120,7 +128,7 @@ double CrowdContacts::update(const std::vector<double>& travels, bool first) {
       const Mover& mover = stage_.movers[stage_.solids[solid].body];
       travel += mover.fixed ? (mover.path.is_still() ? 0 : pair.size / 4) : travels[mover.slot];
     }
-    deepest = std::max(deepest, update_pair(near, travel, first));
+    deepest = std::max(deepest, update_pair(near, travel));
   }
   return deepest;
 }

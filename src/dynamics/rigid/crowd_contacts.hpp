@@ -30,18 +30,22 @@ public:
   void start(const CrowdPlan& plan, const Instant& time, double duration);
   /// Follows the bodies to where they now are, each having gone as far as `travels`. Returns the deepest
   /// overlap beyond what the scene started with, as a share of what a step may leave.
-  double update(const std::vector<double>& travels, bool first);
+  double update(const std::vector<double>& travels, int tries);
 
   Motion motion_at_start(Index body) const;
 
 private:
-  double update_pair(const NearPair& near, double travel, bool first);
-  bool still_holds(const Restraint& contact, double slack);
+  double update_pair(const NearPair& near, double travel);
+  bool holds(const Tie& tie, double slack);
+  /// True if one of them is pressed.
+  bool keep_contacts(Index pair, double margin, double tolerance);
   Separation entered_from(const Pair& pair, double allowed);
 
   Stage& stage_;
   const CrowdPlan* plan_ = nullptr;
   Instant time_;
+  /// The places that the bodies have been tried in before.
+  int tries_ = 0;
   std::vector<Restraint> earlier_;
   std::size_t next_earlier_ = 0;
   std::vector<Separation> separations_;

@@ -81,8 +81,8 @@ double CrowdStep::speed(const Restraint& restraint, const std::vector<Twist>& ve
 }
 
 /// Brings the rows to where the bodies are being tried. Returns the worst miss, as a share of what is allowed.
-double CrowdStep::follow_restraints(bool first) {
-  double worst = contacts_.update(travels_, first);
+double CrowdStep::follow_restraints(int tries) {
+  double worst = contacts_.update(travels_, tries);
   for (const Restraint& contact : contacts_.dropped) push(contact.tie, contact.row, -contact.impulse);
   for (Restraint& link : links_) link.row = stage_.row(link.tie);
   // What the last step left is mended over a whole step, or it would take a great speed to mend it.
@@ -141,7 +141,7 @@ bool CrowdStep::find_positions() {
   };
   velocities_ = first_velocities_;
   place();
-  follow_restraints(true);
+  follow_restraints(0);
   kick();
   pull_springs([this](Index body) { return contacts_.motion_at_start(body); });
   for_each_restraint([this](const Restraint& restraint) { push(restraint.tie, restraint.row, restraint.impulse); });
@@ -154,8 +154,13 @@ bool CrowdStep::find_positions() {
     const bool solved = solve(duration_);
     std::size_t next = 0;
     for_each_restraint([&](Restraint& restraint) { restraint.impulse = rows_[next++].impulse; });
-    if (!place() || !solved) return false;
-    if (!(follow_restraints(false) <= 1)) continue;
+    static const bool debug = getenv("DBG2");
+    const bool placed = place();
+    if (!placed || !solved) { if (debug) fprintf(stderr, "  h=%g try %d placed %d solved %d\n", duration_, tries, placed, solved); return false; }
+    const double worst = follow_restraints(tries + 1);
+    if (debug) { fprintf(stderr, "  h=%g try %d worst %g\n", duration_, tries, worst);
+      if (getenv("DBG3")) for_each_restraint([&](Restraint& r) { fprintf(stderr, "     %u-%u f%d:%u,%u gap %g imp %g n %g %g\n", r.tie.a, r.tie.b, r.tie.feature ? int(r.tie.feature->kind) : -1, r.tie.feature ? r.tie.feature->of_a : 0, r.tie.feature ? r.tie.feature->of_b : 0, r.row.gap, r.impulse, r.row.normal.x, r.row.normal.y); }); }
+    if (!(worst <= 1)) continue;
     kick();
     pull_springs([this](Index body) { return stage_.motion(body); });
     return true;

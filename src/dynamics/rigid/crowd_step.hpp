@@ -28,7 +28,7 @@ private:
   void push(const Tie& tie, const Row& row, double impulse);
   bool place();
   double speed(const Restraint& restraint, const std::vector<Twist>& velocities) const;
-  double follow_restraints(bool first);
+  double follow_restraints(int tries);
   void add_row(const Restraint& restraint, double slack);
   bool solve(double duration);
   bool find_positions();

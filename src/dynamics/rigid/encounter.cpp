@@ -63,9 +63,17 @@ void Encounter::record_impact(const Tie& tie, const Row& row, double impulse, do
   }
 }
 
-void Encounter::follow_law(const Group& group, Tally& tally) {
+/// Past this many steps the bodies are wedged, and would take as many again at every moment to come.
+std::uint64_t Encounter::step_budget(const Group& group) const {
+  if (stage_.soft) return World::no_limit;
+  const auto [lightest, heaviest] = mass_range(stage_, group.bodies);
+  return static_cast<std::uint64_t>((2e4 + 500 * static_cast<double>(struck_.size())) * std::sqrt(std::min(heaviest / lightest, 1e16)));
+}
+
+bool Encounter::follow_law(const Group& group, Tally& tally) {
   ImpactOptions options = stage_.model->scene().options;
   options.trace = false;
+  const std::uint64_t own_limit = std::exchange(options.step_limit, std::min(options.step_limit, step_budget(group)));
   options.seed += stage_.impacts++; // or every impact would draw the same order
   const auto name = [&](Index row) { return stage_.name(group.ties[struck_[row]]); };
   try {
@@ -75,8 +83,13 @@ void Encounter::follow_law(const Group& group, Tally& tally) {
     std::vector<Tie> crushed;
     for (const Index row : crush.rows) crushed.push_back(group.ties[struck_[row]]);
     stage_.give_up(crushed);
+  } catch (const Unsolved&) {
+    return false;
   }
   const ImpactState<double>& state = resolver_.result();
+  const bool guarded_anyway = options.law == Law::serial || options.law == Law::hybrid;
+  const auto is_limit = [](const Note& note) { return note.code == "limit"; };
+  if (options.step_limit < own_limit && !guarded_anyway && std::any_of(state.notes.begin(), state.notes.end(), is_limit)) return false;
   bool elastic = true;
   for (Index row = 0; row < struck_.size(); ++row) {
     const Tie& tie = group.ties[struck_[row]];
@@ -95,6 +108,7 @@ void Encounter::follow_law(const Group& group, Tally& tally) {
   tally.collisions += state.collisions;
   tally.residual = std::max(tally.residual, resolver_.residual());
   add_notes(tally.notes, notes_of(resolver_, name));
+  return true;
 }
 
 /// A held contact keeps its gap, unless that is only what it sank or drifted. Then it is drawn to zero.
@@ -129,8 +143,7 @@ const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
   });
   if (approaches || !outcome_.settled) {
     pose_impact(group, outcome_.settled);
-    follow_law(group, tally);
-    outcome_.settled = settle(group, tally);
+    outcome_.settled = follow_law(group, tally) && settle(group, tally);
   }
   fix_gaps(group);
   return outcome_;

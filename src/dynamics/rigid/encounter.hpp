@@ -31,7 +31,9 @@ public:
 private:
   bool settle(Group& group, Tally& tally);
   void pose_impact(const Group& group, bool with_loads);
-  void follow_law(const Group& group, Tally& tally);
+  std::uint64_t step_budget(const Group& group) const;
+  /// False if the solver failed or the budget ran out, and nothing has changed.
+  bool follow_law(const Group& group, Tally& tally);
   void record_impact(const Tie& tie, const Row& row, double impulse, double after);
   void fix_gaps(Group& group);
 

@@ -25,14 +25,10 @@ void Glide::factor() {
     problem_.rows.end_row();
   }
   if (held_.empty()) return;
-  double lightest = infinity;
-  double heaviest = 0;
   for (const Index body : island_->bodies) {
-    const double mass = stage_.movers[body].mass;
-    lightest = std::min(lightest, mass);
-    heaviest = std::max(heaviest, mass);
-    problem_.inverse_mass.insert(problem_.inverse_mass.end(), stage_.freedoms, mass);
+    problem_.inverse_mass.insert(problem_.inverse_mass.end(), stage_.freedoms, stage_.movers[body].mass);
   }
+  const auto [lightest, heaviest] = mass_range(stage_, island_->bodies);
   const auto factor_with = [this](SparseResponse<double>& response) {
     response_ = &response;
     response.assemble(problem_);
@@ -107,7 +103,7 @@ void Glide::hold_term(int k) {
 bool Glide::is_at_rest(const Pace& pace) const {
   const Precision& precision = stage_.precision;
   const double acceleration = pace.acceleration + square(pace.spring_rate) * pace.size / 1000;
-  const double slow = precision.still * std::sqrt(acceleration * pace.size);
+  const double slow = precision.still * std::max(pace.speed, std::sqrt(acceleration * pace.size));
   for (Index i = 0; i < expansion_.members().size(); ++i) {
     const Expansion::Member& member = expansion_.members()[i];
     const Mover& mover = stage_.movers[member.body];

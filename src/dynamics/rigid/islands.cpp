@@ -9,7 +9,8 @@ namespace carom::detail {
 
 double knob(const char* name, double usual);
 bool RigidEngine::is_strained(const Group& group) {
-  const double step = Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision);
+  const Pace pace = Pace::of(stage_, group.bodies, group.ties);
+  const double step = pace.crowd_step(stage_.precision);
   const double relief = (strain_relief + static_cast<double>(group.ties.size())) / step;
   double strain = 0;
   bool released = false;
@@ -20,6 +21,7 @@ bool RigidEngine::is_strained(const Group& group) {
   }
   for (const Index body : group.bodies) {
     stage_.movers[body].strain = strain;
+    stage_.movers[body].top_speed = std::max(stage_.movers[body].top_speed, pace.speed);
     stage_.movers[body].strained_at = stage_.now;
   }
   return strain > most_strain && !released;

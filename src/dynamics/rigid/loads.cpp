@@ -20,6 +20,8 @@ void Loads::start(Group& group, const std::vector<Row>& rows) {
   openings_.clear();
   candidates_.clear();
   acceleration_ = pace.acceleration;
+  mass_ = 0;
+  for (const Index body : group.bodies) mass_ += stage_.movers[body].mass;
   for (Index i = 0; i < group.ties.size(); ++i) {
     Tie& tie = group.ties[i];
     tie.force = expansion_.track(i).force[0];
@@ -28,6 +30,7 @@ void Loads::start(Group& group, const std::vector<Row>& rows) {
     if (tie.is_rigid()) acceleration_ = std::max(acceleration_, tie.role == Tie::Role::joint ? std::abs(openings_[i]) : -openings_[i]);
   }
   noise_ = stage_.precision.still * std::max(pace.speed, std::sqrt(acceleration_ * pace.size));
+  wedged_force_ = 1e5 * mass_ * (acceleration_ + square(pace.speed) / pace.size);
 }
 
 void Loads::add_row(Index tie, double slack, bool equality) {
@@ -90,10 +93,12 @@ Flags Loads::loaded(const Group& group) const {
 bool Loads::stop_held_ties() {
   problem_.clear();
   bool moving = false;
+  double fastest = noise_;
   for (const Index i : candidates_) {
     const Tie& tie = group_->ties[i];
     if (!tie.held && std::abs(speeds_[i]) > noise_) continue;
     add_row(i, speeds_[i], tie.held);
+    fastest = std::max(fastest, std::abs(speeds_[i]));
     const double terms = (*rows_)[i].speed_terms(stage_.motion(tie.a), stage_.motion(tie.b));
     problem_.background_speed = std::max(problem_.background_speed, terms);
     moving = moving || (tie.held ? std::abs(speeds_[i]) : -speeds_[i]) > 8 * epsilon * terms;
@@ -102,12 +107,14 @@ bool Loads::stop_held_ties() {
   if (!moving) return true;
   if (solver_.solve(problem_) != Verdict::solved) return false;
   const std::vector<double>& change = solver_.answer().change;
+  for (const double part : change) stopped_energy_ += square(part) / 2;
+  // Ties that all but depend on each other can turn a tiny speed into a great change.
+  if (stopped_energy_ > 1e3 * mass_ * square(fastest)) return false;
   for (Index k = 0; k < group_->bodies.size(); ++k) {
     const Twist twist = stage_.unscaled(stage_.movers[group_->bodies[k]], &change[k * stage_.freedoms]);
     stage_.motion(group_->bodies[k]).velocity += twist.linear;
     stage_.motion(group_->bodies[k]).spin += twist.angular;
   }
-  for (const double part : change) stopped_energy_ += square(part) / 2;
   return true;
 }
 
@@ -136,7 +143,8 @@ bool Loads::settle(Group& group, const std::vector<Row>& rows) {
   sum_loads();
   for (const Index i : candidates_) {
     Tie& tie = group.ties[i];
-    const bool sunk = rows[i].gap < -stage_.margins(tie).sink / 2;
+    if (std::abs(tie.force) > wedged_force_) return false;
+const bool sunk = rows[i].gap < -stage_.margins(tie).sink / 2;
     tie.held = tie.held || tie.force > (sunk ? 0 : least_held * load_on(tie));
   }
   return stop_held_ties();

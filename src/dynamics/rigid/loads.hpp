@@ -50,6 +50,9 @@ private:
   std::vector<Index> candidates_;
   std::vector<double> body_loads_;
   double noise_ = 0;
+  double mass_ = 0;
+  /// A force this great comes from ties that are all but locked.
+  double wedged_force_ = 0;
   double acceleration_ = 0;
   std::uint64_t stopped_ = 0;
   double stopped_energy_ = 0;

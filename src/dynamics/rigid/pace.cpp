@@ -6,13 +6,21 @@ double fastest_point(const Mover& mover, const BodyState& state) {
   return length(state.velocity) + (is_zero(state.spin) ? 0 : length(state.spin) * mover.arm);
 }
 
+std::pair<double, double> mass_range(const Stage& stage, const std::vector<Index>& bodies) {
+  std::pair range{infinity, 0.0};
+  for (const Index body : bodies) {
+    range = {std::min(range.first, stage.movers[body].mass), std::max(range.second, stage.movers[body].mass)};
+  }
+  return range;
+}
+
 Pace Pace::of(Stage& stage, const std::vector<Index>& bodies, const std::vector<Tie>& ties) {
   Pace pace;
   for (const Index body : bodies) {
     const Mover& mover = stage.movers[body];
     const Twist free = stage.free_acceleration(mover);
     pace.size = std::min(pace.size, mover.size);
-    pace.speed = std::max(pace.speed, fastest_point(mover, stage.motion(body)));
+    pace.speed = std::max({pace.speed, fastest_point(mover, stage.motion(body)), mover.top_speed / 1000});
     pace.acceleration = std::max(pace.acceleration, length(free.linear) + size_of(free.angular) * mover.size);
   }
   for (const Tie& tie : ties) {

@@ -8,7 +8,7 @@ namespace carom::detail {
 struct Pace {
   /// The smallest.
   double size = infinity;
-  /// The fastest of any point.
+  /// The fastest of any point, and never so low that round-off would set the pace.
   double speed = 0;
   /// The largest that gravity and outside forces give.
   double acceleration = 0;
@@ -27,5 +27,7 @@ struct Pace {
 inline double crowd_stride(const Precision& precision) { return std::min(5 * precision.crowd_step, 0.2); }
 
 double fastest_point(const Mover& mover, const BodyState& state);
+/// The lightest and the heaviest.
+std::pair<double, double> mass_range(const Stage& stage, const std::vector<Index>& bodies);
 
 } // namespace carom::detail

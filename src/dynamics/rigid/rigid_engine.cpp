@@ -97,7 +97,12 @@ void RigidEngine::advance_to(double time, std::uint64_t collision_limit) {
     check_progress(next, endless);
     stage_.now = next;
     books_.time = std::max(books_.time, to_double(next));
+    static const bool monitor = getenv("DBGE");
+    const auto energy = [&] { double e = 0; for (Index b : moving_bodies()) { auto s = state(b); auto& m = stage_.movers[b]; e += m.mass * (length_squared(s.velocity) / 2 - dot(stage_.model->scene().gravity, s.position)) + m.moment * length_squared(s.spin) / 2; } return e; };
+    static double last = 0;
+    if (monitor) { double e = energy(); if (e > last + 1e-9 * std::abs(last)) fprintf(stderr, "GAIN before %g\n", e - last); last = e; }
     handle(stage_.agenda.first());
+    if (monitor) { double e = energy(); if (e > last + 1e-9 * std::abs(last)) fprintf(stderr, "GAIN in %g\n", e - last); last = e; }
   }
 }
 

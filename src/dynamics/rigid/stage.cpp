@@ -169,7 +169,12 @@ void Stage::give_up(const std::vector<Tie>& ties) const {
     if (std::find(names.begin(), names.end(), name(tie)) == names.end()) names.push_back(name(tie));
     joints = joints || !tie.is_contact();
   }
-  if (joints) {
+  const auto drives = [](const Mover& mover) { return mover.fixed && !mover.path.is_still(); };
+  if (std::none_of(movers.begin(), movers.end(), drives)) {
+    refuse("at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some play.",
+           to_double(now), listed(names, 6));
+  }
+if (joints) {
     refuse("at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop that body.",
            to_double(now), listed(names, 6));
   }

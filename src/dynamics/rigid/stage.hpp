@@ -64,6 +64,8 @@ struct Mover {
   /// The work lately spent on its impacts, less what time has paid off.
   double strain = 0;
   Instant strained_at;
+  /// The fastest that it, or anything that it met, has gone. Round-off of this is left when it stops.
+  double top_speed = 0;
   /// The steps that it has still to take in a crowd.
   int unrest = 0;
   /// Finite if its last one had to be shortened.

@@ -1,0 +1,173 @@
+#include "support/random_worlds.hpp"
+
+#include "geometry/piece_touch.hpp"
+#include "scene/keywords.hpp"
+#include "scene/model.hpp"
+
+#include <fmt/core.h>
+
+namespace carom::test {
+
+using namespace detail;
+
+namespace {
+
+/// Each fits a circle of radius 0.7 about its centre of mass.
+Shape random_shape(Random& random) {
+  const double scale = random.uniform(0.4, 1);
+  switch (random.below(8)) {
+  case 0: return Shape::ball(0.6 * scale);
+  case 1: return Shape::segment({-0.45 * scale, 0}, {0.45 * scale, 0}, random.uniform(0.03, 0.2));
+  case 2: return Shape::box({1.3 * scale, random.uniform(0.02, 0.2)});
+  case 3: {
+    std::vector<Vector> vertices; // a star, which may be concave
+    const std::size_t count = 3 + random.below(5);
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto [sine, cosine] = sine_cosine(2 * pi * static_cast<double>(i) / static_cast<double>(count));
+      vertices.push_back(Vector{cosine, sine} * random.uniform(0.2, 0.52));
+    }
+    return Shape::polygon(vertices);
+  }
+  case 4:
+    return Shape::compound({{Shape::box({0.8, 0.2}), {0, -0.2}}, {Shape::box({0.2, 0.4}), {-0.3, 0.1}}, {Shape::ball(0.15), {0.3, 0.05}}});
+  case 5: return Shape::ball(0.5);
+  default: return Shape::box({random.uniform(0.3, 0.95), random.uniform(0.3, 0.95)});
+  }
+}
+
+void scatter(Random& random, Scene& scene, std::size_t count, int columns) {
+  for (int i = 0; scene.bodies.size() < count; ++i) {
+    if (random.uniform() < 0.2) continue;
+    const int row = i / columns;
+    scene.bodies.push_back({.shape = random_shape(random),
+                            .position = {0.75 + 1.5 * (i % columns), 0.75 + 1.5 * row},
+                            .velocity = random_vector(random, 2) * 2.0,
+                            .angle = random.uniform(-3, 3),
+                            .spin = {0, 0, 3 * random.normal()}});
+    if (row > 0 || random.uniform() > 0.2 || scene.bodies.size() == 1) continue;
+    Body& body = scene.bodies.back();
+    body.fixed = true;
+    body.velocity = body.spin = {};
+  }
+}
+
+/// Unit boxes and balls in exact touch, so that corners coincide and contacts are redundant.
+void stack(Random& random, Scene& scene, std::size_t count, int columns) {
+  std::vector<double> heights(columns, 0);
+  while (scene.bodies.size() < count) {
+    const std::size_t column = random.below(columns);
+    const double lift = random.uniform() < 0.15 ? 0.5 : 0;
+    Body body{.shape = random.uniform() < 0.7 ? Shape::box({1, 1}) : Shape::ball(0.5),
+              .position = {0.5 + static_cast<double>(column), heights[column] + lift + 0.5}};
+    if (random.uniform() < 0.3) body.velocity = {std::round(2 * random.normal()), std::round(random.normal())};
+    heights[column] += lift + 1;
+    scene.bodies.push_back(body);
+  }
+}
+
+void link(Random& random, Scene& scene) {
+  const std::size_t count = scene.bodies.size();
+  const std::size_t a = random.below(count);
+  const std::size_t b = random.uniform() < 0.6 ? (a + 1) % count : ground;
+  if (scene.bodies[a].fixed) return;
+  const Vector on_a = scene.bodies[a].position + random_vector(random, 2) / 5.0;
+  const Vector on_b = b == ground ? on_a + Vector{random.normal(), 1.5} : scene.bodies[b].position + random_vector(random, 2) / 5.0;
+  const std::array kinds{JointKind::pin, JointKind::weld, JointKind::slider, JointKind::rod, JointKind::rope};
+  const std::size_t kind = random.below(kinds.size() + 1);
+  if (kind == kinds.size()) {
+    scene.springs.push_back({a, b, {on_a, on_b}, random.uniform(5, 100), random.uniform(0, 2), std::max(0.0, random.normal())});
+    return;
+  }
+  scene.joints.push_back({kinds.at(kind), a, b, {on_a, on_b}, random_vector(random, 2)});
+  if (kinds.at(kind) == JointKind::rope) scene.joints.back().length = length(on_b - on_a) + std::max(0.0, random.normal());
+}
+
+/// How far any joint's two points, or a rod's length, have drifted.
+double joint_drift(const Scene& start, const Scene& now) {
+  double drift = 0;
+  for (const Joint& joint : start.joints) {
+    const auto carried = [&](std::size_t body, const Vector& point) {
+      return body == ground ? point : pose_of(now.bodies[body]).placed(pose_of(start.bodies[body]).turned_back(point - start.bodies[body].position));
+    };
+    const Vector offset = carried(joint.b, joint.points[has_two_points(joint.kind) ? 1 : 0]) - carried(joint.a, joint.points[0]);
+    const double first_length = length(joint.points[1] - joint.points[0]);
+    const Vector axis = carried(joint.a, joint.points[0] + joint.axis) - carried(joint.a, joint.points[0]);
+    switch (joint.kind) {
+    case JointKind::rod: drift = std::max(drift, std::abs(length(offset) - first_length)); break;
+    case JointKind::rope: drift = std::max(drift, length(offset) - joint.length.value_or(first_length)); break;
+    case JointKind::slider: drift = std::max(drift, length(cross(offset, unit(axis)))); break;
+    default: drift = std::max(drift, length(offset));
+    }
+  }
+  return drift;
+}
+
+} // namespace
+
+Scene random_world(std::uint64_t seed) {
+  Random random(seed);
+  Scene scene;
+  scene.options.law = laws()[seed % 3 == 0 ? seed / 3 % laws().size() : 0].law;
+  scene.restitution = std::array{0.0, 1.0, 0.5, random.uniform(), random.uniform()}.at(seed % 5);
+  if (seed % 7 != 0) scene.gravity = {seed % 7 == 1 ? random.normal() : 0, -10};
+  const int columns = 2 + static_cast<int>(random.below(3));
+  const std::size_t count = 2 + random.below(9);
+  const bool stacked = seed % 4 == 3;
+  (stacked ? stack : scatter)(random, scene, count, columns);
+  double top = 0;
+  const double mass_ratio = seed % 11 == 0 ? 1e4 : 10;
+  for (Body& body : scene.bodies) {
+    top = std::max(top, body.position.y + 2);
+    if (!stacked || seed % 8 == 3) body.mass = std::pow(mass_ratio, random.uniform());
+    if (seed % 13 == 0) body.surface.restitution = random.uniform();
+  }
+  const bool periodic = seed % 9 == 4;
+  scene.domain = Domain{{0, 0}, {(stacked && seed % 16 < 8 ? 1 : 1.5) * columns, top}, {periodic, false}};
+  for (std::size_t links = random.below(2) * random.below(5); links > 0; --links) link(random, scene);
+  return scene;
+}
+
+double deepest_overlap(const Scene& scene) {
+  const Model<double> model(scene);
+  std::vector<Piece<double>> pieces;
+  for (Index i = 0; i < model.body_count(); ++i) model.add_pieces_of(i, pieces);
+  const auto can_meet = [&](Index a, Index b) {
+    const auto joins = [&](const Joint& joint) { return !has_two_points(joint.kind) && std::minmax<std::size_t>(a, b) == std::minmax(joint.a, joint.b); };
+    return a != b && !(is_fixed(model.body(a)) && is_fixed(model.body(b))) && std::none_of(scene.joints.begin(), scene.joints.end(), joins);
+  };
+  double deepest = 0;
+  std::vector<Touch<double>> touches;
+  for (const Piece<double>& a : pieces) {
+    for (const Piece<double>& b : pieces) {
+      if (a.core == Core::plane || !can_meet(a.body, b.body)) continue;
+      const bool plane = b.core == Core::plane;
+      for_each_image(plane ? a.bounds() : b.bounds(), a.bounds(), model.period(), [&](const Vector& counts) {
+        touches.clear();
+        touch_pieces(a, b.shifted(image_shift(counts, model.period())), {0, 0}, touches);
+        for (const Touch<double>& touch : touches) deepest = std::max(deepest, -touch.gap / std::min(model.size(a.body), model.size(b.body)));
+      });
+    }
+  }
+  return deepest;
+}
+
+std::string broken_guarantee(const Scene& scene, double until, int looks) {
+  World world(scene);
+  double mass = 0;
+  double size = 0;
+  for (const Body& body : scene.bodies) mass += is_fixed(body) ? 0 : body.mass;
+  for (Index i = 0; i < scene.bodies.size(); ++i) size = std::max(size, is_fixed(scene.bodies[i]) ? 0 : Model<double>(scene).size(i));
+  for (int look = 1; look <= looks; ++look) {
+    world.advance_to(until * look / looks);
+    const Result result = world.result();
+    const double gain = (result.after.energy - result.before.energy) / (std::abs(result.before.energy) + mass * length(scene.gravity) * size);
+    if (gain > 1e-9) return fmt::format("energy gained by time {}: {}", world.time(), gain);
+    const double overlap = deepest_overlap(result.scene);
+    if (!(overlap <= 1e-6)) return fmt::format("overlap at time {}: {}", world.time(), overlap);
+    const double drift = joint_drift(world.scene(), result.scene) / size;
+    if (!(drift <= 1e-6)) return fmt::format("a joint drifted by time {}: {}", world.time(), drift);
+  }
+  return "";
+}
+
+} // namespace carom::test
