@@ -64,10 +64,7 @@ public:
       for (int i = 0; i < N; ++i) matrix_[block][j][i] += left[i] * (weight * right[j]);
     }
   }
-  void clear(Index column, Index block) {
-    stale_[column] = 1;
-    matrix_[block] = {};
-  }
+  
 
   void factor() {
     for (Index column = 0; column < stale_.size(); ++column) {

@@ -19,37 +19,34 @@ public:
   bool analysed = false;
 };
 
-long g_factors, g_solves, g_calls, g_analyses;
-extern long g_halvings, g_events[6]; struct Dump { ~Dump() { if (getenv("STAT")) fprintf(stderr, "calls %ld analyses %ld factors %ld solves %ld halvings %ld events %ld %ld %ld %ld %ld %ld\n", g_calls, g_analyses, g_factors, g_solves, g_halvings, g_events[0], g_events[1], g_events[2], g_events[3], g_events[4], g_events[5]); } } g_dump;
-double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; }
+
 
 namespace {
 
 template <int N> class SpringMethod final : public WarmSolver::Method {
 public:
   bool solve(std::vector<BlockRow>& rows, double tolerance, double ideal) override {
-    static const double first_stiffness = knob("K0", 1e4), growth = knob("KG", 30);
-    static const int sweeps = knob("SW", 10);
-    ++g_calls;
+    
     load(rows);
     for (int sweep = 0; sweep < sweeps && springs_.size() > 16; ++sweep) relax();
-    stiffness_ = first_stiffness * heaviest;
-    forget_factor();
+    for (Spring& spring : springs_) spring.slack += speed(spring, change_);
+    set_stiffness(first_stiffness * heaviest);
     budget_ = 200 + static_cast<int>(bodies / 4);
     double worst = infinity;
-    for (int round = 0; round < most_rounds && budget_ > 0; ++round) {
+    for (int round = 0; round < most_rounds; ++round) {
       const double before = worst;
-      const bool settled = balance(tolerance);
+      const bool balanced = balance(worst <= tolerance ? ideal : tolerance / 2);
       worst = tighten();
-      const bool slow = !(worst < before / 8);
-      if (!settled) continue;
-      if (worst <= ideal || (worst <= tolerance && (slow || refactored_))) break;
+      if (!balanced) worst = before <= tolerance ? worst : infinity;
+      const bool slow = !(worst < before / 8); 
+ if (!balanced || worst <= ideal || (worst <= tolerance && (slow || refactored_))) break;
       if (!slow || worst <= tolerance) continue;
-      if (stiffness_ >= most_stiffness * heaviest && worst > 0.9 * before) break;
-      if (stiffness_ >= most_stiffness * heaviest) continue;
-      stiffness_ *= growth;
-      worst = infinity;
-      forget_factor();
+      if (stiffness_ < most_stiffness * heaviest) {
+        set_stiffness(stiffness_ * 30);
+        worst = infinity;
+      } else if (!(worst < 0.9 * before)) {
+        break;
+      }
     }
     for (std::size_t i = 0; i < rows.size(); ++i) {
       rows[i].impulse = springs_[i].preload;
@@ -63,6 +60,10 @@ public:
 private:
   using Column = std::array<double, N>;
   static constexpr int most_rounds = 40;
+  static constexpr int sweeps = 8;
+  static constexpr int most_setbacks = 4;
+  /// In units of the heaviest mass. Stiffer springs need fewer rounds, and more steps in each.
+  static constexpr double first_stiffness = 3e3;
   static constexpr double most_stiffness = 1e9;
 
   struct Spring {
@@ -71,7 +72,8 @@ private:
     Index b = 0;
     Index block = no_index;
     bool equality = false;
-    bool in_factor = false;
+    /// As the factor has it.
+    bool presses = false;
     Column on_a{};
     Column on_b{};
     double slack = 0;
@@ -80,6 +82,8 @@ private:
     double applied = 0;
     /// Of the slack, along the Newton step.
     double rate = 0;
+    /// The speed that a unit impulse gives it.
+    double response = 0;
     double inverse_response = 0;
   };
 
@@ -111,6 +115,7 @@ private:
       if (both && spring.block == no_index) return false;
       double response = 0;
       for (int k = 0; k < N; ++k) response += square(spring.on_a[k]) + square(spring.on_b[k]);
+      spring.response = response;
       spring.inverse_response = response > 0 ? 1 / response : 0;
       springs_.push_back(spring);
     }
@@ -125,7 +130,7 @@ private:
       const BlockPattern::Edge edge{row.a, row.b};
       if (row.a != no_index && row.b != no_index && (edges_.empty() || edges_.back() != edge)) edges_.push_back(edge);
     }
-    ++g_analyses;
+    
     pattern_.analyse(bodies, edges_);
     analysed = take_rows(rows);
   }
@@ -138,34 +143,57 @@ private:
       push(spring, impulse - spring.preload, change_);
       spring.preload = impulse;
     }
-    relaxed_ = true;
+    
   }
 
-  void forget_factor() {
+  /// Guesses that the springs with a preload press, and those that are compressed.
+  void set_stiffness(double stiffness) {
+    stiffness_ = stiffness;
     factor_.reset(pattern_);
     for (Spring& spring : springs_) {
-      spring.in_factor = false;
-      if (relaxed_) spring.slack += speed(spring, change_);
+      spring.presses = false;
+      set_pressing(spring, spring.equality || spring.preload > 0 || spring.slack < 0);
     }
-    relaxed_ = false;
   }
 
-  /// Makes the factor that of the springs that now press. True if they have changed.
-  bool follow_springs() {
-    bool changed = false;
-    for (std::size_t i = 0; i < springs_.size(); ++i) {
-      Spring& spring = springs_[i];
-      const bool presses = spring.equality || force(spring, spring.slack) > 0;
-      if (presses == spring.in_factor) continue;
-      spring.in_factor = presses;
-      changed = true;
-      const double weight = presses ? stiffness_ : -stiffness_;
-      factor_.add(spring.a, pattern_.start[spring.a], weight, spring.on_a.data(), spring.on_a.data());
-      if (spring.block == no_index) continue;
-      factor_.add(spring.b, pattern_.start[spring.b], weight, spring.on_b.data(), spring.on_b.data());
-      factor_.add(spring.a, spring.block, weight, spring.on_b.data(), spring.on_a.data());
+  void set_pressing(Spring& spring, bool presses) {
+    if (presses == spring.presses) return;
+    spring.presses = presses;
+    const double weight = presses ? stiffness_ : -stiffness_;
+    factor_.add(spring.a, pattern_.start[spring.a], weight, spring.on_a.data(), spring.on_a.data());
+    if (spring.block == no_index) return;
+    factor_.add(spring.b, pattern_.start[spring.b], weight, spring.on_b.data(), spring.on_b.data());
+    factor_.add(spring.a, spring.block, weight, spring.on_b.data(), spring.on_a.data());
+  }
+
+  /// How far, as a speed, a spring at this slack would be from pressing or not as the factor has it.
+  double misjudged(const Spring& spring, double slack) const {
+    if (spring.equality) return 0;
+    if (!spring.presses) return spring.preload / stiffness_ - slack;
+    return (stiffness_ * slack - spring.preload) * spring.response;
+  }
+
+  /// Finds the step to where the springs that the factor has would balance.
+  void find_step() {
+    
+    factor_.factor();
+    step_.resize(bodies);
+    for (Index j = 0; j < bodies; ++j) {
+      for (int k = 0; k < N; ++k) step_[j][k] = -change_[j][k];
     }
-    return changed;
+    for (const Spring& spring : springs_) {
+      const double amount = (spring.presses ? spring.preload - stiffness_ * spring.slack : 0) - spring.applied;
+      if (amount != 0) push(spring, amount, step_);
+    }
+    factor_.solve(step_);
+    for (Spring& spring : springs_) spring.rate = speed(spring, step_);
+  }
+
+  void take_step(double length) {
+    for (Index j = 0; j < bodies; ++j) {
+      for (int k = 0; k < N; ++k) change_[j][k] += length * step_[j][k];
+    }
+    for (Spring& spring : springs_) spring.slack += length * spring.rate;
   }
 
   /// The length along `step_` at which the energy is least. Its slope is piecewise linear.
@@ -198,35 +226,26 @@ private:
     return length;
   }
 
-  /// Newton's method on the springs. False if it stopped before they balance.
+  /// Newton's method on the springs. Whole steps are far quicker but can cycle, so after some setbacks
+  /// it goes only as far as the energy falls. False if it ran out of steps.
   bool balance(double tolerance) {
-    static const int inner = knob("IN", 1000);
+    
     refactored_ = false;
-    bool changed = follow_springs();
-    for (int steps = 0; budget_-- > 0 && steps < inner; ++steps) {
-      refactored_ = refactored_ || (changed && steps > 0);
-      g_factors += changed; ++g_solves;
-      factor_.factor();
-      step_.resize(bodies);
-      for (Index j = 0; j < bodies; ++j) {
-        for (int k = 0; k < N; ++k) step_[j][k] = -change_[j][k];
-      }
-      for (const Spring& spring : springs_) push(spring, force(spring, spring.slack) - spring.applied, step_);
-      factor_.solve(step_);
-      double largest = 0;
-      bool crosses = false;
+    std::size_t fewest = springs_.size() + 1;
+    for (int setbacks = 0; budget_-- > 0;) {
+      find_step();
+      std::size_t wrong = 0;
+      for (const Spring& spring : springs_) wrong += misjudged(spring, spring.slack + spring.rate) > tolerance ? 1 : 0;
+      setbacks += wrong >= fewest ? 1 : 0;
+      fewest = std::min(fewest, wrong);
+      const bool careful = wrong > 0 && setbacks >= most_setbacks;
+      take_step(careful ? best_length() : 1);
+      
+      if (wrong == 0) return true;
+      refactored_ = true; 
       for (Spring& spring : springs_) {
-        spring.rate = speed(spring, step_);
-        largest = std::max(largest, std::abs(spring.rate));
-        crosses = crosses || (!spring.equality && (force(spring, spring.slack + spring.rate) > 0) != spring.in_factor);
+        if (misjudged(spring, spring.slack) > (careful ? 0 : tolerance / 8)) set_pressing(spring, !spring.presses);
       }
-      const double length = crosses ? best_length() : 1;
-      for (Index j = 0; j < bodies; ++j) {
-        for (int k = 0; k < N; ++k) change_[j][k] += length * step_[j][k];
-      }
-      for (Spring& spring : springs_) spring.slack += length * spring.rate;
-      if (!crosses || !(largest > 1e-3 * tolerance)) return true;
-      changed = follow_springs();
     }
     return false;
   }
@@ -235,7 +254,7 @@ private:
   double tighten() {
     double worst = 0;
     for (Spring& spring : springs_) {
-      spring.preload = force(spring, spring.slack);
+      spring.preload = spring.presses ? force(spring, spring.slack) : 0;
       const double violation = spring.preload != 0 ? std::abs(spring.slack) : -spring.slack;
       worst = violation <= worst ? worst : violation; // a NaN stays
     }
@@ -250,7 +269,7 @@ private:
   std::vector<Column> step_;
   double stiffness_ = 0;
   int budget_ = 0;
-  bool relaxed_ = false;
+  
   bool refactored_ = false;
 };
 

@@ -2,7 +2,7 @@
 // the last one's impulses. Every mass is 1, and every row joins at most two bodies.
 //
 // It is an augmented Lagrangian method. Each row is a stiff one-sided spring, preloaded with its present
-// impulse. Newton's method with an exact line search finds where the springs balance, their forces
+// impulse. Newton's method finds which springs press and where they balance, their forces
 // become the new impulses, and a few such rounds remove the give.
 #pragma once
 

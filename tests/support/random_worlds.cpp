@@ -91,7 +91,7 @@ double joint_drift(const Scene& start, const Scene& now) {
     };
     const Vector offset = carried(joint.b, joint.points[has_two_points(joint.kind) ? 1 : 0]) - carried(joint.a, joint.points[0]);
     const double first_length = length(joint.points[1] - joint.points[0]);
-    const Vector axis = carried(joint.a, joint.points[0] + joint.axis) - carried(joint.a, joint.points[0]);
+    const Vector axis = pose_of(now.bodies[joint.a]).turned(pose_of(start.bodies[joint.a]).turned_back(joint.axis));
     switch (joint.kind) {
     case JointKind::rod: drift = std::max(drift, std::abs(length(offset) - first_length)); break;
     case JointKind::rope: drift = std::max(drift, length(offset) - joint.length.value_or(first_length)); break;
@@ -124,6 +124,38 @@ Scene random_world(std::uint64_t seed) {
   const bool periodic = seed % 9 == 4;
   scene.domain = Domain{{0, 0}, {(stacked && seed % 16 < 8 ? 1 : 1.5) * columns, top}, {periodic, false}};
   for (std::size_t links = random.below(2) * random.below(5); links > 0; --links) link(random, scene);
+  return scene;
+}
+
+Scene in_units(Scene scene, double length, double time, double mass) {
+  const auto scale = [&](const auto& self, Shape& shape) -> void {
+    shape.radius *= length;
+    shape.size = shape.size * length;
+    for (Vector& vertex : shape.vertices) vertex = vertex * length;
+    for (Part& part : shape.parts) {
+      part.position = part.position * length;
+      self(self, part.shape);
+    }
+  };
+  for (Body& body : scene.bodies) {
+    scale(scale, body.shape);
+    body.position = body.position * length;
+    body.velocity = body.velocity * (length / time);
+    body.spin = body.spin / time;
+    body.mass *= mass;
+  }
+  const auto scale_ends = [&](auto& link) {
+    link.points = {link.points[0] * length, link.points[1] * length};
+    if (link.length) *link.length *= length;
+  };
+  for (Joint& joint : scene.joints) scale_ends(joint);
+  for (Spring& spring : scene.springs) {
+    scale_ends(spring);
+    spring.stiffness *= mass / (time * time);
+    spring.damping *= mass / time;
+  }
+  if (scene.domain) scene.domain = {scene.domain->min * length, scene.domain->max * length, scene.domain->periodic};
+  scene.gravity = scene.gravity * (length / (time * time));
   return scene;
 }
 
@@ -162,7 +194,7 @@ std::string broken_guarantee(const Scene& scene, double until, int looks) {
     const Result result = world.result();
     const double gain = (result.after.energy - result.before.energy) / (std::abs(result.before.energy) + mass * length(scene.gravity) * size);
     if (gain > 1e-9) return fmt::format("energy gained by time {}: {}", world.time(), gain);
-    const double overlap = deepest_overlap(result.scene);
+    const double overlap = scene.soft ? 0 : deepest_overlap(result.scene);
     if (!(overlap <= 1e-6)) return fmt::format("overlap at time {}: {}", world.time(), overlap);
     const double drift = joint_drift(world.scene(), result.scene) / size;
     if (!(drift <= 1e-6)) return fmt::format("a joint drifted by time {}: {}", world.time(), drift);

@@ -10,6 +10,9 @@ namespace carom::test {
 /// Mixed shapes in a walled yard, scattered or in exact stacks, with joints, springs and any restitution.
 Scene random_world(std::uint64_t seed);
 
+/// With every length, time and mass so many times as large.
+Scene in_units(Scene scene, double length, double time, double mass);
+
 /// As a share of the smaller body's size, by the geometry that `resolve` uses and a run does not.
 double deepest_overlap(const Scene& scene);
 

@@ -15,12 +15,13 @@ double crowd_tolerance(const Stage& stage, double size, const Margins& margins) 
 
 Motion CrowdContacts::motion_at_start(Index body) const {
   const Mover& mover = stage_.movers[body];
-  return mover.fixed ? Motion::of(mover.path.state_at(time_, stage_.dimension)) : plan_->starts[mover.slot];
+  return mover.fixed ? Motion::of(mover.path.state_at(plan_->start, stage_.dimension)) : plan_->starts[mover.slot];
 }
 
-void CrowdContacts::start(const CrowdPlan& plan, const Instant& time, double duration) {
+void CrowdContacts::start(const CrowdPlan& plan, double duration) {
   plan_ = &plan;
-  time_ = time;
+  
+  pairs_ = plan.pairs;
   contacts.clear();
   for (const NearPair& near : plan.pairs) {
     for (const Grip& grip : stage_.pairs[near.pair].grips) {
@@ -80,17 +81,19 @@ bool CrowdContacts::keep_contacts(Index pair, double margin, double tolerance) {
   return loaded;
 }
 
-double CrowdContacts::update_pair(const NearPair& near, double travel) {
+/// `near` has a bound on the pair's gap, which is kept up to date.
+double CrowdContacts::update_pair(NearPair& near, double travel) {
   const Pair& pair = stage_.pairs[near.pair];
-  const double margin = near_share * pair.size + travel / 2;
+  const double margin = near_share * pair.size + travel / 4;
   const bool had_contacts = next_earlier_ < earlier_.size() && earlier_[next_earlier_].tie.source == near.pair;
-  if (!had_contacts && near.gap - travel > margin) return 0;
+  if (!had_contacts && near.gap > margin) return 0;
   const double tolerance = crowd_tolerance(stage_, pair.size, stage_.margins(pair));
   const std::size_t begin = contacts.size();
   const bool loaded = keep_contacts(near.pair, margin, tolerance);
 
   const ConvexPair placed = stage_.placed(pair);
   Separation best = placed.separations(separations_);
+  near.gap = best.gap;
   const double overlap = (-best.gap - pair.allowance) / tolerance;
   const bool could_pass = 2 * travel > stage_.solids[pair.a].thickness + stage_.solids[pair.b].thickness;
   if (!loaded && (overlap > 1 || could_pass)) {
@@ -114,21 +117,25 @@ double CrowdContacts::update_pair(const NearPair& near, double travel) {
   return overlap;
 }
 
-double CrowdContacts::update(const std::vector<double>& travels, int tries) {
+double CrowdContacts::update(const std::vector<Travel>& travels, int tries) {
   tries_ = tries;
   earlier_.swap(contacts);
   next_earlier_ = 0;
   contacts.clear();
   dropped.clear();
   double deepest = 0;
-  for (const NearPair& near : plan_->pairs) {
+  for (NearPair& near : pairs_) {
     const Pair& pair = stage_.pairs[near.pair];
-    double travel = 0;
+    Travel both;
     for (const Index solid : {pair.a, pair.b}) {
       const Mover& mover = stage_.movers[stage_.solids[solid].body];
-      travel += mover.fixed ? (mover.path.is_still() ? 0 : pair.size / 4) : travels[mover.slot];
+      const double wall = mover.fixed && !mover.path.is_still() ? pair.size / 4 : 0;
+      const Travel own = mover.fixed ? Travel{{{}, wall}, {{}, wall}} : travels[mover.slot];
+      both.whole = {own.whole.shift - both.whole.shift, own.whole.swing + both.whole.swing};
+      both.latest = {own.latest.shift - both.latest.shift, own.latest.swing + both.latest.swing};
     }
-    deepest = std::max(deepest, update_pair(near, travel));
+    near.gap -= both.latest.farthest();
+    deepest = std::max(deepest, update_pair(near, both.whole.farthest()));
   }
   return deepest;
 }

@@ -16,6 +16,20 @@ struct Restraint {
   bool gripped = false;
 };
 
+/// How far a body has gone: from the start of the step, and from where it was last tried.
+struct Travel {
+  struct Leg {
+    Vector shift;
+    /// The most that turning adds.
+    double swing = 0;
+
+    double farthest() const { return length(shift) + swing; }
+  };
+
+  Leg whole;
+  Leg latest;
+};
+
 class CrowdContacts {
 public:
   explicit CrowdContacts(Stage& stage) : stage_(stage) {}
@@ -27,15 +41,15 @@ public:
 
   /// Begins with the contacts that the last step left closed, pushing for `duration`. The bodies have
   /// their slots, and the plan its pairs and starts.
-  void start(const CrowdPlan& plan, const Instant& time, double duration);
+  void start(const CrowdPlan& plan,  double duration);
   /// Follows the bodies to where they now are, each having gone as far as `travels`. Returns the deepest
   /// overlap beyond what the scene started with, as a share of what a step may leave.
-  double update(const std::vector<double>& travels, int tries);
+  double update(const std::vector<Travel>& travels, int tries);
 
   Motion motion_at_start(Index body) const;
 
 private:
-  double update_pair(const NearPair& near, double travel);
+  double update_pair(NearPair& near, double travel);
   bool holds(const Tie& tie, double slack);
   /// True if one of them is pressed.
   bool keep_contacts(Index pair, double margin, double tolerance);
@@ -43,7 +57,7 @@ private:
 
   Stage& stage_;
   const CrowdPlan* plan_ = nullptr;
-  Instant time_;
+  std::vector<NearPair> pairs_;
   /// The places that the bodies have been tried in before.
   int tries_ = 0;
   std::vector<Restraint> earlier_;

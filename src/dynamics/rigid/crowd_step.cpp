@@ -2,10 +2,14 @@
 
 #include "dynamics/rigid/soft.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 namespace {
 
-constexpr int most_tries = 12;
+ constexpr int most_tries = 12;
+/// How much worse an answer may be if the next try, or the next step, will mend it.
+constexpr double roughness = 3e3;
 /// Of a whole step. Over a shorter time, the round-off of a gap would look like a speed.
 constexpr double shortest_share = 1e-6;
 
@@ -55,18 +59,22 @@ void CrowdStep::kick() {
 
 /// False if a body goes beyond its reach.
 bool CrowdStep::place() {
-  tried_ = velocities_;
   travels_.clear();
   bool within_reach = true;
   for (Index k = 0; k < tried_.size(); ++k) {
     const Mover& mover = stage_.movers[island_->bodies[k]];
+    const Twist last = std::exchange(tried_[k], velocities_[k]);
+    const auto& [velocity, spin] = tried_[k];
     Motion motion = island_->plan.starts[k];
-    motion.displace(tried_[k].linear * duration_, tried_[k].angular * duration_, stage_.dimension);
-    motion.velocity = tried_[k].linear;
-    motion.spin = tried_[k].angular;
+    motion.displace(velocity * duration_, spin * duration_, stage_.dimension);
+    motion.velocity = velocity;
+    motion.spin = spin;
     stage_.set_motion(island_->bodies[k], motion);
-    travels_.push_back((length(tried_[k].linear) + size_of(tried_[k].angular) * mover.arm) * duration_);
-    within_reach = within_reach && travels_.back() <= mover.reach;
+    const auto leg = [&](const Vector& linear, const Vector& angular) {
+      return Travel::Leg{linear * duration_, size_of(angular) * mover.arm * duration_};
+    };
+    travels_.push_back({leg(tried_[k].linear, tried_[k].angular), leg(tried_[k].linear - last.linear, tried_[k].angular - last.angular)});
+    within_reach = within_reach && travels_.back().whole.farthest() <= mover.reach;
   }
   return within_reach;
 }
@@ -118,9 +126,10 @@ void CrowdStep::add_row(const Restraint& restraint, double slack) {
 }
 
 /// To speeds that would cover less than the tolerance in `duration`.
-bool CrowdStep::solve(double duration) {
-  const double tolerance = tolerance_ / (4 * duration);
-  const bool solved = solver_.solve(rows_, tolerance, 1e-4 * tolerance);
+bool CrowdStep::solve(double duration, bool rough) {
+  
+  const double tolerance = tolerance_ / (2 * duration);
+  const bool solved = solver_.solve(rows_, tolerance * (rough ? roughness : 1), 1e-4 * tolerance);
   for (Index k = 0; k < velocities_.size(); ++k) {
     const Twist change = stage_.unscaled(stage_.movers[island_->bodies[k]], solver_.change(k));
     velocities_[k].linear += change.linear;
@@ -140,6 +149,7 @@ bool CrowdStep::find_positions() {
     }
   };
   velocities_ = first_velocities_;
+  tried_.assign(velocities_.size(), {});
   place();
   follow_restraints(0);
   kick();
@@ -151,7 +161,7 @@ bool CrowdStep::find_positions() {
       add_row(restraint, (restraint.row.gap - restraint.target) / duration_ + speed(restraint, velocities_) - speed(restraint, tried_));
     });
     // Rows taken where the bodies overlap can contradict each other, and the next try may do better.
-    const bool solved = solve(duration_);
+    const bool solved = solve(duration_, tries == 0);
     std::size_t next = 0;
     for_each_restraint([&](Restraint& restraint) { restraint.impulse = rows_[next++].impulse; });
     static const bool debug = getenv("DBG2");
@@ -189,7 +199,7 @@ bool CrowdStep::find_velocities(bool bounce) {
     rows_.back().impulse = impulse;
     for (const Index body : {tie.a, tie.b}) driven_ = driven_ || (stage_.movers[body].fixed && !stage_.movers[body].path.is_still());
   }
-  const bool solved = solve(island_->plan.usual_duration);
+  const bool solved = solve(island_->plan.usual_duration, true);
   for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].second_impulse = rows_[i].impulse;
   return solved;
 }
@@ -288,7 +298,7 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
   }
   acceleration_ = 0;
   driven_ = false;
-  contacts_.start(plan, plan.start, duration / 2);
+  contacts_.start(plan, duration / 2);
   solver_.start(static_cast<Index>(island.bodies.size()), heaviest);
   move_walls(false);
 

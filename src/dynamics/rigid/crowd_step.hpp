@@ -30,7 +30,7 @@ private:
   double speed(const Restraint& restraint, const std::vector<Twist>& velocities) const;
   double follow_restraints(int tries);
   void add_row(const Restraint& restraint, double slack);
-  bool solve(double duration);
+  bool solve(double duration, bool rough);
   bool find_positions();
   bool find_velocities(bool bounce);
   double energy(const std::vector<Motion>& motions, const std::vector<Twist>& velocities);
@@ -51,7 +51,7 @@ private:
   std::vector<Twist> velocities_;
   /// Those that took the bodies to where they are being tried.
   std::vector<Twist> tried_;
-  std::vector<double> travels_;
+  std::vector<Travel> travels_;
 
   /// The restraints that are closed at the end of the step.
   struct Closed {

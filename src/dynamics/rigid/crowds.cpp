@@ -11,7 +11,7 @@ constexpr int most_halvings = 14;
 
 } // namespace
 
-long g_halvings;
+
 void RigidEngine::join_crowd(const std::vector<Index>& bodies) {
   loosen(bodies, Agenda::Kind::crowd_start);
   for (const Index body : bodies) stage_.movers[body].unrest = calm_steps;
@@ -62,7 +62,7 @@ void RigidEngine::plan_crowd_step(Index leader) {
   }
   while (!crowd_step_.take(crowd, duration, plan.outcome) || crushed) {
     duration /= 2;
-    ++g_halvings;
+    
     if (!crushed && duration > std::ldexp(plan.usual_duration, -most_halvings)) continue;
     // The bodies stay loose where they are, so the world can still be read.
     for (const Index body : crowd.bodies) stage_.movers[body].reach = 0;

@@ -1,11 +1,21 @@
 #include "dynamics/rigid/encounter.hpp"
 
+#include "dynamics/rigid/soft.hpp"
+
 #include "impact/report.hpp"
 
 namespace carom::detail {
 
 bool Encounter::settle(Group& group, Tally& tally) {
-  if (!loads_.settle(group, rows_)) return false;
+  for (bool again = true; std::exchange(again, false);) {
+    if (!loads_.settle(group, rows_)) return false;
+    for (Index i = 0; stage_.soft && i < group.ties.size(); ++i) {
+      if (!yield_or_release(stage_, group.ties[i])) continue;
+      rows_[i] = stage_.row(group.ties[i]);
+      std::erase(struck_, i);
+      again = true;
+    }
+  }
   if (loads_.stopped() > 0) {
     add_note(tally.notes, "rest", "Bounces too small for the accuracy were taken as the start of lasting contact.",
              loads_.stopped(), loads_.stopped_energy());

@@ -1,5 +1,7 @@
 #include "dynamics/rigid/expansion.hpp"
 
+#include "dynamics/rigid/soft.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -150,7 +152,7 @@ double Expansion::spring_force(Index index, int k) {
   }
   const double first = tie.rest - tie.compression.onset - track.measure[0];
   if (tie.compression.phase == Compression::Phase::released) return 0;
-  if (stage_.model->scene().options.law == Law::spring) return tie.stiffness * squeeze;
+  if (!is_hertz(stage_, tie)) return tie.stiffness * squeeze;
   if (!(first > 0)) return 0;
   if (k == 0) return tie.stiffness * first * std::sqrt(first);
   // F = x^1.5 obeys x F' = 1.5 F x'.

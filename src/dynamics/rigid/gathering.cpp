@@ -85,6 +85,8 @@ void Gathering::continue_soft_contacts(Group& group) {
     if (tie.role != Tie::Role::contact) continue;
     tie.role = Tie::Role::soft;
     tie.compression.speed_before = stage_.speed(tie, stage_.row(tie));
+    const double depth = -stage_.row(tie).gap;
+    if (depth > stage_.margins(tie).touch && stage_.now != Instant(stage_.model->scene().time)) tie.compression.pardon = depth;
     heirs.emplace(tie.source, &tie);
   }
   ended_.clear();
@@ -96,7 +98,11 @@ void Gathering::continue_soft_contacts(Group& group) {
       const auto distance = [&](const auto& heir) { return length(point_of(*heir.second) - point_of(old)); };
       const auto heir = std::min_element(first, end, [&](const auto& p, const auto& q) { return distance(p) < distance(q); });
       if (heir != end && distance(*heir) < old.size / 8) {
-        heir->second->compression = old.compression;
+        Tie& tie = *heir->second;
+        const double counted = -stage_.row(old).gap + (old.compression.phase == Compression::Phase::set ? old.compression.peak : 0);
+        const double pardon = -stage_.row(tie).gap - std::max(0.0, counted);
+        tie.compression = old.compression;
+        tie.compression.pardon = pardon > stage_.margins(tie).touch ? pardon : 0;
         heirs.erase(heir);
       } else if (old.compression.impulse > 0) {
         ended_.push_back(stage_.result_of(old, stage_.row(old)));
@@ -106,7 +112,9 @@ void Gathering::continue_soft_contacts(Group& group) {
     }
   }
   for (Tie& tie : group.ties) {
-    if (tie.role == Tie::Role::soft) choose_phase(stage_, tie, stage_.row(tie));
+    if (tie.role != Tie::Role::soft) continue;
+    tie.rest -= tie.compression.pardon;
+    choose_phase(stage_, tie, stage_.row(tie));
   }
 }
 

@@ -141,10 +141,10 @@ double Glide::first_soft_change(Index index, double until) const {
   const Series<double> gap = expansion_.gap(index);
   const SoftLimits limits = soft_limits(stage_, tie);
   double time = std::min(first_fall(gap, -limits.deepest, 0, until), first_fall(negated(gap), limits.shallowest, 0, until));
-  if (limits.while_closing) {
+  if (limits.fastest_opening < infinity) {
     Series<double> closing{.degree = gap.degree - 1};
     for (int k = 0; k < gap.degree; ++k) closing[k] = -(k + 1) * gap[k + 1];
-    time = std::min(time, first_fall(closing, std::min(closing[0], 0.0) - 1e-9 * tie.compression.peak, 0, until));
+    time = std::min(time, first_fall(closing, std::min(closing[0], 0.0) - limits.fastest_opening * expansion_.unit(), 0, until));
   }
   return time;
 }
@@ -165,14 +165,17 @@ double Glide::first_change(Index index, double until) {
     const Series<double> gap = expansion_.gap(index);
     time = std::min(time, closing_time(gap, std::min(tie.floor, gap[0]), margins.sink, until));
   }
-  if (tie.role == Tie::Role::soft) time = first_soft_change(index, until);
+  if (tie.role == Tie::Role::soft && tie.held) watch(negated(track.force), -(1 + 1e-6) * yield_force(stage_, tie));
+  if (tie.role == Tie::Role::soft && !tie.held) time = first_soft_change(index, until);
   if (tie.role == Tie::Role::spring && tie.form == Tie::Form::span && tie.rest > 0) watch(track.measure, -2 * margins.sink);
   if (!tie.is_contact()) return time;
-  std::array<Fence, 4> fences;
+  // Where bodies overlap, the end of a face is not sharply placed.
+  const double depth = stage_.soft ? tie.compression.peak + tie.compression.pardon : stage_.pairs[tie.source].allowance;
+std::array<Fence, 4> fences;
   const int count = stage_.fences(tie, fences);
   for (int f = 0; f < count; ++f) {
     const Series<double> inside = dot(expansion_.carried(fences[f].on_b ? track.b : track.a, fences[f].direction), track.offset);
-    watch(inside, std::min(fences[f].least, inside[0]) - 4 * margins.touch);
+    watch(inside, std::min(fences[f].least, inside[0]) - 4 * margins.touch - depth / 8);
   }
   return time;
 }
@@ -235,7 +238,7 @@ Glide::Ending Glide::plan(Island& island) {
   }
   expansion_.finish();
   const double span = longest_step();
-  if (!(span > 0)) return Ending::failure;
+  if (!(span > 0)) { if (getenv("DBG")) fprintf(stderr, "SPAN %g unit %g\n", span, expansion_.unit()); return Ending::failure; }
   double until = span;
   for (Index i = 0; i < ties.size(); ++i) until = std::min(until, first_change(i, until));
   // A tie that follows from the others keeps its force, which is right only while its gap stays shut.

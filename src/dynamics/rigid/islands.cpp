@@ -7,7 +7,7 @@
 
 namespace carom::detail {
 
-double knob(const char* name, double usual);
+
 bool RigidEngine::is_strained(const Group& group) {
   const Pace pace = Pace::of(stage_, group.bodies, group.ties);
   const double step = pace.crowd_step(stage_.precision);
@@ -125,6 +125,7 @@ void RigidEngine::glide(Index leader) {
   }
   books_.only_impacts = false;
   const Glide::Ending ending = glide_.plan(island);
+  if (getenv("DBG4")) for (const Tie& t : island.ties) fprintf(stderr, "   %u-%u role %d held %d gap %.12g u %g F %g phase %d peak %.12g onset %.12g end %g\n", t.a, t.b, int(t.role), t.held, stage_.row(t).gap, stage_.speed(t, stage_.row(t)), t.force, int(t.compression.phase), t.compression.peak, t.compression.onset, elapsed(stage_.now, stage_.movers[leader].path.end));
   Mover& first = stage_.movers[leader];
   // Steps that shrink without end lead up to a linkage that locks.
   const bool shrinking = ending == Glide::Ending::step && elapsed(stage_.now, first.path.end) < 1e-5 * first.path.unit;

@@ -59,7 +59,7 @@ bool Loads::drop_moving_contacts() {
   std::erase_if(candidates_, [&](Index i) {
     Tie& tie = group_->ties[i];
     const double closing = std::min(tie.force * problem_.rows.weighted_square(row++, problem_.inverse_mass), acceleration_);
-    const bool moves = tie.is_one_sided() && tie.force > 0 && std::abs(speeds_[i]) > noise_ &&
+    const bool moves = tie.is_one_sided() && tie.role != Tie::Role::soft && tie.force > 0 && std::abs(speeds_[i]) > noise_ &&
                        square(speeds_[i]) > 2 * closing * stage_.precision.hop * tie.size;
     if (moves) tie.force = 0;
     return moves;
@@ -102,7 +102,7 @@ bool Loads::stop_held_ties() {
     const double terms = (*rows_)[i].speed_terms(stage_.motion(tie.a), stage_.motion(tie.b));
     problem_.background_speed = std::max(problem_.background_speed, terms);
     moving = moving || (tie.held ? std::abs(speeds_[i]) : -speeds_[i]) > 8 * epsilon * terms;
-    stopped_ += tie.is_one_sided() && std::abs(speeds_[i]) > noise_ ? 1 : 0;
+    stopped_ += tie.is_one_sided() && tie.role != Tie::Role::soft && std::abs(speeds_[i]) > noise_ ? 1 : 0;
   }
   if (!moving) return true;
   if (solver_.solve(problem_) != Verdict::solved) return false;
@@ -130,7 +130,7 @@ bool Loads::settle(Group& group, const std::vector<Row>& rows) {
     if (!tie.is_rigid() || (tie.role == Tie::Role::rope && rows[i].gap > stage_.margins(tie).touch)) continue;
     const bool slow = std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * stage_.precision.hop * tie.size;
     if (tie.held && !slow && std::abs(speeds_[i]) > 1e4 * noise_) return false;
-    if (!tie.held && !slow) continue;
+    if (!tie.held && !slow && tie.role != Tie::Role::soft) continue; // one that has set is slow by its own measure
     candidates_.push_back(i);
     contacts = contacts || !tie.held;
     closing = closing || tie.held || openings_[i] < 0;

@@ -75,10 +75,10 @@ bool Lookout::look(Index index) {
     return gap > travel ? wait(quiet, false) : wait(window * gap / travel, false);
   }
 
-  const double depth = std::min(gap, 0.0);
-  pair.allowance = std::min(pair.allowance, -depth);
+  pair.allowance = std::min(pair.allowance, std::max(0.0, -gap));
+  size_ = pair.size;
   if (gap < pair.floor - sink_ / 2) return true;
-  floor_ = pair.floor = std::max(pair.floor, (stage_.soft ? 2 : 1) * depth - sink_);
+  floor_ = pair.floor = std::max(pair.floor, floor_under(gap));
   if (gap - travel > (gap > touch_ ? 0 : floor_)) return wait(quiet, false);
 
   const double negligible = negligible_share * sink_;
@@ -108,11 +108,16 @@ Lookout::Verdict Lookout::best_verdict(const Separation& best) {
   return longest;
 }
 
+/// A soft corner that has sunk in has a contact of its own to follow it, and needs few more looks.
+double Lookout::floor_under(double gap) const {
+  const double depth = std::max(0.0, -gap);
+  return -depth - sink_ - (stage_.soft ? std::min(1e4 * depth, size_ / 16) : 0);
+}
+
 void Lookout::watch_gap(const Series<double>& gap, Verdict& verdict) const {
   const double trusted = trusted_span(gap, sink_ / 32, verdict.until);
   if (trusted < verdict.until) verdict = {trusted, false, verdict.closing};
-  const double depth = std::min(gap[0], 0.0);
-  const double level = std::min(std::max(floor_, (stage_.soft ? 2 : 1) * depth - sink_), gap[0] - sink_ / 4);
+  const double level = std::min(std::max(floor_, floor_under(gap[0])), gap[0] - sink_ / 4);
   const double time = closing_time(gap, level, sink_, verdict.until);
   if (time == infinity) return;
   verdict = {time, true, verdict.closing || (gap[0] <= touch_ && gap.term_or_zero(1) < 0 && gap.at(time / 2) <= gap[0])};

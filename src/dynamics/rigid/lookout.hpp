@@ -35,6 +35,7 @@ private:
 
   double choose_window(const Pair& pair, double distance) const;
   Verdict best_verdict(const Separation& best);
+  double floor_under(double gap) const;
   Verdict watch_face(const Side& base, Index face, const Side& other, double sense) const;
   Verdict watch_corners(const Feature& feature) const;
   void watch_gap(const Series<double>& gap, Verdict& verdict) const;
@@ -46,6 +47,7 @@ private:
   Series<Vector> between_;
   std::vector<Separation> separations_;
   double radii_ = 0;
+  double size_ = 0;
   double sink_ = 0;
   double touch_ = 0;
   double floor_ = 0;

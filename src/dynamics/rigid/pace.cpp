@@ -1,5 +1,7 @@
 #include "dynamics/rigid/pace.hpp"
 
+#include "dynamics/rigid/soft.hpp"
+
 namespace carom::detail {
 
 double fastest_point(const Mover& mover, const BodyState& state) {
@@ -33,8 +35,8 @@ Pace Pace::of(Stage& stage, const std::vector<Index>& bodies, const std::vector<
     }
     if (tie.is_rigid()) continue;
     // Hertz's force is as stiff as this at an overlap of a whole size, and softer at any real one.
-    const bool hertz = tie.role == Tie::Role::soft && stage.model->scene().options.law == Law::hertz;
-    const double stiffness = tie.stiffness * (hertz ? std::sqrt(tie.size) : 1);
+    
+    const double stiffness = tie.stiffness * (is_hertz(stage, tie) ? std::sqrt(tie.size) : 1);
     pace.spring_rate = std::max({pace.spring_rate, std::sqrt(stiffness * response), tie.damping * response});
   }
   return pace;

@@ -24,7 +24,7 @@ struct Pace {
 };
 
 /// The share of its size that a body may move in one step of a crowd.
-inline double crowd_stride(const Precision& precision) { return std::min(5 * precision.crowd_step, 0.2); }
+inline double crowd_stride(const Precision& precision) { return std::min(4 * precision.crowd_step, 0.25); }
 
 double fastest_point(const Mover& mover, const BodyState& state);
 /// The lightest and the heaviest.

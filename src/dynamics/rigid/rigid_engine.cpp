@@ -118,10 +118,10 @@ void RigidEngine::check_progress(const Instant& next, bool endless) {
                           in_quotes(stage_.model->name(kind == Kind::pair ? stage_.solids[stage_.pairs[subject].a].body : subject))));
 }
 
-long g_events[6];
+
 void RigidEngine::handle(const Agenda::Event& event) {
   const Index subject = event.subject;
-  ++g_events[int(event.kind)];
+  
   static const bool debug = getenv("DBG");
   if (debug && event.kind < Kind::shell) fprintf(stderr, "%.15g ev %d %u n=%zu\n", books_.time, int(event.kind), subject, stage_.islands[subject].bodies.size());
   switch (event.kind) {

@@ -5,20 +5,25 @@
 
 namespace carom::detail {
 
-/// A plastic contact would unload along an infinitely stiff curve, so it returns this much instead.
-inline constexpr double least_soft_restitution = 1e-3;
+
 
 /// The overlaps between which a phase lasts.
 struct SoftLimits {
   double shallowest = 0;
   double deepest = infinity;
-  /// It also ends when the overlap stops growing.
-  bool while_closing = false;
+  /// It also ends when the contact opens this fast.
+  double fastest_opening = infinity;
 };
+
+bool is_hertz(const Stage& stage, const Tie& tie);
 
 /// Sets the contact's phase and stiffness from its overlap and its past.
 void choose_phase(Stage& stage, Tie& tie, const Row& row);
 SoftLimits soft_limits(Stage& stage, const Tie& tie);
+/// The most that a contact that has set can carry.
+double yield_force(const Stage& stage, const Tie& tie);
+/// Ends that phase if the contact carries more than that, or nothing. True if it did.
+bool yield_or_release(const Stage& stage, Tie& tie);
 
 /// Of a spring or a soft contact.
 double elastic_force(const Stage& stage, const Tie& tie, double gap, double speed);

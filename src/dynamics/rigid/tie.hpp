@@ -10,10 +10,19 @@ namespace carom::detail {
 /// A soft contact loads along its force curve, and unloads along a steeper one that returns e² of the
 /// energy (Liu, Zhao and Brogliato).
 struct Compression {
-  enum class Phase : std::uint8_t { loading, unloading, released };
+  enum class Phase : std::uint8_t {
+    loading,
+    unloading,
+    released,
+    /// With no restitution that curve is vertical: the contact is rigid at its peak, until it yields again.
+    set,
+  };
 
   Phase phase = Phase::released;
-  /// The deepest overlap so far.
+  /// Overlap that does not count. A contact that comes from behind a corner or a seam is already deep, and
+  /// would add energy if it began with a force.
+  double pardon = 0;
+/// The deepest overlap so far.
   double peak = 0;
   /// The force is stiffness × (overlap - onset), or that to the power 1.5.
   double onset = 0;
@@ -64,7 +73,7 @@ struct Tie {
   double force = 0;
 
   bool is_contact() const { return role == Role::contact || role == Role::soft; }
-  bool is_one_sided() const { return role == Role::contact || role == Role::rope; }
+  bool is_one_sided() const { return role == Role::contact || role == Role::rope || compression.phase == Compression::Phase::set; }
   bool is_rigid() const { return role == Role::joint || is_one_sided(); }
   /// A rope's gap opens as its ends come nearer.
   double sense() const { return role == Role::rope ? -1 : 1; }

@@ -66,12 +66,17 @@ std::string xml_text(std::string_view text) {
   return escaped;
 }
 
+Bounds Canvas::region_of(const Body& body, int dimension) {
+  Bounds region{body.position, body.position};
+  for (const Piece<double>& piece : pieces_of(body, body.position, dimension)) region.include(piece.bounds());
+  return region;
+}
+
 Bounds Canvas::region_of(const Scene& scene) {
   Bounds region = scene.domain ? Bounds{scene.domain->min, scene.domain->max} : Bounds{};
   for (const Body& body : scene.bodies) {
     if (body.shape.kind == ShapeKind::plane) continue;
-    region.include(body.position);
-    for (const Piece<double>& piece : pieces_of(body, body.position, scene.dimension)) region.include(piece.bounds());
+    region.include(region_of(body, scene.dimension));
   }
   for (const Joint& joint : scene.joints) {
     region.include(joint.points[0]);
@@ -279,20 +284,44 @@ std::string Canvas::bodies_and_joints() const {
                        "\n",
                        at(body.position), shape(body));
   }
-  const auto link = [&](const Vector& from, const Vector& to, std::string_view dashes) {
-    svg += fmt::format(R"(<path d="M{}L{}" stroke="{}" stroke-dasharray="{}"/>)"
-                       "\n",
-                       at(from), at(to), ink::line, dashes);
-    for (const Vector& end : {from, to}) {
-      svg += fmt::format(R"svg(<circle transform="translate({})" r="4" fill="#fff" stroke="{}"/>)svg"
-                         "\n",
-                         at(end), ink::line);
-    }
-  };
-  for (const Joint& joint : scene_.joints)
-    link(joint.points[0], joint.points[has_two_points(joint.kind) ? 1 : 0], "none");
-  for (const Spring& spring : scene_.springs) link(spring.points[0], spring.points[1], "2 4");
+  for (const Link& each : links()) svg += link(each);
   return svg;
+}
+
+std::vector<Canvas::Link> Canvas::links() const {
+  std::vector<Link> links;
+  for (const Joint& joint : scene_.joints) {
+    links.push_back({{joint.a, joint.b}, {joint.points[0], joint.points[has_two_points(joint.kind) ? 1 : 0]}, false, joint.length.value_or(0)});
+  }
+  for (const Spring& spring : scene_.springs) links.push_back({{spring.a, spring.b}, spring.points, true});
+  return links;
+}
+
+std::string Canvas::link(const Link& link, std::string_view line_animation, std::string_view ends_animation) const {
+  return fmt::format(R"(<g stroke="{}"><path d="{}" fill="none">{}</path><path d="{}" fill="#fff">{}</path></g>)"
+                     "\n",
+                     ink::line, line_path(link), line_animation, ends_path(link), ends_animation);
+}
+
+std::string Canvas::line_path(const Link& link) const {
+  const Vector from = projected(link.ends[0]) + shift_;
+  const Vector span = projected(link.ends[1] - link.ends[0]);
+  std::string path = fmt::format("M{}", pixel_pair(from));
+  if (link.spring) {
+    constexpr int bends = 10;
+    const Vector side = is_zero(span) ? Vector{} : left_of(unit(span)) * 6.0;
+    for (int bend = 1; bend <= bends; ++bend) {
+      path += ' ' + pixel_pair(from + span * ((bend + 0.5) / (bends + 2)) + (bend % 2 == 0 ? side : -side));
+    }
+  } else if (link.length > 0) {
+    const double sag = std::sqrt(std::max(0.0, square(link.length) - length_squared(link.ends[1] - link.ends[0])));
+    path += 'Q' + pixel_pair(from + span / 2.0 + Vector{0, 0.9 * pixels(sag)});
+  }
+  return path + ' ' + pixel_pair(from + span);
+}
+
+std::string Canvas::ends_path(const Link& link) const {
+  return fmt::format("M{}m-3.5,0a3.5,3.5 0 1 0 0,-.01M{}m-3.5,0a3.5,3.5 0 1 0 0,-.01", at(link.ends[0]), at(link.ends[1]));
 }
 
 std::string Canvas::arrow_path(const Vector& vector, double weight) const {

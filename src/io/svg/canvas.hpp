@@ -26,11 +26,22 @@ public:
     bool arrow = true;
   };
 
-  /// Fits `region` to the page.
+  /// A joint or a spring.
+  struct Link {
+    std::array<std::size_t, 2> bodies{};
+    std::array<Vector, 2> ends{};
+    bool spring = false;
+    /// Of a rope, which sags when its ends are nearer.
+    double length = 0;
+  };
+
+/// Fits `region` to the page.
   Canvas(const Scene& scene, const Bounds& region);
 
   /// All that the scene's bodies, joints and domain take up.
   static Bounds region_of(const Scene& scene);
+  /// Not for planes.
+  static Bounds region_of(const Body& body, int dimension);
 
   /// In pixels, as "x,y".
   std::string at(const Vector& point) const;
@@ -51,6 +62,12 @@ public:
   std::string labels() const;
   /// Every body, joint and spring, in place.
   std::string bodies_and_joints() const;
+
+  std::vector<Link> links() const;
+  /// The animations go inside the elements that draw its line and its ends.
+  std::string link(const Link& link, std::string_view line_animation = "", std::string_view ends_animation = "") const;
+  std::string line_path(const Link& link) const;
+  std::string ends_path(const Link& link) const;
 
   /// The outline of an arrow from the pixel 0,0, as path data.
   std::string arrow_path(const Vector& vector, double weight = 1) const;

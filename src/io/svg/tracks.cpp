@@ -11,7 +11,7 @@ void Tracks::add_frame(const Moment& moment) {
     std::vector<Key>& keys = keys_[body];
     if (!keys.empty() && keys.back().frame.value_or(0) % frame_stride_ != 0) keys.pop_back();
     const BodyState state = moment.state(body);
-    keys.push_back({moment.time, state.position, state.velocity, frames_});
+    keys.push_back({moment.time, state.position, state.velocity, state.angle, frames_});
   }
   if (++frames_ / frame_stride_ * bodies <= most_keys) return;
   frame_stride_ *= 2;
@@ -25,7 +25,7 @@ void Tracks::add_frame(const Moment& moment) {
 void Tracks::add_bounce(const World& world, std::size_t body) {
   if (!every_bounce_ || body >= keys_.size()) return;
   const BodyState state = world.state(body);
-  keys_[body].push_back({world.time(), state.position, state.velocity, {}});
+  keys_[body].push_back({world.time(), state.position, state.velocity, state.angle, {}});
   if (++bounces_ > most_bounces) keep_only_frames();
 }
 

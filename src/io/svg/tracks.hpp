@@ -12,6 +12,7 @@ public:
     double time = 0;
     Vector position;
     Vector velocity;
+    double angle = 0;
     /// Its number if it is from a frame.
     std::optional<std::size_t> frame;
   };
