@@ -1,4 +1,4 @@
-add_executable(carom_bench main.cpp gas.cpp racks.cpp siconos.cpp)
+add_executable(carom_bench main.cpp box2d.cpp gas.cpp racks.cpp rigid.cpp siconos.cpp)
 carom_set_flags(carom_bench)
 target_link_libraries(carom_bench PRIVATE carom::carom carom_fmt)
 
@@ -8,4 +8,10 @@ if(CAROM_SICONOS_INCLUDE_DIR AND CAROM_SICONOS_LIBRARY)
   target_compile_definitions(carom_bench PRIVATE CAROM_WITH_SICONOS)
   target_include_directories(carom_bench SYSTEM PRIVATE ${CAROM_SICONOS_INCLUDE_DIR} ${CAROM_SICONOS_INCLUDE_DIR}/..)
   target_link_libraries(carom_bench PRIVATE ${CAROM_SICONOS_LIBRARY})
+endif()
+
+find_library(CAROM_BOX2D_LIBRARY box2d)
+if(CAROM_BOX2D_LIBRARY)
+  target_compile_definitions(carom_bench PRIVATE CAROM_WITH_BOX2D)
+  target_link_libraries(carom_bench PRIVATE ${CAROM_BOX2D_LIBRARY})
 endif()

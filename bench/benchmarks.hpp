@@ -10,5 +10,11 @@ void racks();
 void chains();
 /// Racks of 5,050 and 100,128 balls, from their scenes.
 void large_racks();
+/// A break, a hanging cradle and a small pile, beside the peer that the environment names.
+void rigid();
+/// 500 blocks falling into a pile, beside Box2D.
+void pile();
+/// The cost of an event with few bodies far away, and with many.
+void far_bodies();
 
 } // namespace carom::bench

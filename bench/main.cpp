@@ -12,13 +12,15 @@
 int main(int argc, char** argv) try {
   using namespace carom::bench;
   using Entry = std::pair<std::string_view, void (*)()>;
-  const std::array all{Entry{"gas", gas}, Entry{"racks", racks}, Entry{"chains", chains},
-                       Entry{"large-racks", large_racks}};
+  const std::array all{
+      Entry{"gas", gas},     Entry{"racks", racks}, Entry{"chains", chains},        Entry{"large-racks", large_racks},
+      Entry{"rigid", rigid}, Entry{"pile", pile},   Entry{"far-bodies", far_bodies}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   for (const std::string_view name : wanted) {
     if (std::any_of(all.begin(), all.end(), [&](const Entry& entry) { return entry.first == name; })) continue;
-    fmt::print(stderr, "There is no benchmark {}. The choices are gas, racks, chains and large-racks.\n", name);
+    fmt::print(stderr, "There is no benchmark {}. The choices are:\n", name);
+    for (const Entry& entry : all) fmt::print(stderr, "  {}\n", entry.first);
     return 2;
   }
   for (const auto& [name, run] : all) {

@@ -26,7 +26,8 @@ void add_scene_flags(CLI::App& command, Request& request) {
   add("--restitution", request.restitution, "E", "From 0 (plastic) to 1 (elastic)");
   add("--friction", request.friction, "MU", "Only 0 for now");
   add("--touch", request.touch, "SHARE", "The gap that counts as contact, as a share of the smaller body's size");
-  add("--accuracy", request.accuracy, "SHARE", "The share of a body's size that a run resolves (1e-9); larger is faster");
+  add("--accuracy", request.accuracy, "SHARE",
+      "The share of a body's size that a run resolves (1e-9); larger is faster");
 
   const char* serial = "For the serial law";
   command.add_option("--seed", request.seed, "Of the random order; 1 by default")->type_name("N")->group(serial);

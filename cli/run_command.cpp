@@ -108,7 +108,11 @@ void run_command(const Request& request, const Streams& streams) {
   Scene scene = load_scene(request, streams.in);
   const Plan plan = plan_of(request, scene.time);
   std::vector<Output> outputs = open_outputs(request);
-  World world = naming_scene(request, [&] { return World(std::move(scene)); });
+  World world = naming_scene(request, [&] {
+    // A program may start with an empty world and fill it, but here nothing would.
+    if (scene.bodies.empty() && !scene.gas) throw InputError("there are no bodies. Give \"bodies\" or a \"gas\".");
+    return World(std::move(scene));
+  });
   if (std::any_of(outputs.begin(), outputs.end(), [](const Output& output) { return output.wants_collisions(); })) {
     world.on_collision([&](double, const ContactResult& contact) {
       for (Output& output : outputs) output.add_collision(world, contact);

@@ -95,7 +95,8 @@ TEST(CommandLine, GivesStatusTwoAndNoResultForBadInput) {
       {{"run", "cradle"}, "--until"},
       {{"run", "cradle", "--until", "-1"}, "--until"},
       {{"run", "cradle", "--until", "1", "--every", "0", "-o", "a.csv"}, "--every"},
-      {{"run", "block-hits-wall", "--until", "1"}, "block-hits-wall: body \"block\""},
+      {{"run", "box-lands-flat-3d", "--until", "1"}, "box-lands-flat-3d: body \"box\""},
+      {{"run", "pile", "--until", "1", "--accuracy", "0.1"}, "--accuracy"},
       {{"fly"}, "--help"}};
   for (const auto& [arguments, word] : cases) {
     const Outcome outcome = command(arguments);

@@ -30,6 +30,11 @@ int main() {
     world.advance_to(60);
     print_digest(name, world.result());
   }
+  for (const char* name : {"tumbling", "hanging-cradle", "wrecking-ball", "linkage", "soft-one-hits-two", "pile"}) {
+    carom::World world(carom::parse_scene(carom::example(name).text));
+    world.advance_to(3);
+    print_digest(name, world.result());
+  }
   // Large enough for the sparse solver's ordering, panels and interior-point method.
   carom::Scene crystal = carom::resolve({.options = {carom::Law::simultaneous}, .gas = carom::Gas{900, 0.5}}).scene;
   crystal.domain.reset();

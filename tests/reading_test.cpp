@@ -59,7 +59,6 @@ TEST(Json, FaultsNameTheLineTheBodyAndTheRemedy) {
 TEST(Json, WhatIsNotBuiltIsRefusedNotIgnored) {
   EXPECT_TRUE(refused(R"({"friction": 0.2})", {"friction", "yet"}));
   EXPECT_TRUE(refused(R"({"bodies": [{"shape": "hull"}]})", {"hull", "yet"}));
-  EXPECT_TRUE(refused(R"({"soft": true})", {"soft", "yet"}));
 }
 
 TEST(Values, ThatMakeNoSenseAreRefused) {

@@ -157,9 +157,8 @@ TEST(World, TellsItsListenerOfEachCollision) {
 }
 
 TEST(World, RefusesWhatItCannotRunYet) {
-  EXPECT_TRUE(refuses([] { World({.bodies = {box({1, 1}, {})}}); }, {"\"0\"", "box", "yet"}));
-  EXPECT_TRUE(refuses([] { World({.gravity = {0, -1}, .bodies = {ball({})}}); }, {"gravity", "yet"}));
-  EXPECT_TRUE(refuses([] { World({.bodies = {ball({})}, .joints = {{}}}); }, {"joints", "yet"}));
+  EXPECT_TRUE(refuses([] { World({.dimension = 3, .bodies = {box({1, 1, 1}, {})}}); }, {"\"0\"", "box", "3D"}));
+  EXPECT_TRUE(refuses([] { World({.bodies = {ball({})}, .contacts = std::vector<ListedContact>{}}); }, {"contacts"}));
 }
 
 } // namespace

@@ -76,9 +76,11 @@ struct World::Parts {
     model = std::move(next_model);
   }
 
-  Vector shown(const Vector& position) const { return has_points_in_space(model->scene()) ? position : model->wrapped(position); }
+  Vector shown(const Vector& position) const {
+    return has_points_in_space(model->scene()) ? position : model->wrapped(position);
+  }
 
-void check_idle() const {
+  void check_idle() const {
     if (advancing) refuse("a listener may not advance or change the world that calls it.");
   }
 
@@ -92,11 +94,14 @@ void check_idle() const {
   void check_vector(std::size_t index, const Vector& value, std::string_view what, bool axial) const {
     check_idle();
     const bool point = body(index).shape.kind == ShapeKind::point;
-    const auto fail = [&](std::string_view cause) { refuse("body {}: its {} {}", in_quotes(model->name(index)), what, cause); };
+    const auto fail = [&](std::string_view cause) {
+      refuse("body {}: its {} {}", in_quotes(model->name(index)), what, cause);
+    };
     if (!is_finite(value) || largest_component(value) > limit::largest_number) fail("must be finite and within 1e50.");
     if (axial && point && !is_zero(value)) fail("must be zero, because a point does not turn.");
     if (model->scene().dimension == 3) return;
-    if (axial ? value.x != 0 || value.y != 0 : value.z != 0) fail(axial ? "is about z only, in 2D." : "has a z, but the scene is 2D.");
+    if (axial ? value.x != 0 || value.y != 0 : value.z != 0)
+      fail(axial ? "is about z only, in 2D." : "has a z, but the scene is 2D.");
   }
 
   void set_motion(const World& world, std::size_t index, const Vector& velocity, const Vector& spin) {
@@ -120,7 +125,8 @@ World::World(Scene scene) : parts_(std::make_unique<Parts>()) {
 }
 
 World::World(const World& other)
-    : parts_(std::make_unique<Parts>(Parts{other.parts_->model, other.parts_->engine->clone(), other.parts_->history})) {}
+    : parts_(
+          std::make_unique<Parts>(Parts{other.parts_->model, other.parts_->engine->clone(), other.parts_->history})) {}
 
 World& World::operator=(const World& other) {
   if (parts_) parts_->check_idle();

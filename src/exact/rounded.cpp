@@ -73,7 +73,9 @@ struct Rounding {
                 each<Joint>(s.joints),
                 each<Spring>(s.springs),
                 {},
-                of(s.time), s.soft, s.accuracy};
+                of(s.time),
+                s.soft,
+                s.accuracy};
     if (s.contacts) scene.contacts = each<ListedContact>(*s.contacts);
     return scene;
   }

@@ -54,7 +54,8 @@ void touch_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& n
 
 /// The same for soft bodies, which may overlap to any depth.
 template <class Real>
-void touch_soft_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& near, std::vector<Touch<Real>>& touches) {
+void touch_soft_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& near,
+                       std::vector<Touch<Real>>& touches) {
   const std::size_t first = touches.size();
   touch_pieces(a, b, near, touches);
   double depth = 0;

@@ -101,7 +101,8 @@ private:
       local_[column] = static_cast<Index>(projection_.inverse_mass.size());
       projection_.inverse_mass.push_back(problem().inverse_mass[column]);
       // The fastest motion that it adds, as a speed of the body's points.
-      fastest = std::max(fastest, std::abs(to_double(change_[column])) / std::sqrt(problem().unit_inverse_mass[column]));
+      fastest =
+          std::max(fastest, std::abs(to_double(change_[column])) / std::sqrt(problem().unit_inverse_mass[column]));
     }
     for (const Index row : held_) {
       for (const auto& [column, value] : problem().rows[row]) {

@@ -80,7 +80,7 @@ public:
       if (state_->problem().wall_speed[row] != Real(0)) throw Crush({rows.begin(), rows.end()});
     }
     throw Unsolved("the solver found no impulses for an impact of " + std::to_string(rows.size()) +
-                " contacts and joints. They are too near to locked, or the masses too unequal.");
+                   " contacts and joints. They are too near to locked, or the masses too unequal.");
   }
 
   /// A Newton step: 0 ≤ p ⊥ u' + e u ≥ 0, with e = `restitution(row)`.

@@ -11,6 +11,7 @@ template <class Real> class SceneImpact {
 public:
   explicit SceneImpact(const Model<Real>& model) : model_(model), notes_(model.notes()) {
     const BasicScene<Real>& scene = model.scene();
+    if (scene.bodies.empty()) refuse("there are no bodies. Give \"bodies\" or a \"gas\".");
     for (Index i = 0; i < model.body_count(); ++i) bodies_.push_back(model.rigid_body(model.body(i)));
     builder_.start(bodies_, scene.dimension);
     if (scene.contacts) {

@@ -19,7 +19,7 @@ public:
   void check() {
     check_settings();
     if (scene_.domain) check_domain(*scene_.domain);
-    if (scene_.bodies.empty()) fail("there are no bodies. Give \"bodies\" or a \"gas\".");
+
     if (scene_.bodies.size() > limit::bodies) fail("the count of bodies is past the limit of {}.", limit::bodies);
     for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
       subject_ = [this, i] { return "body " + in_quotes(body_name(scene_, i)); };
@@ -90,7 +90,7 @@ private:
     if (!(scene_.touch >= 0 && scene_.touch <= 0.1)) fail("\"touch\" is {}, but must be from 0 to 0.1.", scene_.touch);
     if (!(scene_.accuracy >= 1e-12 && scene_.accuracy <= 1e-4))
       fail("\"accuracy\" is {}, but must be from 1e-12 to 1e-4.", scene_.accuracy);
-law_name(scene_.options.law);
+    law_name(scene_.options.law);
     coefficients(scene_.restitution, scene_.stiffness);
     vector(scene_.gravity, "gravity");
     number(scene_.time, "time");

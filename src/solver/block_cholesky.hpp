@@ -64,7 +64,6 @@ public:
       for (int i = 0; i < N; ++i) matrix_[block][j][i] += left[i] * (weight * right[j]);
     }
   }
-  
 
   void factor() {
     for (Index column = 0; column < stale_.size(); ++column) {

@@ -44,7 +44,7 @@ public:
 
   bool is_absent(Index row) const { return inverse_pivots_[row] == Real(0); }
 
-/// Solves in place. Absent rows get zero.
+  /// Solves in place. Absent rows get zero.
   void solve(std::vector<Real>& x) {
     for (const Node& node : pattern.nodes()) {
       gather(node, x);
@@ -164,7 +164,7 @@ private:
         std::fill(entries + k, entries + node.height, Real(0));
         continue;
       }
-const Real scale = Real(1) / entries[k];
+      const Real scale = Real(1) / entries[k];
       for (std::size_t i = k + 1; i < node.height; ++i) entries[i] = entries[i] * scale;
       inverse = scale;
     }

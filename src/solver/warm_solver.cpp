@@ -19,14 +19,12 @@ public:
   bool analysed = false;
 };
 
-
-
 namespace {
 
 template <int N> class SpringMethod final : public WarmSolver::Method {
 public:
   bool solve(std::vector<BlockRow>& rows, double tolerance, double ideal) override {
-    
+
     load(rows);
     for (int sweep = 0; sweep < sweeps && springs_.size() > 16; ++sweep) relax();
     for (Spring& spring : springs_) spring.slack += speed(spring, change_);
@@ -38,8 +36,8 @@ public:
       const bool balanced = balance(worst <= tolerance ? ideal : tolerance / 2);
       worst = tighten();
       if (!balanced) worst = before <= tolerance ? worst : infinity;
-      const bool slow = !(worst < before / 8); 
- if (!balanced || worst <= ideal || (worst <= tolerance && (slow || refactored_))) break;
+      const bool slow = !(worst < before / 8);
+      if (!balanced || worst <= ideal || (worst <= tolerance && (slow || refactored_))) break;
       if (!slow || worst <= tolerance) continue;
       if (stiffness_ < most_stiffness * heaviest) {
         set_stiffness(stiffness_ * 30);
@@ -130,7 +128,7 @@ private:
       const BlockPattern::Edge edge{row.a, row.b};
       if (row.a != no_index && row.b != no_index && (edges_.empty() || edges_.back() != edge)) edges_.push_back(edge);
     }
-    
+
     pattern_.analyse(bodies, edges_);
     analysed = take_rows(rows);
   }
@@ -143,7 +141,6 @@ private:
       push(spring, impulse - spring.preload, change_);
       spring.preload = impulse;
     }
-    
   }
 
   /// Guesses that the springs with a preload press, and those that are compressed.
@@ -175,7 +172,7 @@ private:
 
   /// Finds the step to where the springs that the factor has would balance.
   void find_step() {
-    
+
     factor_.factor();
     step_.resize(bodies);
     for (Index j = 0; j < bodies; ++j) {
@@ -229,7 +226,7 @@ private:
   /// Newton's method on the springs. Whole steps are far quicker but can cycle, so after some setbacks
   /// it goes only as far as the energy falls. False if it ran out of steps.
   bool balance(double tolerance) {
-    
+
     refactored_ = false;
     std::size_t fewest = springs_.size() + 1;
     for (int setbacks = 0; budget_-- > 0;) {
@@ -240,9 +237,9 @@ private:
       fewest = std::min(fewest, wrong);
       const bool careful = wrong > 0 && setbacks >= most_setbacks;
       take_step(careful ? best_length() : 1);
-      
+
       if (wrong == 0) return true;
-      refactored_ = true; 
+      refactored_ = true;
       for (Spring& spring : springs_) {
         if (misjudged(spring, spring.slack) > (careful ? 0 : tolerance / 8)) set_pressing(spring, !spring.presses);
       }
@@ -269,7 +266,7 @@ private:
   std::vector<Column> step_;
   double stiffness_ = 0;
   int budget_ = 0;
-  
+
   bool refactored_ = false;
 };
 

@@ -29,7 +29,8 @@ Shape random_shape(Random& random) {
     return Shape::polygon(vertices);
   }
   case 4:
-    return Shape::compound({{Shape::box({0.8, 0.2}), {0, -0.2}}, {Shape::box({0.2, 0.4}), {-0.3, 0.1}}, {Shape::ball(0.15), {0.3, 0.05}}});
+    return Shape::compound(
+        {{Shape::box({0.8, 0.2}), {0, -0.2}}, {Shape::box({0.2, 0.4}), {-0.3, 0.1}}, {Shape::ball(0.15), {0.3, 0.05}}});
   case 5: return Shape::ball(0.5);
   default: return Shape::box({random.uniform(0.3, 0.95), random.uniform(0.3, 0.95)});
   }
@@ -71,15 +72,18 @@ void link(Random& random, Scene& scene) {
   const std::size_t b = random.uniform() < 0.6 ? (a + 1) % count : ground;
   if (scene.bodies[a].fixed) return;
   const Vector on_a = scene.bodies[a].position + random_vector(random, 2) / 5.0;
-  const Vector on_b = b == ground ? on_a + Vector{random.normal(), 1.5} : scene.bodies[b].position + random_vector(random, 2) / 5.0;
+  const Vector on_b =
+      b == ground ? on_a + Vector{random.normal(), 1.5} : scene.bodies[b].position + random_vector(random, 2) / 5.0;
   const std::array kinds{JointKind::pin, JointKind::weld, JointKind::slider, JointKind::rod, JointKind::rope};
   const std::size_t kind = random.below(kinds.size() + 1);
   if (kind == kinds.size()) {
-    scene.springs.push_back({a, b, {on_a, on_b}, random.uniform(5, 100), random.uniform(0, 2), std::max(0.0, random.normal())});
+    scene.springs.push_back(
+        {a, b, {on_a, on_b}, random.uniform(5, 100), random.uniform(0, 2), std::max(0.0, random.normal())});
     return;
   }
   scene.joints.push_back({kinds.at(kind), a, b, {on_a, on_b}, random_vector(random, 2)});
-  if (kinds.at(kind) == JointKind::rope) scene.joints.back().length = length(on_b - on_a) + std::max(0.0, random.normal());
+  if (kinds.at(kind) == JointKind::rope)
+    scene.joints.back().length = length(on_b - on_a) + std::max(0.0, random.normal());
 }
 
 /// How far any joint's two points, or a rod's length, have drifted.
@@ -87,9 +91,12 @@ double joint_drift(const Scene& start, const Scene& now) {
   double drift = 0;
   for (const Joint& joint : start.joints) {
     const auto carried = [&](std::size_t body, const Vector& point) {
-      return body == ground ? point : pose_of(now.bodies[body]).placed(pose_of(start.bodies[body]).turned_back(point - start.bodies[body].position));
+      return body == ground ? point
+                            : pose_of(now.bodies[body])
+                                  .placed(pose_of(start.bodies[body]).turned_back(point - start.bodies[body].position));
     };
-    const Vector offset = carried(joint.b, joint.points[has_two_points(joint.kind) ? 1 : 0]) - carried(joint.a, joint.points[0]);
+    const Vector offset =
+        carried(joint.b, joint.points[has_two_points(joint.kind) ? 1 : 0]) - carried(joint.a, joint.points[0]);
     const double first_length = length(joint.points[1] - joint.points[0]);
     const Vector axis = pose_of(now.bodies[joint.a]).turned(pose_of(start.bodies[joint.a]).turned_back(joint.axis));
     switch (joint.kind) {
@@ -164,8 +171,11 @@ double deepest_overlap(const Scene& scene) {
   std::vector<Piece<double>> pieces;
   for (Index i = 0; i < model.body_count(); ++i) model.add_pieces_of(i, pieces);
   const auto can_meet = [&](Index a, Index b) {
-    const auto joins = [&](const Joint& joint) { return !has_two_points(joint.kind) && std::minmax<std::size_t>(a, b) == std::minmax(joint.a, joint.b); };
-    return a != b && !(is_fixed(model.body(a)) && is_fixed(model.body(b))) && std::none_of(scene.joints.begin(), scene.joints.end(), joins);
+    const auto joins = [&](const Joint& joint) {
+      return !has_two_points(joint.kind) && std::minmax<std::size_t>(a, b) == std::minmax(joint.a, joint.b);
+    };
+    return a != b && !(is_fixed(model.body(a)) && is_fixed(model.body(b))) &&
+           std::none_of(scene.joints.begin(), scene.joints.end(), joins);
   };
   double deepest = 0;
   std::vector<Touch<double>> touches;
@@ -176,7 +186,8 @@ double deepest_overlap(const Scene& scene) {
       for_each_image(plane ? a.bounds() : b.bounds(), a.bounds(), model.period(), [&](const Vector& counts) {
         touches.clear();
         touch_pieces(a, b.shifted(image_shift(counts, model.period())), {0, 0}, touches);
-        for (const Touch<double>& touch : touches) deepest = std::max(deepest, -touch.gap / std::min(model.size(a.body), model.size(b.body)));
+        for (const Touch<double>& touch : touches)
+          deepest = std::max(deepest, -touch.gap / std::min(model.size(a.body), model.size(b.body)));
       });
     }
   }
@@ -188,11 +199,13 @@ std::string broken_guarantee(const Scene& scene, double until, int looks) {
   double mass = 0;
   double size = 0;
   for (const Body& body : scene.bodies) mass += is_fixed(body) ? 0 : body.mass;
-  for (Index i = 0; i < scene.bodies.size(); ++i) size = std::max(size, is_fixed(scene.bodies[i]) ? 0 : Model<double>(scene).size(i));
+  for (Index i = 0; i < scene.bodies.size(); ++i)
+    size = std::max(size, is_fixed(scene.bodies[i]) ? 0 : Model<double>(scene).size(i));
   for (int look = 1; look <= looks; ++look) {
     world.advance_to(until * look / looks);
     const Result result = world.result();
-    const double gain = (result.after.energy - result.before.energy) / (std::abs(result.before.energy) + mass * length(scene.gravity) * size);
+    const double gain = (result.after.energy - result.before.energy) /
+                        (std::abs(result.before.energy) + mass * length(scene.gravity) * size);
     if (gain > 1e-9) return fmt::format("energy gained by time {}: {}", world.time(), gain);
     const double overlap = scene.soft ? 0 : deepest_overlap(result.scene);
     if (!(overlap <= 1e-6)) return fmt::format("overlap at time {}: {}", world.time(), overlap);

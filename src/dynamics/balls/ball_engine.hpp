@@ -1,7 +1,6 @@
 // The event-driven engine for frictionless balls under no force. docs/design.md describes it.
 #pragma once
 
-
 #include "dynamics/balls/cluster.hpp"
 #include "dynamics/balls/predictor.hpp"
 #include "dynamics/engine.hpp"
@@ -69,7 +68,6 @@ private:
   std::uint64_t events_at_this_time_ = 0;
   std::uint64_t exits_since_collision_ = 0;
 
-  
   Averages averages_;
   std::vector<Index> leaving_;
 };

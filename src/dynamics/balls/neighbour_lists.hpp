@@ -20,7 +20,7 @@ public:
 
   void attach(std::vector<BallRecord>& records) { records_ = &records; }
 
-std::span<const Index> of(Index owner) const {
+  std::span<const Index> of(Index owner) const {
     const Index count = (*records_)[owner].neighbour_count;
     return {count <= stride_ ? in_place(owner) : spilled_.at(owner).data(), count};
   }

@@ -90,8 +90,9 @@ void Shells::renew(Index ball, std::vector<Index>& crowded) {
   grid_.find(anchor, core + skin, found_);
   while (found_.size() > many_neighbours_ && skin > thinnest) {
     skin = std::max(skin / 2, thinnest);
-    std::erase_if(
-        found_, [&](Index other) { return !shells_meet(balls_->records[other], anchor, core + skin, balls_->periods); });
+    std::erase_if(found_, [&](Index other) {
+      return !shells_meet(balls_->records[other], anchor, core + skin, balls_->periods);
+    });
   }
 
   // Balls are listed exactly when their shells meet, so the old shell tells who lists this one.

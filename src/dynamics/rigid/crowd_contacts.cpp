@@ -20,12 +20,13 @@ Motion CrowdContacts::motion_at_start(Index body) const {
 
 void CrowdContacts::start(const CrowdPlan& plan, double duration) {
   plan_ = &plan;
-  
+
   pairs_ = plan.pairs;
   contacts.clear();
   for (const NearPair& near : plan.pairs) {
     for (const Grip& grip : stage_.pairs[near.pair].grips) {
-      contacts.push_back({.tie = stage_.contact(near.pair, grip.feature), .impulse = grip.force * duration, .gripped = true});
+      contacts.push_back(
+          {.tie = stage_.contact(near.pair, grip.feature), .impulse = grip.force * duration, .gripped = true});
       contacts.back().tie.force = grip.force;
     }
   }
@@ -54,10 +55,11 @@ Separation CrowdContacts::entered_from(const Pair& pair, double allowed) {
   for (const Separation& separation : separations_) {
     const auto& [kind, of_a, of_b] = separation.feature;
     if (separation.gap <= best.gap) continue;
-    const bool held = kind == Feature::Kind::corners
-                          ? dot(start_b_.corners[of_b] + pair.shift - start_a_.corners[of_a],
-                                stage_.placed(pair.b).corners[of_b] + pair.shift - stage_.placed(pair.a).corners[of_a]) > 0
-                          : start.along_face(kind, kind == Feature::Kind::face_of_a ? of_a : of_b).gap + start.radii() >= -allowed;
+    const bool held =
+        kind == Feature::Kind::corners
+            ? dot(start_b_.corners[of_b] + pair.shift - start_a_.corners[of_a],
+                  stage_.placed(pair.b).corners[of_b] + pair.shift - stage_.placed(pair.a).corners[of_a]) > 0
+            : start.along_face(kind, kind == Feature::Kind::face_of_a ? of_a : of_b).gap + start.radii() >= -allowed;
     if (held) best = separation;
   }
   return best;
@@ -99,7 +101,8 @@ double CrowdContacts::update_pair(NearPair& near, double travel) {
   if (!loaded && (overlap > 1 || could_pass)) {
     const Separation entry = entered_from(pair, pair.allowance + 4 * tolerance);
     features_.clear();
-    if (entry.gap > -(pair.allowance + 2 * travel + 8 * tolerance)) placed.add_features(entry, 4 * tolerance, features_);
+    if (entry.gap > -(pair.allowance + 2 * travel + 8 * tolerance))
+      placed.add_features(entry, 4 * tolerance, features_);
     if (!features_.empty()) best = entry;
   }
   if (best.gap > margin) return overlap;

@@ -41,7 +41,7 @@ public:
 
   /// Begins with the contacts that the last step left closed, pushing for `duration`. The bodies have
   /// their slots, and the plan its pairs and starts.
-  void start(const CrowdPlan& plan,  double duration);
+  void start(const CrowdPlan& plan, double duration);
   /// Follows the bodies to where they now are, each having gone as far as `travels`. Returns the deepest
   /// overlap beyond what the scene started with, as a share of what a step may leave.
   double update(const std::vector<Travel>& travels, int tries);

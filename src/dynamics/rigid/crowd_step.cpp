@@ -7,7 +7,7 @@
 namespace carom::detail {
 namespace {
 
- constexpr int most_tries = 12;
+constexpr int most_tries = 12;
 /// How much worse an answer may be if the next try, or the next step, will mend it.
 constexpr double roughness = 3e3;
 /// Of a whole step. Over a shorter time, the round-off of a gap would look like a speed.
@@ -73,7 +73,8 @@ bool CrowdStep::place() {
     const auto leg = [&](const Vector& linear, const Vector& angular) {
       return Travel::Leg{linear * duration_, size_of(angular) * mover.arm * duration_};
     };
-    travels_.push_back({leg(tried_[k].linear, tried_[k].angular), leg(tried_[k].linear - last.linear, tried_[k].angular - last.angular)});
+    travels_.push_back({leg(tried_[k].linear, tried_[k].angular),
+                        leg(tried_[k].linear - last.linear, tried_[k].angular - last.angular)});
     within_reach = within_reach && travels_.back().whole.farthest() <= mover.reach;
   }
   return within_reach;
@@ -127,7 +128,7 @@ void CrowdStep::add_row(const Restraint& restraint, double slack) {
 
 /// To speeds that would cover less than the tolerance in `duration`.
 bool CrowdStep::solve(double duration, bool rough) {
-  
+
   const double tolerance = tolerance_ / (2 * duration);
   const bool solved = solver_.solve(rows_, tolerance * (rough ? roughness : 1), 1e-4 * tolerance);
   for (Index k = 0; k < velocities_.size(); ++k) {
@@ -158,19 +159,15 @@ bool CrowdStep::find_positions() {
   for (int tries = 0; tries < most_tries; ++tries) {
     rows_.clear();
     for_each_restraint([this](const Restraint& restraint) {
-      add_row(restraint, (restraint.row.gap - restraint.target) / duration_ + speed(restraint, velocities_) - speed(restraint, tried_));
+      add_row(restraint, (restraint.row.gap - restraint.target) / duration_ + speed(restraint, velocities_) -
+                             speed(restraint, tried_));
     });
-    // Rows taken where the bodies overlap can contradict each other, and the next try may do better.
+
     const bool solved = solve(duration_, tries == 0);
     std::size_t next = 0;
     for_each_restraint([&](Restraint& restraint) { restraint.impulse = rows_[next++].impulse; });
-    static const bool debug = getenv("DBG2");
-    const bool placed = place();
-    if (!placed || !solved) { if (debug) fprintf(stderr, "  h=%g try %d placed %d solved %d\n", duration_, tries, placed, solved); return false; }
-    const double worst = follow_restraints(tries + 1);
-    if (debug) { fprintf(stderr, "  h=%g try %d worst %g\n", duration_, tries, worst);
-      if (getenv("DBG3")) for_each_restraint([&](Restraint& r) { fprintf(stderr, "     %u-%u f%d:%u,%u gap %g imp %g n %g %g\n", r.tie.a, r.tie.b, r.tie.feature ? int(r.tie.feature->kind) : -1, r.tie.feature ? r.tie.feature->of_a : 0, r.tie.feature ? r.tie.feature->of_b : 0, r.row.gap, r.impulse, r.row.normal.x, r.row.normal.y); }); }
-    if (!(worst <= 1)) continue;
+    if (!place() || !solved) return false;
+    if (!(follow_restraints(tries + 1) <= 1)) continue;
     kick();
     pull_springs([this](Index body) { return stage_.motion(body); });
     return true;
@@ -188,16 +185,19 @@ bool CrowdStep::find_velocities(bool bounce) {
     // A rebound that would be over within the step is none.
     const double slow = acceleration_ * island_->plan.usual_duration + tolerance_ / island_->plan.usual_duration;
     const bool struck = !joint && !restraint.gripped && restraint.impulse > 0 && -before > slow;
-    closed_.push_back({&restraint, before, struck, restraint.gripped ? std::min(restraint.impulse, restraint.tie.force * duration_) : 0});
+    closed_.push_back({&restraint, before, struck,
+                       restraint.gripped ? std::min(restraint.impulse, restraint.tie.force * duration_) : 0});
     if (joint) closed_.back().second_impulse = restraint.impulse;
     push(restraint.tie, restraint.row, closed_.back().second_impulse);
   });
   for (const auto& [restraint, before, struck, impulse] : closed_) {
     const Tie& tie = restraint->tie;
-    const double restitution = bounce && struck ? stage_.model->restitution(stage_.public_index(tie.a), stage_.public_index(tie.b)) : 0;
+    const double restitution =
+        bounce && struck ? stage_.model->restitution(stage_.public_index(tie.a), stage_.public_index(tie.b)) : 0;
     add_row(*restraint, speed(*restraint, velocities_) + restitution * before);
     rows_.back().impulse = impulse;
-    for (const Index body : {tie.a, tie.b}) driven_ = driven_ || (stage_.movers[body].fixed && !stage_.movers[body].path.is_still());
+    for (const Index body : {tie.a, tie.b})
+      driven_ = driven_ || (stage_.movers[body].fixed && !stage_.movers[body].path.is_still());
   }
   const bool solved = solve(island_->plan.usual_duration, true);
   for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].second_impulse = rows_[i].impulse;
@@ -239,7 +239,9 @@ void CrowdStep::shed_energy(double excess) {
   double kinetic = 0;
   for (Index k = 0; k < velocities_.size(); ++k) {
     const Mover& mover = stage_.movers[island_->bodies[k]];
-    kinetic += (mover.mass * length_squared(velocities_[k].linear - mean) + mover.moment * length_squared(velocities_[k].angular)) / 2;
+    kinetic += (mover.mass * length_squared(velocities_[k].linear - mean) +
+                mover.moment * length_squared(velocities_[k].angular)) /
+               2;
   }
   const double factor = kinetic > excess ? std::sqrt(1 - excess / kinetic) : 0;
   for (Twist& twist : velocities_) twist = {mean + (twist.linear - mean) * factor, twist.angular * factor};
@@ -274,7 +276,8 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
   outcome.lost_energy = 0;
   outcome.stepped = duration >= shortest_share * plan.usual_duration;
   if (!outcome.stepped) {
-    for (Motion& motion : outcome.ends) motion.displace(motion.velocity * duration, motion.spin * duration, stage_.dimension);
+    for (Motion& motion : outcome.ends)
+      motion.displace(motion.velocity * duration, motion.spin * duration, stage_.dimension);
     return true;
   }
 
@@ -288,7 +291,8 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
     first_velocities_.push_back({plan.starts[k].velocity, plan.starts[k].spin});
     heaviest = std::max(heaviest, mover.mass);
     stage_.set_motion(island.bodies[k], plan.starts[k]);
-    tolerance_ = std::min(tolerance_, crowd_tolerance(stage_, mover.size, stage_.margins(island.bodies[k], island.bodies[k], 0)));
+    tolerance_ = std::min(tolerance_,
+                          crowd_tolerance(stage_, mover.size, stage_.margins(island.bodies[k], island.bodies[k], 0)));
     round_off = std::max(round_off, stage_.margins(island.bodies[k], island.bodies[k], 0).round_off);
   }
   tolerance_ = std::max(tolerance_, 4 * round_off);
@@ -307,7 +311,8 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
     const double before = energy(plan.starts, first_velocities_);
     const std::vector<Twist> coasting = velocities_;
     solved = find_velocities(true);
-    const bool bounced = std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
+    const bool bounced =
+        std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
     double gain = energy(plan.starts, velocities_) - before;
     if (bounced && (!solved || (gain > 1e-2 * before && !driven_))) {
       velocities_ = coasting;
@@ -326,7 +331,8 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
 std::vector<Tie> CrowdStep::hardest_pressed() const {
   std::vector<Restraint> all = links_;
   all.insert(all.end(), contacts_.contacts.begin(), contacts_.contacts.end());
-  std::stable_sort(all.begin(), all.end(), [](const Restraint& p, const Restraint& q) { return std::abs(p.impulse) > std::abs(q.impulse); });
+  std::stable_sort(all.begin(), all.end(),
+                   [](const Restraint& p, const Restraint& q) { return std::abs(p.impulse) > std::abs(q.impulse); });
   std::vector<Tie> ties;
   for (const Restraint& restraint : all) {
     if (std::abs(restraint.impulse) >= std::abs(all[0].impulse) / 100) ties.push_back(restraint.tie);

@@ -11,7 +11,6 @@ constexpr int most_halvings = 14;
 
 } // namespace
 
-
 void RigidEngine::join_crowd(const std::vector<Index>& bodies) {
   loosen(bodies, Agenda::Kind::crowd_start);
   for (const Index body : bodies) stage_.movers[body].unrest = calm_steps;
@@ -62,7 +61,7 @@ void RigidEngine::plan_crowd_step(Index leader) {
   }
   while (!crowd_step_.take(crowd, duration, plan.outcome) || crushed) {
     duration /= 2;
-    
+
     if (!crushed && duration > std::ldexp(plan.usual_duration, -most_halvings)) continue;
     // The bodies stay loose where they are, so the world can still be read.
     for (const Index body : crowd.bodies) stage_.movers[body].reach = 0;
@@ -105,7 +104,9 @@ const CrowdOutcome& RigidEngine::outcome_so_far(Index leader) {
 
 /// Keeps the forces for the next step to start from, and tells the restless bodies from the calm.
 void RigidEngine::remember(const Island& crowd, const CrowdOutcome& outcome) {
-  const auto stir = [&](Index body) { stage_.movers[body].unrest = calm_steps + static_cast<int>(crowd.bodies.size() / 16); };
+  const auto stir = [&](Index body) {
+    stage_.movers[body].unrest = calm_steps + static_cast<int>(crowd.bodies.size() / 16);
+  };
   for (const Index body : crowd.bodies) {
     Mover& mover = stage_.movers[body];
     mover.unrest = std::max(0, mover.unrest - 1);
@@ -143,7 +144,8 @@ void RigidEngine::end_crowd(Index leader) {
   if (outcome.stepped) {
     remember(crowd, outcome);
     add_note(tally.notes, "crowd",
-             "Impacts came too thick to follow one by one, and were taken in time steps by the simultaneous law.", 1, outcome.lost_energy);
+             "Impacts came too thick to follow one by one, and were taken in time steps by the simultaneous law.", 1,
+             outcome.lost_energy);
   }
   books_.only_impacts = false;
   for (const NearPair& near : crowd.plan.pairs) {
@@ -157,7 +159,7 @@ void RigidEngine::end_crowd(Index leader) {
   }
   crowd.plan.starts.clear();
   loosen(bodies, Agenda::Kind::crowd_start);
-  
+
   tally.collisions += outcome.impacts.size();
   report(outcome.impacts);
 }

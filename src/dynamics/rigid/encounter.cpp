@@ -77,7 +77,8 @@ void Encounter::record_impact(const Tie& tie, const Row& row, double impulse, do
 std::uint64_t Encounter::step_budget(const Group& group) const {
   if (stage_.soft) return World::no_limit;
   const auto [lightest, heaviest] = mass_range(stage_, group.bodies);
-  return static_cast<std::uint64_t>((2e4 + 500 * static_cast<double>(struck_.size())) * std::sqrt(std::min(heaviest / lightest, 1e16)));
+  return static_cast<std::uint64_t>((2e4 + 500 * static_cast<double>(struck_.size())) *
+                                    std::sqrt(std::min(heaviest / lightest, 1e16)));
 }
 
 bool Encounter::follow_law(const Group& group, Tally& tally) {
@@ -99,7 +100,9 @@ bool Encounter::follow_law(const Group& group, Tally& tally) {
   const ImpactState<double>& state = resolver_.result();
   const bool guarded_anyway = options.law == Law::serial || options.law == Law::hybrid;
   const auto is_limit = [](const Note& note) { return note.code == "limit"; };
-  if (options.step_limit < own_limit && !guarded_anyway && std::any_of(state.notes.begin(), state.notes.end(), is_limit)) return false;
+  if (options.step_limit < own_limit && !guarded_anyway &&
+      std::any_of(state.notes.begin(), state.notes.end(), is_limit))
+    return false;
   bool elastic = true;
   for (Index row = 0; row < struck_.size(); ++row) {
     const Tie& tie = group.ties[struck_[row]];
@@ -145,12 +148,12 @@ const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
   for (Index i = 0; i < group.ties.size(); ++i) {
     const Tie& tie = group.ties[i];
     rows_.push_back(stage_.row(tie));
-    if (tie.is_rigid() && (tie.role != Tie::Role::rope || rows_[i].gap <= stage_.margins(tie).touch)) struck_.push_back(i);
+    if (tie.is_rigid() && (tie.role != Tie::Role::rope || rows_[i].gap <= stage_.margins(tie).touch))
+      struck_.push_back(i);
   }
   outcome_.settled = settle(group, tally);
-  const bool approaches = std::any_of(struck_.begin(), struck_.end(), [&](Index i) {
-    return -stage_.speed(group.ties[i], rows_[i]) > loads_.noise();
-  });
+  const bool approaches = std::any_of(struck_.begin(), struck_.end(),
+                                      [&](Index i) { return -stage_.speed(group.ties[i], rows_[i]) > loads_.noise(); });
   if (approaches || !outcome_.settled) {
     pose_impact(group, outcome_.settled);
     outcome_.settled = follow_law(group, tally) && settle(group, tally);

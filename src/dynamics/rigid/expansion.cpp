@@ -84,8 +84,9 @@ void Expansion::move(int k) {
     member.position[k] = member.velocity[k - 1] * share;
     if (!member.turns) continue;
     for (int axis = 0; axis < stage_.dimension; ++axis) {
-      member.axes[axis][k] = stage_.dimension == 2 && axis == 1 ? left_of(member.axes[0][k])
-                                                                : cross_term(member.spin, member.axes[axis], k - 1) * share;
+      member.axes[axis][k] = stage_.dimension == 2 && axis == 1
+                                 ? left_of(member.axes[0][k])
+                                 : cross_term(member.spin, member.axes[axis], k - 1) * share;
     }
   }
 }
@@ -131,7 +132,8 @@ void Expansion::place(Index index, int k) {
     return;
   }
   track.arm_a[k] = carried(a, tie.on_a, k);
-  track.offset[k] = (b.position[k] - a.position[k] + (k == 0 ? tie.shift : Vector{})) + (track.arm_b[k] - track.arm_a[k]);
+  track.offset[k] =
+      (b.position[k] - a.position[k] + (k == 0 ? tie.shift : Vector{})) + (track.arm_b[k] - track.arm_a[k]);
   if (tie.form == Tie::Form::face) {
     track.normal[k] = carried(a, tie.direction, k);
     track.arm_a[k] += track.offset[k];
@@ -148,7 +150,8 @@ double Expansion::spring_force(Index index, int k) {
   if (tie.form == Tie::Form::face) track.measure[k] = dot_term(track.normal, track.offset, k);
   const double squeeze = (k == 0 ? tie.rest - tie.compression.onset : 0) - track.measure[k];
   if (tie.role == Tie::Role::spring) {
-    return tie.stiffness * squeeze - (tie.damping > 0 ? tie.damping * (earlier_speed(index, k) + latest_speed(index, k)) : 0);
+    return tie.stiffness * squeeze -
+           (tie.damping > 0 ? tie.damping * (earlier_speed(index, k) + latest_speed(index, k)) : 0);
   }
   const double first = tie.rest - tie.compression.onset - track.measure[0];
   if (tie.compression.phase == Compression::Phase::released) return 0;
@@ -237,7 +240,8 @@ double Expansion::speed_terms(Index tie) const {
   for (const auto& [index, torque] : {std::pair(track.a, &track.torque_a), std::pair(track.b, &track.torque_b)}) {
     const Member& member = members_[index];
     for (int j = 0; j < 2; ++j) {
-      sum += size_of(track.normal[j]) * size_of(member.velocity[1 - j]) + size_of((*torque)[j]) * size_of(member.spin[1 - j]);
+      sum += size_of(track.normal[j]) * size_of(member.velocity[1 - j]) +
+             size_of((*torque)[j]) * size_of(member.spin[1 - j]);
     }
   }
   return sum;

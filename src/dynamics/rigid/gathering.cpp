@@ -42,12 +42,15 @@ bool Gathering::add_touches(Index index) {
 }
 
 Tie Gathering::tie_of(const Touch<double>& touch) {
-  const auto is_its = [&](const Pair& pair) { return pair.a == touch.a && pair.b == touch.b && pair.shift == touch.shift; };
+  const auto is_its = [&](const Pair& pair) {
+    return pair.a == touch.a && pair.b == touch.b && pair.shift == touch.shift;
+  };
   while (!is_its(stage_.pairs[pairs_[next_pair_]])) ++next_pair_;
   const Index pair = pairs_[next_pair_];
   const Vector normal = unit(touch.direction);
   const std::optional<Feature> feature =
-      stage_.placed(stage_.pairs[pair]).feature_at(touch.point, normal, touch.gap, 2 * touch.tolerance + std::abs(touch.gap) / 8);
+      stage_.placed(stage_.pairs[pair])
+          .feature_at(touch.point, normal, touch.gap, 2 * touch.tolerance + std::abs(touch.gap) / 8);
   return feature ? stage_.contact(pair, *feature) : stage_.passing_contact(pair, touch.point, normal, touch.gap);
 }
 
@@ -66,7 +69,8 @@ bool Gathering::gather(Index body, Group& group) {
       if (!done && mover.reach == 0 && add_touches(pair)) group.add_island_of(stage_, other);
     });
   }
-  if (std::any_of(touches_.begin(), touches_.end(), [](const Touch<double>& touch) { return is_zero(touch.direction); })) {
+  if (std::any_of(touches_.begin(), touches_.end(),
+                  [](const Touch<double>& touch) { return is_zero(touch.direction); })) {
     return false;
   }
   if (touches_.size() > 1 || (!touches_.empty() && !touches_[0].choices.empty())) {
@@ -86,7 +90,8 @@ void Gathering::continue_soft_contacts(Group& group) {
     tie.role = Tie::Role::soft;
     tie.compression.speed_before = stage_.speed(tie, stage_.row(tie));
     const double depth = -stage_.row(tie).gap;
-    if (depth > stage_.margins(tie).touch && stage_.now != Instant(stage_.model->scene().time)) tie.compression.pardon = depth;
+    if (depth > stage_.margins(tie).touch && stage_.now != Instant(stage_.model->scene().time))
+      tie.compression.pardon = depth;
     heirs.emplace(tie.source, &tie);
   }
   ended_.clear();
@@ -96,10 +101,12 @@ void Gathering::continue_soft_contacts(Group& group) {
       if (old.role != Tie::Role::soft) continue;
       const auto [first, end] = heirs.equal_range(old.source);
       const auto distance = [&](const auto& heir) { return length(point_of(*heir.second) - point_of(old)); };
-      const auto heir = std::min_element(first, end, [&](const auto& p, const auto& q) { return distance(p) < distance(q); });
+      const auto heir =
+          std::min_element(first, end, [&](const auto& p, const auto& q) { return distance(p) < distance(q); });
       if (heir != end && distance(*heir) < old.size / 8) {
         Tie& tie = *heir->second;
-        const double counted = -stage_.row(old).gap + (old.compression.phase == Compression::Phase::set ? old.compression.peak : 0);
+        const double counted =
+            -stage_.row(old).gap + (old.compression.phase == Compression::Phase::set ? old.compression.peak : 0);
         const double pardon = -stage_.row(tie).gap - std::max(0.0, counted);
         tie.compression = old.compression;
         tie.compression.pardon = pardon > stage_.margins(tie).touch ? pardon : 0;

@@ -54,7 +54,9 @@ void Glide::solve() {
 bool Glide::remove_drift() {
   values_.resize(held_.size());
   const std::vector<Index>& bodies = island_->bodies;
-  const auto change_of = [&](Index k) { return stage_.unscaled(stage_.movers[bodies[k]], &change_[k * stage_.freedoms]); };
+  const auto change_of = [&](Index k) {
+    return stage_.unscaled(stage_.movers[bodies[k]], &change_[k * stage_.freedoms]);
+  };
   bool drifted = false;
   for (Index i = 0; i < held_.size(); ++i) {
     const Tie& tie = island_->ties[held_[i]];
@@ -68,7 +70,8 @@ bool Glide::remove_drift() {
     for (Index k = 0; k < bodies.size(); ++k) {
       const Mover& mover = stage_.movers[bodies[k]];
       const Twist shift = change_of(k);
-      const double most = std::max(8 * stage_.precision.crowd_overlap * mover.size, stage_.margins(bodies[k], bodies[k], 0).touch);
+      const double most =
+          std::max(8 * stage_.precision.crowd_overlap * mover.size, stage_.margins(bodies[k], bodies[k], 0).touch);
       if (!(size_of(shift.linear) + size_of(shift.angular) * mover.arm <= most)) return false;
     }
     for (Index k = 0; k < bodies.size(); ++k) stage_.displace(bodies[k], change_of(k).linear, change_of(k).angular);
@@ -96,7 +99,8 @@ void Glide::hold_term(int k) {
     for (Index i = 0; i < held_.size(); ++i) values_[i] = earlier_[i] + expansion_.latest_speed(held_[i], k + 1);
     solve();
     expansion_.correct_term(k, change_);
-    for (Index i = 0; i < held_.size(); ++i) expansion_.track(held_[i]).force[k] += values_[i] * (k + 1) / expansion_.unit();
+    for (Index i = 0; i < held_.size(); ++i)
+      expansion_.track(held_[i]).force[k] += values_[i] * (k + 1) / expansion_.unit();
   }
 }
 
@@ -140,11 +144,13 @@ double Glide::first_soft_change(Index index, double until) const {
   const Tie& tie = island_->ties[index];
   const Series<double> gap = expansion_.gap(index);
   const SoftLimits limits = soft_limits(stage_, tie);
-  double time = std::min(first_fall(gap, -limits.deepest, 0, until), first_fall(negated(gap), limits.shallowest, 0, until));
+  double time =
+      std::min(first_fall(gap, -limits.deepest, 0, until), first_fall(negated(gap), limits.shallowest, 0, until));
   if (limits.fastest_opening < infinity) {
     Series<double> closing{.degree = gap.degree - 1};
     for (int k = 0; k < gap.degree; ++k) closing[k] = -(k + 1) * gap[k + 1];
-    time = std::min(time, first_fall(closing, std::min(closing[0], 0.0) - limits.fastest_opening * expansion_.unit(), 0, until));
+    time = std::min(
+        time, first_fall(closing, std::min(closing[0], 0.0) - limits.fastest_opening * expansion_.unit(), 0, until));
   }
   return time;
 }
@@ -167,14 +173,16 @@ double Glide::first_change(Index index, double until) {
   }
   if (tie.role == Tie::Role::soft && tie.held) watch(negated(track.force), -(1 + 1e-6) * yield_force(stage_, tie));
   if (tie.role == Tie::Role::soft && !tie.held) time = first_soft_change(index, until);
-  if (tie.role == Tie::Role::spring && tie.form == Tie::Form::span && tie.rest > 0) watch(track.measure, -2 * margins.sink);
+  if (tie.role == Tie::Role::spring && tie.form == Tie::Form::span && tie.rest > 0)
+    watch(track.measure, -2 * margins.sink);
   if (!tie.is_contact()) return time;
   // Where bodies overlap, the end of a face is not sharply placed.
   const double depth = stage_.soft ? tie.compression.peak + tie.compression.pardon : stage_.pairs[tie.source].allowance;
-std::array<Fence, 4> fences;
+  std::array<Fence, 4> fences;
   const int count = stage_.fences(tie, fences);
   for (int f = 0; f < count; ++f) {
-    const Series<double> inside = dot(expansion_.carried(fences[f].on_b ? track.b : track.a, fences[f].direction), track.offset);
+    const Series<double> inside =
+        dot(expansion_.carried(fences[f].on_b ? track.b : track.a, fences[f].direction), track.offset);
     watch(inside, std::min(fences[f].least, inside[0]) - 4 * margins.touch - depth / 8);
   }
   return time;
@@ -187,7 +195,8 @@ void Glide::give_paths(int degree, double duration) {
     Mover& mover = stage_.movers[member.body];
     Motion& motion = stage_.motion(member.body);
     Path& path = mover.path;
-    path = {stage_.now, later(stage_.now, duration), expansion_.unit(), member.position, member.spin, motion.angle, motion.orientation};
+    path = {stage_.now,   later(stage_.now, duration), expansion_.unit(), member.position, member.spin,
+            motion.angle, motion.orientation};
     if (degree == 0) {
       motion.velocity = {};
       if (member.turns) path.spin[0] = motion.spin = {};
@@ -238,7 +247,7 @@ Glide::Ending Glide::plan(Island& island) {
   }
   expansion_.finish();
   const double span = longest_step();
-  if (!(span > 0)) { if (getenv("DBG")) fprintf(stderr, "SPAN %g unit %g\n", span, expansion_.unit()); return Ending::failure; }
+  if (!(span > 0)) return Ending::failure;
   double until = span;
   for (Index i = 0; i < ties.size(); ++i) until = std::min(until, first_change(i, until));
   // A tie that follows from the others keeps its force, which is right only while its gap stays shut.

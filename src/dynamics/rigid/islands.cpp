@@ -7,7 +7,6 @@
 
 namespace carom::detail {
 
-
 bool RigidEngine::is_strained(const Group& group) {
   const Pace pace = Pace::of(stage_, group.bodies, group.ties);
   const double step = pace.crowd_step(stage_.precision);
@@ -35,12 +34,15 @@ void RigidEngine::meet(Index body) {
     return;
   }
   for (const Index member : group_.bodies) {
-    if (fastest_point(stage_.movers[member], stage_.motion(member)) > books_.crush_speed && !group_.ties.empty()) stage_.give_up(group_.ties);
+    if (fastest_point(stage_.movers[member], stage_.motion(member)) > books_.crush_speed && !group_.ties.empty())
+      stage_.give_up(group_.ties);
   }
   const double energy_before = kinetic_energy(group_.bodies);
   const Encounter::Outcome* outcome = nullptr;
   try {
-    if (!gathered) refuse("at time {}, soft body {} has sunk to its core in another. Raise the \"stiffness\".", books_.time, in_quotes(stage_.model->name(body)));
+    if (!gathered)
+      refuse("at time {}, soft body {} has sunk to its core in another. Raise the \"stiffness\".", books_.time,
+             in_quotes(stage_.model->name(body)));
     outcome = &encounter_.resolve(group_, tally);
     if (stage_.soft && !outcome->settled) stage_.give_up(group_.ties);
   } catch (...) {
@@ -49,7 +51,8 @@ void RigidEngine::meet(Index body) {
   }
   const double work = 1 + static_cast<double>(group_.ties.size()) + static_cast<double>(outcome->collisions) / 4;
   const bool routine = group_.ties.empty() && group_.bodies.size() == 1;
-  for (const Index member : group_.bodies) stage_.movers[member].strain += work * (outcome->lively ? lively_strain : routine ? 0.5 : 1);
+  for (const Index member : group_.bodies)
+    stage_.movers[member].strain += work * (outcome->lively ? lively_strain : routine ? 0.5 : 1);
   books_.averages.add_collision(outcome->virial, 1, outcome->flights);
   books_.averages.add_energy(elapsed(books_.start, stage_.now), kinetic_energy(group_.bodies) - energy_before);
 
@@ -71,7 +74,8 @@ void RigidEngine::disband(Index body) {
   using Kind = Agenda::Kind;
   Island& island = stage_.islands[body];
   if (island.bodies.empty()) return;
-  for (const Kind kind : {Kind::crowd_end, Kind::crowd_start, Kind::encounter, Kind::step}) stage_.agenda.cancel(kind, body);
+  for (const Kind kind : {Kind::crowd_end, Kind::crowd_start, Kind::encounter, Kind::step})
+    stage_.agenda.cancel(kind, body);
   island.bodies.clear();
   island.ties.clear();
   island.forces.clear();
@@ -113,7 +117,8 @@ void RigidEngine::split(const Group& group) {
     if (leader == body) leaders_.push_back(body);
   }
   for (const Tie& tie : group.ties) {
-    if (binds(tie)) stage_.islands[stage_.movers[stage_.movers[tie.a].fixed ? tie.b : tie.a].island].ties.push_back(tie);
+    if (binds(tie))
+      stage_.islands[stage_.movers[stage_.movers[tie.a].fixed ? tie.b : tie.a].island].ties.push_back(tie);
   }
 }
 
@@ -125,7 +130,7 @@ void RigidEngine::glide(Index leader) {
   }
   books_.only_impacts = false;
   const Glide::Ending ending = glide_.plan(island);
-  if (getenv("DBG4")) for (const Tie& t : island.ties) fprintf(stderr, "   %u-%u role %d held %d gap %.12g u %g F %g phase %d peak %.12g onset %.12g end %g\n", t.a, t.b, int(t.role), t.held, stage_.row(t).gap, stage_.speed(t, stage_.row(t)), t.force, int(t.compression.phase), t.compression.peak, t.compression.onset, elapsed(stage_.now, stage_.movers[leader].path.end));
+
   Mover& first = stage_.movers[leader];
   // Steps that shrink without end lead up to a linkage that locks.
   const bool shrinking = ending == Glide::Ending::step && elapsed(stage_.now, first.path.end) < 1e-5 * first.path.unit;
@@ -136,7 +141,8 @@ void RigidEngine::glide(Index leader) {
     return;
   }
   stage_.agenda.cancel(Agenda::Kind::step, leader);
-  stage_.agenda.set(ending == Glide::Ending::step ? Agenda::Kind::step : Agenda::Kind::encounter, leader, first.path.end);
+  stage_.agenda.set(ending == Glide::Ending::step ? Agenda::Kind::step : Agenda::Kind::encounter, leader,
+                    first.path.end);
 }
 
 /// Looks ahead for bodies that have new paths.

@@ -27,7 +27,8 @@ void Loads::start(Group& group, const std::vector<Row>& rows) {
     tie.force = expansion_.track(i).force[0];
     speeds_.push_back(stage_.speed(tie, rows[i]));
     openings_.push_back((expansion_.earlier_speed(i, 1) + expansion_.latest_speed(i, 1)) / expansion_.unit());
-    if (tie.is_rigid()) acceleration_ = std::max(acceleration_, tie.role == Tie::Role::joint ? std::abs(openings_[i]) : -openings_[i]);
+    if (tie.is_rigid())
+      acceleration_ = std::max(acceleration_, tie.role == Tie::Role::joint ? std::abs(openings_[i]) : -openings_[i]);
   }
   noise_ = stage_.precision.still * std::max(pace.speed, std::sqrt(acceleration_ * pace.size));
   wedged_force_ = 1e5 * mass_ * (acceleration_ + square(pace.speed) / pace.size);
@@ -58,8 +59,10 @@ bool Loads::drop_moving_contacts() {
   Index row = 0;
   std::erase_if(candidates_, [&](Index i) {
     Tie& tie = group_->ties[i];
-    const double closing = std::min(tie.force * problem_.rows.weighted_square(row++, problem_.inverse_mass), acceleration_);
-    const bool moves = tie.is_one_sided() && tie.role != Tie::Role::soft && tie.force > 0 && std::abs(speeds_[i]) > noise_ &&
+    const double closing =
+        std::min(tie.force * problem_.rows.weighted_square(row++, problem_.inverse_mass), acceleration_);
+    const bool moves = tie.is_one_sided() && tie.role != Tie::Role::soft && tie.force > 0 &&
+                       std::abs(speeds_[i]) > noise_ &&
                        square(speeds_[i]) > 2 * closing * stage_.precision.hop * tie.size;
     if (moves) tie.force = 0;
     return moves;
@@ -80,13 +83,16 @@ void Loads::sum_loads() {
 }
 
 double Loads::load_on(const Tie& tie) const {
-  const auto load = [this](Index body) { return stage_.movers[body].fixed ? infinity : body_loads_[stage_.movers[body].slot]; };
+  const auto load = [this](Index body) {
+    return stage_.movers[body].fixed ? infinity : body_loads_[stage_.movers[body].slot];
+  };
   return std::min(load(tie.a), load(tie.b));
 }
 
 Flags Loads::loaded(const Group& group) const {
   Flags flags;
-  for (const Tie& tie : group.ties) flags.push_back(tie.held && tie.is_one_sided() && tie.force > least_load * load_on(tie));
+  for (const Tie& tie : group.ties)
+    flags.push_back(tie.held && tie.is_one_sided() && tie.force > least_load * load_on(tie));
   return flags;
 }
 
@@ -128,7 +134,8 @@ bool Loads::settle(Group& group, const std::vector<Row>& rows) {
   for (Index i = 0; i < group.ties.size(); ++i) {
     const Tie& tie = group.ties[i];
     if (!tie.is_rigid() || (tie.role == Tie::Role::rope && rows[i].gap > stage_.margins(tie).touch)) continue;
-    const bool slow = std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * stage_.precision.hop * tie.size;
+    const bool slow =
+        std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * stage_.precision.hop * tie.size;
     if (tie.held && !slow && std::abs(speeds_[i]) > 1e4 * noise_) return false;
     if (!tie.held && !slow && tie.role != Tie::Role::soft) continue; // one that has set is slow by its own measure
     candidates_.push_back(i);
@@ -144,7 +151,7 @@ bool Loads::settle(Group& group, const std::vector<Row>& rows) {
   for (const Index i : candidates_) {
     Tie& tie = group.ties[i];
     if (std::abs(tie.force) > wedged_force_) return false;
-const bool sunk = rows[i].gap < -stage_.margins(tie).sink / 2;
+    const bool sunk = rows[i].gap < -stage_.margins(tie).sink / 2;
     tie.held = tie.held || tie.force > (sunk ? 0 : least_held * load_on(tie));
   }
   return stop_held_ties();

@@ -45,7 +45,8 @@ bool Lookout::look(Index index) {
 
   const double window = choose_window(pair, std::max(0.0, rough_gap) + pair.size);
   if (window == infinity && padding == 0) return wait(infinity, false);
-  const bool last = window >= std::min(elapsed(stage_.now, a_.mover->path.end), elapsed(stage_.now, b_.mover->path.end));
+  const bool last =
+      window >= std::min(elapsed(stage_.now, a_.mover->path.end), elapsed(stage_.now, b_.mover->path.end));
   const double quiet = last ? infinity : window; // a new path brings a new look
   a_.mover->path.sweep(stage_.now, window, a_.sweep);
   b_.mover->path.sweep(stage_.now, window, b_.sweep);
@@ -120,7 +121,8 @@ void Lookout::watch_gap(const Series<double>& gap, Verdict& verdict) const {
   const double level = std::min(std::max(floor_, floor_under(gap[0])), gap[0] - sink_ / 4);
   const double time = closing_time(gap, level, sink_, verdict.until);
   if (time == infinity) return;
-  verdict = {time, true, verdict.closing || (gap[0] <= touch_ && gap.term_or_zero(1) < 0 && gap.at(time / 2) <= gap[0])};
+  verdict = {time, true,
+             verdict.closing || (gap[0] <= touch_ && gap.term_or_zero(1) < 0 && gap.at(time / 2) <= gap[0])};
 }
 
 /// `sense` is 1 if the face is a's.
@@ -166,7 +168,8 @@ Lookout::Verdict Lookout::watch_corners(const Feature& feature) const {
       const Series<double> behind = dot((on_b ? b_ : a_).sweep.carried(on_b ? edge : -edge), offset);
       const double trusted = trusted_span(behind, sink_, verdict.until);
       const double time = first_fall(behind, std::min(behind[0], 0.0) - sink_, 0, trusted);
-      if (std::min(time, trusted) < verdict.until) verdict = {std::min(time, trusted), time < infinity, verdict.closing};
+      if (std::min(time, trusted) < verdict.until)
+        verdict = {std::min(time, trusted), time < infinity, verdict.closing};
     }
   }
   return verdict;

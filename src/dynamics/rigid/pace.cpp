@@ -35,7 +35,7 @@ Pace Pace::of(Stage& stage, const std::vector<Index>& bodies, const std::vector<
     }
     if (tie.is_rigid()) continue;
     // Hertz's force is as stiff as this at an overlap of a whole size, and softer at any real one.
-    
+
     const double stiffness = tie.stiffness * (is_hertz(stage, tie) ? std::sqrt(tie.size) : 1);
     pace.spring_rate = std::max({pace.spring_rate, std::sqrt(stiffness * response), tie.damping * response});
   }

@@ -21,9 +21,7 @@ Quaternion turned_by_series(const Quaternion& start, const Series<Vector>& spin,
   return {w / norm, v.x / norm, v.y / norm, v.z / norm};
 }
 
-Pose<double> pose_in(const BodyState& state) {
-  return pose_from(state.position, state.angle, state.orientation);
-}
+Pose<double> pose_in(const BodyState& state) { return pose_from(state.position, state.angle, state.orientation); }
 
 } // namespace
 

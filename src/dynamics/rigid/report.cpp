@@ -29,11 +29,13 @@ void RigidEngine::describe_links(Result& result) {
       spring.length = tie.rest;
     } else if (tie.form != Tie::Form::turn) {
       Joint& joint = result.scene.joints[tie.source];
-      joint.points = has_two_points(joint.kind) ? ends(joint.a) : std::array{ends(stage_.public_index(tie.b))[0], Vector{}};
+      joint.points =
+          has_two_points(joint.kind) ? ends(joint.a) : std::array{ends(stage_.public_index(tie.b))[0], Vector{}};
       if (joint.kind == JointKind::rope) joint.length = tie.rest;
       if (!has_axis(joint.kind)) continue;
       const Vector& axis = stage_.model->scene().joints[tie.source].axis;
-      joint.axis = tie.a == stage_.ground_index() ? axis : pose_a.turned(pose_of(stage_.model->body(tie.a)).turned_back(axis));
+      joint.axis =
+          tie.a == stage_.ground_index() ? axis : pose_a.turned(pose_of(stage_.model->body(tie.a)).turned_back(axis));
     }
   }
 }
@@ -59,7 +61,6 @@ void RigidEngine::describe(Result& result) {
   for (const Index body : bodies) states.push_back(state(body));
   for (Index k = 0; k < bodies.size(); ++k) stage_.set_motion(bodies[k], Motion::of(states[k]));
   describe_links(result);
-  
 
   Loads loads(stage_);
   for (const Index body : bodies) {
@@ -67,7 +68,8 @@ void RigidEngine::describe(Result& result) {
     if (island.is_crowd()) {
       // A step that has only begun has no forces of its own yet.
       const CrowdOutcome& so_far = stage_.now == island.plan.glimpse_time ? island.plan.glimpse : island.plan.outcome;
-      for (const ClosedTie& closed : (so_far.stepped ? so_far : island.plan.outcome).closed) describe_forces(closed.tie, result);
+      for (const ClosedTie& closed : (so_far.stepped ? so_far : island.plan.outcome).closed)
+        describe_forces(closed.tie, result);
       continue;
     }
     if (island.ties.empty()) continue;

@@ -16,10 +16,12 @@ const Model<double>& checked_for_running(const Model<double>& model) {
     const ShapeKind kind = body.shape.kind;
     if (kind != ShapeKind::ball && kind != ShapeKind::plane && kind != ShapeKind::point) {
       refuse("body {}: in 3D a {} can be run only if it is fixed, does not spin, and no force acts in the scene. "
-             "Use balls and planes, or resolve the scene.", in_quotes(model.name(i)), name_of(kind));
+             "Use balls and planes, or resolve the scene.",
+             in_quotes(model.name(i)), name_of(kind));
     }
     if (!has_one_moment(body)) {
-      refuse("body {}: a ball with unequal moments of inertia cannot be turned yet. Give one moment.", in_quotes(model.name(i)));
+      refuse("body {}: a ball with unequal moments of inertia cannot be turned yet. Give one moment.",
+             in_quotes(model.name(i)));
     }
   }
   return model;
@@ -31,7 +33,8 @@ void check_fixed_links(const Stage& stage) {
     const Path& a = stage.movers[tie.a].path;
     const Path& b = stage.movers[tie.b].path;
     if (!tie.is_rigid() || !stage.movers[tie.a].fixed || !stage.movers[tie.b].fixed) continue;
-    if (a.position.term_or_zero(1) != b.position.term_or_zero(1) || !is_zero(a.spin[0]) || !is_zero(b.spin[0])) stage.give_up({tie});
+    if (a.position.term_or_zero(1) != b.position.term_or_zero(1) || !is_zero(a.spin[0]) || !is_zero(b.spin[0]))
+      stage.give_up({tie});
   }
 }
 
@@ -52,7 +55,8 @@ double crush_speed(Stage& stage) {
   double heaviest = 0;
   for (Index body = 0; body < stage.movers.size(); ++body) {
     const Mover& mover = stage.movers[body];
-    const double speed = mover.arm < infinity ? fastest_point(mover, stage.motion(body)) : length(stage.motion(body).velocity);
+    const double speed =
+        mover.arm < infinity ? fastest_point(mover, stage.motion(body)) : length(stage.motion(body).velocity);
     if (mover.fixed) {
       wall = std::max(wall, speed);
       continue;
@@ -97,12 +101,7 @@ void RigidEngine::advance_to(double time, std::uint64_t collision_limit) {
     check_progress(next, endless);
     stage_.now = next;
     books_.time = std::max(books_.time, to_double(next));
-    static const bool monitor = getenv("DBGE");
-    const auto energy = [&] { double e = 0; for (Index b : moving_bodies()) { auto s = state(b); auto& m = stage_.movers[b]; e += m.mass * (length_squared(s.velocity) / 2 - dot(stage_.model->scene().gravity, s.position)) + m.moment * length_squared(s.spin) / 2; } return e; };
-    static double last = 0;
-    if (monitor) { double e = energy(); if (e > last + 1e-9 * std::abs(last)) fprintf(stderr, "GAIN before %g\n", e - last); last = e; }
     handle(stage_.agenda.first());
-    if (monitor) { double e = energy(); if (e > last + 1e-9 * std::abs(last)) fprintf(stderr, "GAIN in %g\n", e - last); last = e; }
   }
 }
 
@@ -114,16 +113,14 @@ void RigidEngine::check_progress(const Instant& next, bool endless) {
   books_.events_at_this_time = next == stage_.now ? books_.events_at_this_time + 1 : 0;
   if (books_.events_at_this_time <= patience) return;
   const auto [kind, subject] = stage_.agenda.first();
-  throw Error(fmt::format("the clock is stuck at time {}, at body {}. Try another \"accuracy\".", books_.time,
-                          in_quotes(stage_.model->name(kind == Kind::pair ? stage_.solids[stage_.pairs[subject].a].body : subject))));
+  throw Error(fmt::format(
+      "the clock is stuck at time {}, at body {}. Try another \"accuracy\".", books_.time,
+      in_quotes(stage_.model->name(kind == Kind::pair ? stage_.solids[stage_.pairs[subject].a].body : subject))));
 }
-
 
 void RigidEngine::handle(const Agenda::Event& event) {
   const Index subject = event.subject;
-  
-  static const bool debug = getenv("DBG");
-  if (debug && event.kind < Kind::shell) fprintf(stderr, "%.15g ev %d %u n=%zu\n", books_.time, int(event.kind), subject, stage_.islands[subject].bodies.size());
+
   switch (event.kind) {
   case Kind::crowd_end: end_crowd(subject); return;
   case Kind::crowd_start: start_crowd(subject); return;
@@ -141,7 +138,7 @@ void RigidEngine::handle(const Agenda::Event& event) {
   const Pair& pair = stage_.pairs[subject];
   const Mover& a = stage_.movers[stage_.solids[pair.a].body];
   const Mover& b = stage_.movers[stage_.solids[pair.b].body];
-  if (debug) fprintf(stderr, "%.15g pair %u %u\n", books_.time, stage_.solids[pair.a].body, stage_.solids[pair.b].body);
+
   if (a.reach > 0 || b.reach > 0) {
     end_crowd(a.reach > 0 ? a.island : b.island);
   } else {
@@ -168,7 +165,8 @@ void RigidEngine::set_motion(Index body, const Vector& velocity, const Vector& s
   stage_.motion(body).spin = spin;
   stage_.let_fly(body);
   books_.averages.add_energy(elapsed(books_.start, stage_.now), kinetic_energy({body}) - before);
-  if (books_.crush_speed < infinity) books_.crush_speed += 1e5 * fastest_point(stage_.movers[body], stage_.motion(body));
+  if (books_.crush_speed < infinity)
+    books_.crush_speed += 1e5 * fastest_point(stage_.movers[body], stage_.motion(body));
 }
 
 void RigidEngine::set_push(Index body, const Twist& push) {

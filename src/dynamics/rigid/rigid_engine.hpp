@@ -34,7 +34,6 @@ public:
   // Of a body that is not fixed.
   void set_motion(Index body, const Vector& velocity, const Vector& spin);
   void set_push(Index body, const Twist& push);
-  
 
 private:
   // The clock, in rigid_engine.cpp
@@ -47,7 +46,7 @@ private:
   // Islands that glide, in islands.cpp
   void meet(Index body);
   bool is_strained(const Group& group);
-  
+
   void split(const Group& group);
   void glide(Index island);
   void watch(const std::vector<Index>& bodies);

@@ -52,7 +52,7 @@ void choose_phase(Stage& stage, Tie& tie, const Row& row) {
   state.peak = std::max(state.peak, overlap);
   if (state.peak < 1.5 * stage.margins(tie).sink) state.peak = 0;
   const double returned = state.peak < elastic_depth(stage, tie) ? 1 : returned_share(stage, tie);
-state.onset = state.peak * (1 - returned);
+  state.onset = state.peak * (1 - returned);
   tie.stiffness = stage.model->stiffness(tie.a, tie.b);
   if (state.peak > 0 && returned == 0) {
     state.phase = plastic_phase(stage, tie, row);
@@ -62,7 +62,8 @@ state.onset = state.peak * (1 - returned);
     state.phase = returned == 1 || (deepest && stage.speed(tie, row) <= 0) ? Phase::loading : Phase::unloading;
   }
   if (state.phase == Phase::loading) state.onset = 0;
-  if (state.phase == Phase::unloading) tie.stiffness /= is_hertz(stage, tie) ? returned * std::sqrt(returned) : returned;
+  if (state.phase == Phase::unloading)
+    tie.stiffness /= is_hertz(stage, tie) ? returned * std::sqrt(returned) : returned;
   if (state.phase == Phase::set) tie.rest -= state.peak;
 }
 

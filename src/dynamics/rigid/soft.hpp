@@ -5,8 +5,6 @@
 
 namespace carom::detail {
 
-
-
 /// The overlaps between which a phase lasts.
 struct SoftLimits {
   double shallowest = 0;

@@ -151,7 +151,8 @@ void Stage::add_soft_impulses(Index leader) {
   Island& island = islands[leader];
   const Path& path = movers[leader].path;
   for (Index i = 0; i < island.forces.size(); ++i) {
-    island.ties[i].compression.impulse += island.forces[i].integral_to(elapsed(path.start, now) / path.unit) * path.unit;
+    island.ties[i].compression.impulse +=
+        island.forces[i].integral_to(elapsed(path.start, now) / path.unit) * path.unit;
   }
   island.forces.clear();
 }
@@ -171,11 +172,13 @@ void Stage::give_up(const std::vector<Tie>& ties) const {
   }
   const auto drives = [](const Mover& mover) { return mover.fixed && !mover.path.is_still(); };
   if (std::none_of(movers.begin(), movers.end(), drives)) {
-    refuse("at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some play.",
+    refuse("at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some "
+           "play.",
            to_double(now), listed(names, 6));
   }
-if (joints) {
-    refuse("at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop that body.",
+  if (joints) {
+    refuse("at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop "
+           "that body.",
            to_double(now), listed(names, 6));
   }
   refuse("at time {}, moving walls crush bodies that cannot give way, at {}. Stop the walls or leave the bodies room.",

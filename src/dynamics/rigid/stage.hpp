@@ -219,7 +219,8 @@ struct Stage {
   /// Calls `visit(pair, the other body)`. It must not add or remove pairs.
   template <class Visit> void for_each_pair(Index body, Visit visit) const {
     for (Index solid = movers[body].first_solid; solid < movers[body].end_solid; ++solid) {
-      for (const Index pair : solids[solid].pairs) visit(pair, solids[pairs[pair].a == solid ? pairs[pair].b : pairs[pair].a].body);
+      for (const Index pair : solids[solid].pairs)
+        visit(pair, solids[pairs[pair].a == solid ? pairs[pair].b : pairs[pair].a].body);
     }
   }
 

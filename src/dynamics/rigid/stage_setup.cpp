@@ -52,7 +52,8 @@ void add_mover(Stage& stage, Index index) {
 }
 
 /// A tie between two points of the scene, with no measure yet.
-Tie tie_between(Stage& stage, std::size_t from, std::size_t to, const std::array<Vector, 2>& points, std::size_t source) {
+Tie tie_between(Stage& stage, std::size_t from, std::size_t to, const std::array<Vector, 2>& points,
+                std::size_t source) {
   const auto index = [&](std::size_t body) { return body == ground ? stage.ground_index() : static_cast<Index>(body); };
   const auto own = [&](std::size_t body, const Vector& point) {
     const Pose<double>& pose = stage.motion(index(body)).pose;
@@ -133,7 +134,7 @@ double scene_length(const Stage& stage) {
   for (const Spring& spring : stage.model->scene().springs) {
     for (const Vector& point : spring.points) bounds.include(point);
   }
-  const double span = std::max(largest_component(bounds.extent()), bounds.farthest_coordinate());
+  const double span = bounds.empty() ? 0 : std::max(largest_component(bounds.extent()), bounds.farthest_coordinate());
   return span > 0 ? span : 1;
 }
 

@@ -22,7 +22,7 @@ struct Compression {
   /// Overlap that does not count. A contact that comes from behind a corner or a seam is already deep, and
   /// would add energy if it began with a force.
   double pardon = 0;
-/// The deepest overlap so far.
+  /// The deepest overlap so far.
   double peak = 0;
   /// The force is stiffness × (overlap - onset), or that to the power 1.5.
   double onset = 0;
@@ -73,7 +73,9 @@ struct Tie {
   double force = 0;
 
   bool is_contact() const { return role == Role::contact || role == Role::soft; }
-  bool is_one_sided() const { return role == Role::contact || role == Role::rope || compression.phase == Compression::Phase::set; }
+  bool is_one_sided() const {
+    return role == Role::contact || role == Role::rope || compression.phase == Compression::Phase::set;
+  }
   bool is_rigid() const { return role == Role::joint || is_one_sided(); }
   /// A rope's gap opens as its ends come nearer.
   double sense() const { return role == Role::rope ? -1 : 1; }

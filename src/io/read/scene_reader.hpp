@@ -56,7 +56,7 @@ private:
     top.allow({"version", "title",           "description", "dimension",   "law",      "step_limit", "seed",
                "order",   "separate_joints", "last_pass",   "restitution", "friction", "pairs",      "stiffness",
                "soft",    "gravity",         "touch",       "domain",      "bodies",   "gas",        "joints",
-               "springs", "contacts",        "time",        "accuracy", "$schema"});
+               "springs", "contacts",        "time",        "accuracy",    "$schema"});
   }
 
   void load_data_file(const Tree& name) {

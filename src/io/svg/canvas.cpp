@@ -199,7 +199,7 @@ std::string Canvas::plane(const Piece<double>& piece) const {
       points({middle - along + near, middle + along + near, middle + along + far, middle - along + far}));
 }
 
-std::string Canvas::piece(const Piece<double>& piece, const std::string& color) const {
+std::string Canvas::piece(const Piece<double>& piece) const {
   const Vector centre = projected(piece.centre);
   switch (piece.core) {
   case Core::point:
@@ -207,10 +207,16 @@ std::string Canvas::piece(const Piece<double>& piece, const std::string& color) 
                        is_zero(centre) ? "" : fmt::format(R"( cx="{:.2f}" cy="{:.2f}")", centre.x, centre.y),
                        std::max(pixels(piece.radius), 0.5));
   case Core::segment: {
-    const double width = 2 * pixels(piece.radius);
-    return fmt::format(
-        R"(<polyline points="{0}" stroke-width="{1:.2f}"/><polyline points="{0}" stroke="{2}" stroke-width="{3:.2f}"/>)",
-        points(piece.vertices), std::max(width + line_width_, 2.5), color, std::max(width - line_width_, 0.0));
+    const double radius = pixels(piece.radius);
+    const Vector from = projected(piece.vertices[0]);
+    const Vector to = projected(piece.vertices[1]);
+    if (radius < 1.25 || from == to)
+      return fmt::format(R"(<polyline points="{}" stroke-width="{:.2f}"/>)", points(piece.vertices),
+                         std::max(2 * radius, 2.5));
+    const Vector side = left_of(unit(to - from)) * radius;
+    return fmt::format(R"(<path d="M{0}A{4:.2f},{4:.2f} 0 0 1 {1}L{2}A{4:.2f},{4:.2f} 0 0 1 {3}Z"/>)",
+                       pixel_pair(from + side), pixel_pair(from - side), pixel_pair(to - side), pixel_pair(to + side),
+                       radius);
   }
   case Core::box: {
     std::string svg;
@@ -240,7 +246,7 @@ std::string Canvas::shape(const Body& body, bool outline_only) const {
     }
     for (Piece<double>& part : pieces) {
       if (part.core == Core::plane) part.centre = body.position;
-      svg += part.core == Core::plane ? plane(part) : piece(part, color);
+      svg += part.core == Core::plane ? plane(part) : piece(part);
     }
   };
   Pose<double> pose = pose_of(body);
@@ -261,7 +267,8 @@ std::string Canvas::label(std::size_t body) const {
   const double size = std::min(13.0, room);
   return fmt::format(
       R"(<text y="{:.1f}" font-size="{:.1f}" text-anchor="middle" fill="{}" stroke="#fff" stroke-width="2" stroke-opacity=".6" paint-order="stroke">{}</text>)",
-      room < 24 || is_fixed(labelled) ? 0.35 * size : -9.0, size, ink::line, xml_text(labelled.name));
+      (room < 24 && !has_points_in_space(scene_)) || is_fixed(labelled) ? 0.35 * size : -9.0, size, ink::line,
+      xml_text(labelled.name));
 }
 
 std::string Canvas::labels() const {
@@ -291,7 +298,12 @@ std::string Canvas::bodies_and_joints() const {
 std::vector<Canvas::Link> Canvas::links() const {
   std::vector<Link> links;
   for (const Joint& joint : scene_.joints) {
-    links.push_back({{joint.a, joint.b}, {joint.points[0], joint.points[has_two_points(joint.kind) ? 1 : 0]}, false, joint.length.value_or(0)});
+    if (has_two_points(joint.kind)) {
+      links.push_back({{joint.a, joint.b}, joint.points, false, joint.length.value_or(0)});
+    } else { // its point is carried by a body that moves
+      const std::size_t body = joint.b == ground || is_fixed(scene_.bodies[joint.b]) ? joint.a : joint.b;
+      links.push_back({{body, body}, {joint.points[0], joint.points[0]}});
+    }
   }
   for (const Spring& spring : scene_.springs) links.push_back({{spring.a, spring.b}, spring.points, true});
   return links;
@@ -321,7 +333,8 @@ std::string Canvas::line_path(const Link& link) const {
 }
 
 std::string Canvas::ends_path(const Link& link) const {
-  return fmt::format("M{}m-3.5,0a3.5,3.5 0 1 0 0,-.01M{}m-3.5,0a3.5,3.5 0 1 0 0,-.01", at(link.ends[0]), at(link.ends[1]));
+  return fmt::format("M{}m-3.5,0a3.5,3.5 0 1 0 0,-.01M{}m-3.5,0a3.5,3.5 0 1 0 0,-.01", at(link.ends[0]),
+                     at(link.ends[1]));
 }
 
 std::string Canvas::arrow_path(const Vector& vector, double weight) const {

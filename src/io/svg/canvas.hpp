@@ -35,7 +35,7 @@ public:
     double length = 0;
   };
 
-/// Fits `region` to the page.
+  /// Fits `region` to the page.
   Canvas(const Scene& scene, const Bounds& region);
 
   /// All that the scene's bodies, joints and domain take up.
@@ -78,7 +78,7 @@ public:
 private:
   Vector projected(const Vector& vector) const;
   std::string points(const std::vector<Vector>& corners) const;
-  std::string piece(const Piece<double>& piece, const std::string& color) const;
+  std::string piece(const Piece<double>& piece) const;
   std::string plane(const Piece<double>& piece) const;
   std::string domain() const;
 

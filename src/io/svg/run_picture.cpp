@@ -35,7 +35,8 @@ Keys turning_points(const Keys& keys, const Periods& periods) {
 
 /// Where a body has a point of its own frame, between the keys on either side of `time`.
 Vector carried_point(const Keys& keys, const Vector& own, double time) {
-  const auto next = std::partition_point(keys.begin() + 1, keys.end() - 1, [&](const Tracks::Key& key) { return key.time < time; });
+  const auto next =
+      std::partition_point(keys.begin() + 1, keys.end() - 1, [&](const Tracks::Key& key) { return key.time < time; });
   const Tracks::Key& last = *(next - 1);
   const double share = next->time > last.time ? (time - last.time) / (next->time - last.time) : 1;
   const Vector position = last.position + (next->position - last.position) * share;
@@ -49,7 +50,8 @@ public:
         arrow_time_(arrow_time(scene_, region(0), fastest_speed()) / 2), canvas_(scene_, region(arrow_time_)) {
     Vector lengths;
     for (int axis = 0; scene_.domain && axis < scene_.dimension; ++axis) {
-      if (scene_.domain->periodic.at(axis) && !has_points_in_space(scene_)) lengths[axis] = scene_.domain->max[axis] - scene_.domain->min[axis];
+      if (scene_.domain->periodic.at(axis) && !has_points_in_space(scene_))
+        lengths[axis] = scene_.domain->max[axis] - scene_.domain->min[axis];
     }
     periods_ = Periods::of(lengths);
     if (!tracks.keys().empty()) start_ = tracks.keys()[0].front().time;
@@ -70,7 +72,8 @@ public:
           std::any_of(keys.begin(), keys.end(), [&](const Tracks::Key& key) { return key.position != body.position; });
       svg += fmt::format(R"svg(<g transform="translate({})">{}{}{}{}</g>)svg"
                          "\n",
-                         canvas_.at(body.position), moves ? motion(keys) : "", turning_shape(body, keys), arrow(body, moves ? keys : Keys{}), canvas_.label(index));
+                         canvas_.at(body.position), moves ? motion(keys) : "", turning_shape(body, keys),
+                         arrow(body, moves ? keys : Keys{}), canvas_.label(index));
     }
     for (const Canvas::Link& link : canvas_.links()) svg += animated ? moving_link(link) : canvas_.link(link);
     return svg + Canvas::end();
@@ -101,7 +104,8 @@ private:
       for (const Tracks::Key& key : tracks_.keys()[body]) {
         turned.angle = key.angle;
         const bool round = shape.kind == ShapeKind::ball || shape.kind == ShapeKind::plane;
-        region.include(round ? Bounds::around(key.position, shape.radius) : Canvas::region_of(turned, scene_.dimension).shifted(key.position));
+        region.include(round ? Bounds::around(key.position, shape.radius)
+                             : Canvas::region_of(turned, scene_.dimension).shifted(key.position));
       }
     }
     return region;
@@ -125,9 +129,13 @@ private:
 
   std::string turning_shape(Body body, const Keys& keys) const {
     const auto turned = [&](const Tracks::Key& key) { return key.angle != body.angle; };
-    if (body.shape.kind == ShapeKind::ball || std::none_of(keys.begin(), keys.end(), turned)) return canvas_.shape(body);
-    const auto degrees = [&](const Tracks::Key& key) { return fmt::format("{:.2f}", (body.angle - key.angle) * 180 / pi); };
-    return fmt::format(R"(<g><animateTransform attributeName="transform" type="rotate" {}/>{}</g>)", timeline(keys, degrees), canvas_.shape(body));
+    if (body.shape.kind == ShapeKind::ball || std::none_of(keys.begin(), keys.end(), turned))
+      return canvas_.shape(body);
+    const auto degrees = [&](const Tracks::Key& key) {
+      return fmt::format("{:.2f}", (body.angle - key.angle) * 180 / pi);
+    };
+    return fmt::format(R"(<g><animateTransform attributeName="transform" type="rotate" {}/>{}</g>)",
+                       timeline(keys, degrees), canvas_.shape(body));
   }
 
   std::string moving_link(const Canvas::Link& link) const {
@@ -135,8 +143,11 @@ private:
     for (const std::size_t body : link.bodies) {
       if (body != ground) keys.insert(keys.end(), tracks_.keys()[body].begin(), tracks_.keys()[body].end());
     }
-    std::stable_sort(keys.begin(), keys.end(), [](const Tracks::Key& a, const Tracks::Key& b) { return a.time < b.time; });
-    keys.erase(std::unique(keys.begin(), keys.end(), [](const Tracks::Key& a, const Tracks::Key& b) { return a.time == b.time; }), keys.end());
+    std::stable_sort(keys.begin(), keys.end(),
+                     [](const Tracks::Key& a, const Tracks::Key& b) { return a.time < b.time; });
+    keys.erase(std::unique(keys.begin(), keys.end(),
+                           [](const Tracks::Key& a, const Tracks::Key& b) { return a.time == b.time; }),
+               keys.end());
     const auto link_at = [&](double time) {
       Canvas::Link moved = link;
       for (std::size_t end = 0; end < 2; ++end) {
@@ -148,13 +159,14 @@ private:
       return moved;
     };
     const auto animation = [&](auto path_of) {
-      return fmt::format(R"(<animate attributeName="d" {}/>)", timeline(keys, [&](const Tracks::Key& key) { return path_of(link_at(key.time)); }));
+      return fmt::format(R"(<animate attributeName="d" {}/>)",
+                         timeline(keys, [&](const Tracks::Key& key) { return path_of(link_at(key.time)); }));
     };
     return canvas_.link(link, animation([this](const Canvas::Link& moved) { return canvas_.line_path(moved); }),
                         animation([this](const Canvas::Link& moved) { return canvas_.ends_path(moved); }));
   }
 
-std::string arrow(const Body& body, const Keys& keys) const {
+  std::string arrow(const Body& body, const Keys& keys) const {
     if (!has_arrows() || (keys.empty() && is_zero(body.velocity))) return "";
     const auto path = [this](const auto& mover) { return canvas_.arrow_path(mover.velocity * arrow_time_); };
     return fmt::format(

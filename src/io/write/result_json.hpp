@@ -89,11 +89,11 @@ template <class Real> void add_result(JsonBlock& top, const BasicResult<Real>& r
   top.add("collisions", std::to_string(result.collisions));
   if (listing == Listing::everything) {
     top.add_list("bodies", scene.bodies.size(), [&](std::size_t i) { return body_result_json(scene, i); });
-    top.add_list("contacts", result.contacts.size(),
-                 [&](std::size_t i) { return contact_json(result, i); });
+    top.add_list("contacts", result.contacts.size(), [&](std::size_t i) { return contact_json(result, i); });
     if (result.run && !result.run->joints.empty()) {
       const std::vector<JointLoad>& loads = result.run->joints;
-      top.add_list("joints", loads.size(), [&](std::size_t i) { return joint_load_json(scene, scene.joints[i], loads[i]); });
+      top.add_list("joints", loads.size(),
+                   [&](std::size_t i) { return joint_load_json(scene, scene.joints[i], loads[i]); });
     }
   }
   const auto add_change = [&](std::string_view key, auto text_of) {

@@ -1,0 +1,48 @@
+// Peers that are built outside the project are run as commands.
+#pragma once
+
+#include <carom/io.hpp>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+
+namespace carom::bench {
+
+class PeerCommand {
+public:
+  /// The environment's `variable` names the command. It is handed `state`, in a file with this `ending`.
+  PeerCommand(const char* variable, const Result& state, std::string_view ending)
+      : command_(std::getenv(variable)), // NOLINT(concurrency-mt-unsafe)
+        file_(std::filesystem::temp_directory_path() / fmt::format("carom-bench-{}{}", getpid(), ending)) {
+    if (is_set()) Output::by_ending(file_).finish(state);
+  }
+  PeerCommand(const PeerCommand&) = delete;
+  PeerCommand& operator=(const PeerCommand&) = delete;
+  ~PeerCommand() {
+    std::error_code ignored;
+    std::filesystem::remove(file_, ignored);
+  }
+
+  bool is_set() const { return command_ != nullptr; }
+
+  /// Runs `command FILE arguments`, and returns the two numbers that it prints.
+  std::pair<double, double> run(const std::string& arguments) const {
+    const std::filesystem::path answer = std::filesystem::path(file_).replace_extension("txt");
+    const std::string line = fmt::format("{} '{}' {} > '{}'", command_, file_.string(), arguments, answer.string());
+    std::pair<double, double> numbers;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): running the user's own command is the point
+    if (std::system(line.c_str()) != 0 || !(std::ifstream(answer) >> numbers.first >> numbers.second)) {
+      throw Error("the peer did not print two numbers: " + line);
+    }
+    std::filesystem::remove(answer);
+    return numbers;
+  }
+
+private:
+  const char* command_;
+  std::filesystem::path file_;
+};
+
+} // namespace carom::bench

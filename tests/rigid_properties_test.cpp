@@ -1,0 +1,147 @@
+// What must hold for every run of rigid bodies.
+#include "dynamics/balls/ball_engine.hpp"
+#include "dynamics/rigid/rigid_engine.hpp"
+#include "support/expect.hpp"
+#include "support/random_worlds.hpp"
+
+#include <sstream>
+
+namespace carom::test {
+namespace {
+
+using namespace detail;
+
+std::string file_of(const Scene& scene) {
+  std::ostringstream text;
+  write_scene(text, scene);
+  return text.str();
+}
+
+class RandomWorlds : public testing::TestWithParam<int> {};
+
+TEST_P(RandomWorlds, FinishWithNoGainOverlapOrDrift) {
+  for (std::uint64_t turn = 0; turn < seeds(100); ++turn) {
+    const Scene scene = random_world(static_cast<std::uint64_t>(GetParam()) * seeds(100) + turn);
+    ASSERT_EQ(broken_guarantee(scene, 3), "") << file_of(scene);
+  }
+}
+INSTANTIATE_TEST_SUITE_P(Hundreds, RandomWorlds, testing::Range(0, 4));
+
+TEST(RandomWorld, KeepsItsGuaranteesInAnyUnits) {
+  for (std::uint64_t seed = 0; seed < seeds(30); ++seed) {
+    Random random(seed);
+    const auto unit = [&] { return std::pow(10, random.uniform(-12, 12)); };
+    const double time = unit();
+    const double length = unit();
+    const Scene scene = in_units(random_world(1000 + seed), length, time, unit());
+    ASSERT_EQ(broken_guarantee(scene, 2 * time), "") << file_of(scene);
+  }
+}
+
+TEST(RandomWorld, GainsNoEnergyWithSoftContacts) {
+  for (std::uint64_t seed = 60; seed < 60 + seeds(20); ++seed) {
+    Scene scene = random_world(seed);
+    scene.soft = true;
+    scene.options.law = seed % 2 == 0 ? Law::spring : Law::hertz;
+    scene.stiffness = 3e5;
+    for (Body& body : scene.bodies) body.mass = std::min(body.mass, 10.0);
+    ASSERT_EQ(broken_guarantee(scene, 0.5), "") << file_of(scene);
+  }
+}
+
+TEST(RandomWorld, GivesTheSameBitsHoweverItIsCutWatchedOrCopied) {
+  for (std::uint64_t seed = 0; seed < seeds(30); ++seed) {
+    const Scene scene = random_world(seed);
+    World sliced(scene);
+    Random random(seed);
+    sliced.on_collision([&](double, const ContactResult&) { sliced.state(0); });
+    while (sliced.time() < 2) {
+      sliced.advance_to(std::min(2.0, sliced.time() + random.uniform(0, 0.1)),
+                        sliced.collisions() + 1 + random.below(20));
+      if (random.uniform() < 0.3) sliced.result();
+      if (random.uniform() < 0.1) sliced = World(sliced);
+    }
+    sliced.advance_to(2);
+    const Result whole = run(scene, 2);
+    ASSERT_EQ(file_of(sliced.result().scene), file_of(whole.scene)) << seed;
+    ASSERT_EQ(sliced.collisions(), whole.collisions) << seed;
+  }
+}
+
+TEST(RandomWorld, GoesOnFromItsSavedState) {
+  for (std::uint64_t seed = 0; seed < seeds(40); ++seed) {
+    World world(random_world(seed));
+    world.advance_to(0.3);
+    const Result saved = world.result();
+    World resumed(parse_scene(file_of(saved.scene)));
+    world.advance_to(0.35);
+    resumed.advance_to(0.35);
+    if (has_note(world.result().notes, "crowd") || saved.scene.options.law == Law::serial)
+      continue; // these have a past
+    for (std::size_t i = 0; i < saved.scene.bodies.size(); ++i) {
+      ASSERT_TRUE(near(resumed.state(i).velocity, world.state(i).velocity, 1e-3)) << seed;
+    }
+  }
+}
+
+TEST(Examples, In2DAllPlayUnderEveryLaw) {
+  for (const Example& entry : examples()) {
+    for (const LawInfo& info : laws()) {
+      const Scene scene = example_scene(entry.name, info.law);
+      const bool large = scene.gas || (scene.bodies.size() > 20 && info.law != Law::cascade);
+      if (scene.dimension == 3 || scene.contacts || large) continue;
+      EXPECT_EQ(broken_guarantee(scene, 2.5, 2), "") << entry.name << ' ' << info.name;
+    }
+  }
+}
+
+void expect_engines_agree(const Scene& scene, double until) {
+  const Model<double> model(scene);
+  BallEngine balls(model);
+  RigidEngine rigid(model);
+  balls.advance_to(until, World::no_limit);
+  rigid.advance_to(until, World::no_limit);
+  for (Index i = 0; i < model.scene().bodies.size(); ++i) {
+    ASSERT_TRUE(near(rigid.state(i).velocity, balls.state(i).velocity, 1e-7)) << i;
+    ASSERT_TRUE(near(Periods::of(model.period()).shortest(rigid.state(i).position - balls.state(i).position), {}, 1e-7))
+        << i;
+  }
+  EXPECT_EQ(rigid.tally.collisions, balls.tally.collisions);
+  EXPECT_NEAR(rigid.measure(1).pressure.value_or(-1) / balls.measure(1).pressure.value_or(1), 1, 1e-7);
+}
+
+TEST(Engines, AgreeOnTheBallExamplesUnderEveryLaw) {
+  for (const char* name : {"cradle", "cradle-two-in", "break", "break-on-a-table", "three-disks-skew", "two-hit-one",
+                           "one-hits-three-3d", "obstacles"}) {
+    for (const LawInfo& info : laws()) {
+      if (info.law == Law::serial || info.law == Law::hybrid) continue; // they follow the order of the list
+      SCOPED_TRACE(std::string(name) + ' ' + std::string(info.name));
+      expect_engines_agree(example_scene(name, info.law), 1);
+    }
+  }
+}
+
+TEST(Engines, AgreeOnGases) {
+  for (std::uint64_t seed = 0; seed < seeds(12); ++seed) {
+    SCOPED_TRACE(seed);
+    const Gas gas{.count = 40, .packing = 0.3, .periodic = seed % 3 != 0, .seed = seed};
+    expect_engines_agree(
+        {.dimension = 2 + static_cast<int>(seed % 2), .restitution = seed % 4 < 2 ? 1 : 0.8, .gas = gas}, 1.5);
+  }
+}
+
+TEST(Accuracy, BoundsTheErrorOfAPendulum) {
+  const auto drift = [](double accuracy) {
+    Scene scene = example_scene("linkage");
+    scene.springs.clear();
+    scene.accuracy = accuracy;
+    return std::abs(run(scene, 10).after.energy);
+  };
+  EXPECT_LT(drift(1e-12), 1e-9);
+  EXPECT_LT(drift(1e-9), 1e-6);
+  EXPECT_LT(drift(1e-5), 1e-2);
+  EXPECT_GT(drift(1e-5), 100 * drift(1e-9));
+}
+
+} // namespace
+} // namespace carom::test
