@@ -53,11 +53,7 @@ template <class Real> struct Problem {
   }
 };
 
-/// The solver found no answer to a problem that has one.
-class Unsolved : public Error {
-public:
-  using Error::Error;
-};
+
 
 /// Moving walls close on bodies that cannot give way. Callers that know names add them.
 class Crush : public InputError {

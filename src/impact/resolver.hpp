@@ -23,6 +23,7 @@ public:
   void stop_remaining_approach();
 
   const ImpactState<Real>& result() const { return impact_.state; }
+  Solver<Real>& solver() { return impact_.stepper.solver(); }
   /// The solver's worst violation, as a share of the fastest starting approach.
   double residual() const;
   /// The contacts whose impulse is a pull.

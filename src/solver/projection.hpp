@@ -7,6 +7,7 @@
 // the answer is the p of least norm.
 #pragma once
 
+#include "carom/error.hpp"
 #include "numeric/tolerances.hpp"
 #include "solver/sparse_rows.hpp"
 
@@ -39,6 +40,12 @@ template <class Real> struct Projection {
     equality.push_back(is_equality);
     joint.push_back(is_joint);
   }
+};
+
+/// The solver found no answer to a problem that has one.
+class Unsolved : public Error {
+public:
+  using Error::Error;
 };
 
 enum class Verdict : std::uint8_t {

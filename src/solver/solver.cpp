@@ -97,6 +97,7 @@ Verdict Solver<double>::solve_whole(const Projection<double>& problem, Iterate<d
   if (!small) verdict = methods_->sparse.solve(problem, answer);
   if (!settles(verdict) && (small || rescue)) verdict = methods_->dense.solve(problem, answer);
   if (settles(verdict)) return verdict;
+  if (rescues_left-- == 0) throw Unsolved("the contacts are too near to locked.");
 
   verdict = small || rescue ? Verdict::failed : solve_in_double_double<SparseSolver<DoubleDouble>>(problem, answer);
   if (verdict != Verdict::failed || (!small && rows > slow_dense_rescue)) return verdict;

@@ -26,8 +26,7 @@ public:
   bool solve(std::vector<BlockRow>& rows, double tolerance, double ideal) override {
 
     load(rows);
-    for (int sweep = 0; sweep < sweeps && springs_.size() > 16; ++sweep) relax();
-    for (Spring& spring : springs_) spring.slack += speed(spring, change_);
+    
     set_stiffness(first_stiffness * heaviest);
     budget_ = 200 + static_cast<int>(bodies / 4);
     double worst = infinity;
@@ -58,7 +57,7 @@ public:
 private:
   using Column = std::array<double, N>;
   static constexpr int most_rounds = 40;
-  static constexpr int sweeps = 8;
+  
   static constexpr int most_setbacks = 4;
   /// In units of the heaviest mass. Stiffer springs need fewer rounds, and more steps in each.
   static constexpr double first_stiffness = 3e3;
@@ -82,7 +81,7 @@ private:
     double rate = 0;
     /// The speed that a unit impulse gives it.
     double response = 0;
-    double inverse_response = 0;
+    
   };
 
   static double speed(const Spring& spring, const std::vector<Column>& x) {
@@ -111,10 +110,7 @@ private:
       if (both) std::copy_n((a_first ? row.on_b : row.on_a).begin(), N, spring.on_b.begin());
       if (both) spring.block = pattern_.find(spring.a, spring.b);
       if (both && spring.block == no_index) return false;
-      double response = 0;
-      for (int k = 0; k < N; ++k) response += square(spring.on_a[k]) + square(spring.on_b[k]);
-      spring.response = response;
-      spring.inverse_response = response > 0 ? 1 / response : 0;
+      for (int k = 0; k < N; ++k) spring.response += square(spring.on_a[k]) + square(spring.on_b[k]);
       springs_.push_back(spring);
     }
     return true;
@@ -133,15 +129,7 @@ private:
     analysed = take_rows(rows);
   }
 
-  /// A Gauss-Seidel sweep, which settles most local changes for far less than a factorisation.
-  void relax() {
-    for (Spring& spring : springs_) {
-      const double wanted = spring.preload - (spring.slack + speed(spring, change_)) * spring.inverse_response;
-      const double impulse = spring.equality ? wanted : std::max(0.0, wanted);
-      push(spring, impulse - spring.preload, change_);
-      spring.preload = impulse;
-    }
-  }
+  
 
   /// Guesses that the springs with a preload press, and those that are compressed.
   void set_stiffness(double stiffness) {

@@ -3,7 +3,8 @@
 //
 // It is an augmented Lagrangian method. Each row is a stiff one-sided spring, preloaded with its present
 // impulse. Newton's method finds which springs press and where they balance, their forces
-// become the new impulses, and a few such rounds remove the give.
+// become the new impulses, and a few such rounds remove the give. No row is taken before another, so a
+// symmetric problem has a symmetric answer, even when it is cut short.
 #pragma once
 
 #include "numeric/real.hpp"

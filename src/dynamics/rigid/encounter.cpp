@@ -85,6 +85,7 @@ bool Encounter::follow_law(const Group& group, Tally& tally) {
   ImpactOptions options = stage_.model->scene().options;
   options.trace = false;
   const std::uint64_t own_limit = std::exchange(options.step_limit, std::min(options.step_limit, step_budget(group)));
+  resolver_.solver().rescues_left = step_budget(group) / 100;
   options.seed += stage_.impacts++; // or every impact would draw the same order
   const auto name = [&](Index row) { return stage_.name(group.ties[struck_[row]]); };
   try {
