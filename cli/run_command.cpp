@@ -129,6 +129,9 @@ void run_command(const Request& request, const Streams& streams) {
   } catch (const InputError& error) {
     finish_outputs(world.result());
     throw InputError(error.what() + kept);
+  } catch (const Error& error) {
+    finish_outputs(world.result());
+    throw Error(error.what() + kept);
   }
   const Result result = world.result();
   if (!Interruption::requested()) print_result(request, result, streams.out);

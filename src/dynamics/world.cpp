@@ -26,6 +26,18 @@ private:
   std::clock_t start_ = std::clock();
 };
 
+/// Raises a flag for its own life.
+class Raised {
+public:
+  explicit Raised(bool& flag) : flag_(flag) { flag_ = true; }
+  Raised(const Raised&) = delete;
+  Raised& operator=(const Raised&) = delete;
+  ~Raised() { flag_ = false; }
+
+private:
+  bool& flag_;
+};
+
 /// What outlives a change of the scene.
 struct History {
   Totals first_totals;
@@ -44,7 +56,8 @@ struct World::Parts {
   std::shared_ptr<const Model<double>> model;
   std::unique_ptr<Engine> engine;
   History history;
-  bool advancing = false;
+  /// The engine is at work, and may call the listener.
+  bool busy = false;
 
   /// Null unless that is the engine.
   RigidEngine* rigid() const { return dynamic_cast<RigidEngine*>(engine.get()); }
@@ -81,7 +94,7 @@ struct World::Parts {
   }
 
   void check_idle() const {
-    if (advancing) refuse("a listener may not advance or change the world that calls it.");
+    if (busy) refuse("a listener may not advance or change the world that calls it.");
   }
 
   const Body& body(std::size_t index) const {
@@ -106,6 +119,7 @@ struct World::Parts {
 
   void set_motion(const World& world, std::size_t index, const Vector& velocity, const Vector& spin) {
     if (rigid() != nullptr && !is_fixed(body(index))) {
+      const Raised working(busy);
       rigid()->set_motion(static_cast<Index>(index), velocity, spin);
       return;
     }
@@ -146,14 +160,8 @@ void World::advance_to(double time, std::uint64_t collision_limit) {
     refuse("cannot advance to time {}. Give one within {}, or a limit on collisions.", time, limit::largest_number);
   }
   const Stopwatch stopwatch(parts_->history.cpu_seconds);
-  parts_->advancing = true;
-  try {
-    parts_->engine->advance_to(time, collision_limit);
-  } catch (...) {
-    parts_->advancing = false;
-    throw;
-  }
-  parts_->advancing = false;
+  const Raised busy(parts_->busy);
+  parts_->engine->advance_to(time, collision_limit);
 }
 
 bool World::advance_to_next_impact(double latest) {
@@ -163,7 +171,7 @@ bool World::advance_to_next_impact(double latest) {
 }
 
 void World::on_collision(std::function<void(double, const ContactResult&)> listener) {
-  if (parts_->advancing) refuse("a listener may not replace itself while it is being called.");
+  if (parts_->busy) refuse("a listener may not replace itself while it is being called.");
   parts_->engine->listener = std::move(listener);
 }
 
@@ -211,6 +219,7 @@ void World::set_force(std::size_t body, const Vector& force, const Vector& torqu
   const Twist push{force, torque};
   if (force == pushes[body].linear && torque == pushes[body].angular) return;
   if (RigidEngine* rigid = parts_->rigid()) {
+    const Raised busy(parts_->busy);
     rigid->set_push(static_cast<Index>(body), push);
   } else {
     std::vector<Twist> next = pushes;

@@ -44,21 +44,38 @@ void MovingTree::adopt(Index parent, Index first, Index second) {
   nodes_[first].parent = nodes_[second].parent = parent;
 }
 
-void MovingTree::mend_upwards(Index index) {
-  const auto by_height = [this](Index parent) {
-    const auto [first, second] = nodes_[parent].children;
-    return nodes_[first].height <= nodes_[second].height ? std::pair(first, second) : std::pair(second, first);
-  };
-  for (; index != no_index; index = nodes_[index].parent) {
-    const auto [low, tall] = by_height(index);
-    if (nodes_[tall].height - nodes_[low].height > 1) {
-      const auto [stays, rises] = by_height(tall);
-      adopt(tall, low, stays);
-      adopt(index, tall, rises);
-    } else {
-      adopt(index, low, tall);
+/// Swaps a child of the node with one of the other child's, if that makes the boxes tighter. Where one
+/// side has grown much the taller, it makes the swap that evens them.
+void MovingTree::improve(Index index) {
+  constexpr int most_lean = 4;
+  const auto [first, second] = nodes_[index].children;
+  std::array<Index, 4> best{
+      no_index}; // the child that stays, the one that sinks into it, its child that stays, and that rises
+  double best_gain = 0;
+  for (const auto& [inner, sinks] : {std::pair(first, second), std::pair(second, first)}) {
+    const Node& node = nodes_[inner];
+    for (std::size_t k = 0; k < 2 && node.height > 0; ++k) {
+      const Index stays = node.children.at(k);
+      const Index rises = node.children.at(1 - k);
+      const int lean = 1 + std::max(nodes_[sinks].height, nodes_[stays].height) - nodes_[rises].height;
+      const bool needed = node.height - nodes_[sinks].height > most_lean && nodes_[rises].height + 1 == node.height;
+      const double gain =
+          needed ? infinity : girth(node.bounds) - girth(joined(nodes_[sinks].bounds, nodes_[stays].bounds));
+      if (gain <= best_gain || (!needed && lean > most_lean)) continue;
+      best_gain = gain;
+      best = {inner, sinks, stays, rises};
     }
   }
+  if (best[0] == no_index) {
+    adopt(index, first, second);
+    return;
+  }
+  adopt(best[0], best[1], best[2]);
+  adopt(index, best[0], best[3]);
+}
+
+void MovingTree::mend_upwards(Index index) {
+  for (; index != no_index; index = nodes_[index].parent) improve(index);
 }
 
 Index MovingTree::insert(const Bounds& bounds, Index id) {

@@ -41,6 +41,7 @@ private:
   Index add_node(const Node& node);
   void replace(Index old, Index with);
   void adopt(Index parent, Index first, Index second);
+  void improve(Index index);
   void mend_upwards(Index index);
 
   std::vector<Node> nodes_;

@@ -53,8 +53,6 @@ template <class Real> struct Problem {
   }
 };
 
-
-
 /// Moving walls close on bodies that cannot give way. Callers that know names add them.
 class Crush : public InputError {
 public:

@@ -28,7 +28,7 @@ public:
   /// How many more problems may be solved with twice the digits, which is slow. Then it throws Unsolved.
   std::uint64_t rescues_left = std::numeric_limits<std::uint64_t>::max();
 
-explicit Solver(Index most_dense_rows = default_dense_rows);
+  explicit Solver(Index most_dense_rows = default_dense_rows);
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
   ~Solver();

@@ -26,7 +26,7 @@ public:
   bool solve(std::vector<BlockRow>& rows, double tolerance, double ideal) override {
 
     load(rows);
-    
+
     set_stiffness(first_stiffness * heaviest);
     budget_ = 200 + static_cast<int>(bodies / 4);
     double worst = infinity;
@@ -57,7 +57,7 @@ public:
 private:
   using Column = std::array<double, N>;
   static constexpr int most_rounds = 40;
-  
+
   static constexpr int most_setbacks = 4;
   /// In units of the heaviest mass. Stiffer springs need fewer rounds, and more steps in each.
   static constexpr double first_stiffness = 3e3;
@@ -81,7 +81,6 @@ private:
     double rate = 0;
     /// The speed that a unit impulse gives it.
     double response = 0;
-    
   };
 
   static double speed(const Spring& spring, const std::vector<Column>& x) {
@@ -128,8 +127,6 @@ private:
     pattern_.analyse(bodies, edges_);
     analysed = take_rows(rows);
   }
-
-  
 
   /// Guesses that the springs with a preload press, and those that are compressed.
   void set_stiffness(double stiffness) {

@@ -104,15 +104,14 @@ bool Encounter::follow_law(const Group& group, Tally& tally) {
   if (options.step_limit < own_limit && !guarded_anyway &&
       std::any_of(state.notes.begin(), state.notes.end(), is_limit))
     return false;
-  bool elastic = true;
+
   for (Index row = 0; row < struck_.size(); ++row) {
     const Tie& tie = group.ties[struck_[row]];
     if (!tie.is_one_sided() || magnitude(state.impulse[row]) * state.response(row) <= state.floor(row)) continue;
     record_impact(tie, rows_[struck_[row]], state.impulse[row], state.speed(row));
-    elastic = elastic && builder_.problem().restitution[row] == 1;
   }
   const double hop_time = state.fastest_approach() / loads_.acceleration();
-  outcome_.lively = elastic && state.collisions > 0 &&
+  outcome_.lively = state.collisions > 0 &&
                     !(hop_time < Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision) / 10);
   for (Index k = 0; k < group.bodies.size(); ++k) {
     stage_.motion(group.bodies[k]).velocity = builder_.velocity_of(k, state.velocity);

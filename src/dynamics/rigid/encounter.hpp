@@ -15,7 +15,7 @@ public:
     /// False if no forces could keep the ties.
     bool settled = false;
     std::uint64_t collisions = 0;
-    /// It lost no energy, and no force will soon bring its contacts back.
+    /// There was an impact, and no force will soon bring its contacts back.
     bool lively = false;
     /// The contacts that took an impulse, and the sum of each impulse times its span between the centres.
     std::vector<ContactResult> impacts;

@@ -135,7 +135,8 @@ double Glide::longest_step() const {
     const double tolerance = stage_.precision.step_error * std::clamp(4 * travel, 1e-4 * size, size);
     span = trusted_span(member.position, tolerance, span);
     // In a very short step, a small error of position is a large one of velocity.
-    for (int k = series_order - 1; k <= series_order; ++k) span = trusted_span(size_of(member.position[k]), k - 1, 4 * tolerance, span);
+    for (int k = series_order - 1; k <= series_order; ++k)
+      span = trusted_span(size_of(member.position[k]), k - 1, 4 * tolerance, span);
     for (int axis = 0; member.turns && axis < stage_.dimension; ++axis) {
       span = trusted_span(member.axes[axis], stage_.precision.step_error, span);
     }

@@ -26,6 +26,18 @@ bool RigidEngine::is_strained(const Group& group) {
   return strain > most_strain && !released;
 }
 
+void RigidEngine::add_strain(const Encounter::Outcome& outcome) {
+  const auto elastic = [this](const Tie& tie) {
+    return !tie.is_one_sided() ||
+           stage_.model->restitution(stage_.public_index(tie.a), stage_.public_index(tie.b)) == 1;
+  };
+  double work = 1 + static_cast<double>(group_.ties.size()) + static_cast<double>(outcome.collisions) / 4;
+  if (outcome.settled && std::all_of(group_.ties.begin(), group_.ties.end(), elastic)) {
+    work *= outcome.lively ? lively_strain : elastic_strain;
+  }
+  for (const Index member : group_.bodies) stage_.movers[member].strain += work;
+}
+
 void RigidEngine::meet(Index body) {
   const bool gathered = gathering_.gather(body, group_);
   const bool strained = is_strained(group_);
@@ -49,10 +61,7 @@ void RigidEngine::meet(Index body) {
     for (const Index member : group_.bodies) stage_.forget_motion(member);
     throw;
   }
-  const double work = 1 + static_cast<double>(group_.ties.size()) + static_cast<double>(outcome->collisions) / 4;
-  const bool routine = group_.ties.empty() && group_.bodies.size() == 1;
-  for (const Index member : group_.bodies)
-    stage_.movers[member].strain += work * (outcome->lively ? lively_strain : routine ? 0.5 : 1);
+  add_strain(*outcome);
   books_.averages.add_collision(outcome->virial, 1, outcome->flights);
   books_.averages.add_energy(elapsed(books_.start, stage_.now), kinetic_energy(group_.bodies) - energy_before);
 

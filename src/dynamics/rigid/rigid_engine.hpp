@@ -46,6 +46,7 @@ private:
   // Islands that glide, in islands.cpp
   void meet(Index body);
   bool is_strained(const Group& group);
+  void add_strain(const Encounter::Outcome& outcome);
 
   void split(const Group& group);
   void glide(Index island);

@@ -23,7 +23,9 @@ struct Twist {
 /// span of one step of a crowd. Past the most, stepping is far cheaper than following each event.
 inline constexpr double strain_relief = 20;
 inline constexpr double most_strain = 1000;
-/// Elastic impacts do not die out, and many quick ones may be the very point of a scene.
+/// Work counts for less among elastic bodies, whose energy a crowd would lose. It counts for next to
+/// nothing where their impacts are no chatter, since many quick ones may be the very point of a scene.
+inline constexpr double elastic_strain = 0.01;
 inline constexpr double lively_strain = 1e-5;
 
 struct Mover {
