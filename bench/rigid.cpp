@@ -15,7 +15,7 @@ double seconds_to_run(const Scene& scene, double duration) {
   return seconds_a_call([&] { World(scene).advance_to(duration); });
 }
 
-void beside_peer(std::string_view label, const Scene& scene, double duration) {
+void beside_peer(std::string_view label, const Scene& scene, double duration, bool with_peer = true) {
   World world(scene);
   const PeerCommand peer("CAROM_PEER_RIGID", world.result(), ".json");
   world.advance_to(duration);
@@ -23,8 +23,8 @@ void beside_peer(std::string_view label, const Scene& scene, double duration) {
   const auto ours = [&] { return seconds_to_run(scene, duration); };
   fmt::print("| {} | {} | ", label, duration);
   const double change = result.after.energy / result.before.energy - 1;
-  if (!peer.is_set()) {
-    fmt::print("{:.3g} | not set | | {:.2g} | |\n", duration / median({ours(), ours(), ours()}), change);
+  if (!peer.is_set() || !with_peer) {
+    fmt::print("{:.3g} | not run | | {:.2g} | |\n", duration / median({ours(), ours(), ours()}), change);
     return;
   }
   double their_change = 0;
@@ -132,7 +132,9 @@ void rigid() {
   if (table.domain) table.domain->surface = {};
   beside_peer("Elastic break", table, 10);
   beside_peer("Hanging cradle", parse_scene(example("hanging-cradle").text), 60);
-  beside_peer("Pile of 50", parse_scene(example("pile").text), 3);
+  beside_peer("Pile of 50", parse_scene(example("pile").text), 2);
+  // The peer slows too much once the blocks lie on each other.
+  beside_peer("Pile of 50, until it settles", parse_scene(example("pile").text), 10, false);
 }
 
 void pile() {

@@ -142,5 +142,6 @@ TEST(CommandLine, ListsAndHelps) {
   EXPECT_EQ(command({"--version"}).out, "carom " + std::string(version()) + '\n');
 }
 
+// MARK
 } // namespace
 } // namespace carom::test

@@ -118,8 +118,8 @@ TEST(Stack, StartsClosedUnderCascade) {
 }
 
 TEST(Stack, DroppedWithGapsSettlesStraightThroughACrowd) {
-  std::vector<Body> boxes;
-  for (int i = 0; i < 20; ++i) boxes.push_back(box({1, 1}, {0, 0.6 + 1.1 * i}));
+  std::vector<Body> boxes(20);
+  for (int i = 0; i < 20; ++i) boxes[i] = box({1, 1}, {0, 0.6 + 1.1 * i});
   const Result result = run(on_floor(boxes, 0.6), 30);
   EXPECT_TRUE(has_note(result.notes, "crowd"));
   EXPECT_TRUE(near(result.scene.bodies[19].position, {0, 19.5}, 1e-7));

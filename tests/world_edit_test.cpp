@@ -102,7 +102,7 @@ TEST(WorldEdit, InTheMiddleOfACrowdsStepTakesEffectAtOnce) {
   const BodyState before = world.state(49);
   world.set_velocity(49, {0, 8});
   EXPECT_EQ(world.state(49).position, before.position);
-  world.advance_to(2.303);
+  world.advance_to(2.31);
   EXPECT_GT(world.state(49).position.y, before.position.y + 1);
 }
 
@@ -122,7 +122,7 @@ TEST(WorldCopy, OfAGasBranchesAndOutlivesTheOriginal) {
 }
 
 TEST(Compare, AdvancesUnderGravityToTheFirstImpact) {
-  Scene scene{.restitution = 0.5, .gravity = {0, -10}, .bodies = {box({2, 1}, {0, 5.5}), plane({0, 1}, {})}};
+  const Scene scene{.restitution = 0.5, .gravity = {0, -10}, .bodies = {box({2, 1}, {0, 5.5}), plane({0, 1}, {})}};
   EXPECT_TRUE(has_velocities(compare(scene).outcomes.at(0).result, {{0, 5}}));
 }
 

@@ -15,33 +15,16 @@ double Crowd::reach_of(Index body) {
   return stride + (speed > 0 ? std::min(speed * step, stride) : 0);
 }
 
-void Crowd::consider(Index index, Index member, Index other) {
+std::optional<double> Crowd::gap_within_reach(Index index, Index member, Index other) {
   const Pair& pair = stage_.pairs[index];
-  const Mover& mover = stage_.movers[other];
   // More than the lookout's margin, or a body that it finds too near could be left out.
   const double near = 1.25 * (reaches[stage_.movers[member].slot] + reach_of(other));
-  if (stage_.rough_gap(pair) > near) return;
+  if (stage_.rough_gap(pair) > near) return std::nullopt;
   const double gap = stage_.placed(pair).separations(separations_).gap;
-  if (gap > near) return;
-  if (mover.reach > 0) {
-    busy.push_back(mover.island);
-    return;
-  }
-  pairs.push_back({index, gap});
-  group.add_island_of(stage_, other);
-  if (!mover.fixed) return;
-  const Motion& wall = stage_.motion(other);
-  const double arm = length(stage_.motion(member).position - wall.position - pair.shift) + stage_.movers[member].size;
-  const double speed = length(wall.velocity) + length(wall.spin) * std::min(arm, mover.arm);
-  longest_step = std::min(longest_step, crowd_stride(stage_.precision) * pair.size / speed);
+  return gap <= near ? std::optional(gap) : std::nullopt;
 }
 
-void Crowd::gather(Index body) {
-  group.clear();
-  reaches.clear();
-  pairs.clear();
-  busy.clear();
-  longest_step = infinity;
+void Crowd::find_members(Index body) {
   group.add_island_of(stage_, body);
   for (Index slot = 0; slot < group.bodies.size(); ++slot) {
     const Index member = group.bodies[slot];
@@ -49,15 +32,44 @@ void Crowd::gather(Index body) {
     neighbours_.make_room(member, reaches.back());
     group.add_links_of(stage_, member);
     stage_.for_each_pair(member, [&](Index pair, Index other) {
-      if (!group.has(stage_, other) || stage_.movers[other].slot > slot) {
-        consider(pair, member, other);
-      } else if (stage_.pairs[pair].is_new) { // made after the other's turn
-        consider(pair, member, other);
+      const Mover& mover = stage_.movers[other];
+      if (mover.fixed || group.has(stage_, other) || !gap_within_reach(pair, member, other)) return;
+      if (mover.reach > 0) {
+        busy = mover.island;
+      } else {
+        group.add_island_of(stage_, other);
       }
-      stage_.pairs[pair].is_new = false;
     });
   }
-  longest_step = std::min(longest_step, Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision));
+}
+
+/// Making room changes the pairs, so they are listed once every member has its room.
+void Crowd::list_pairs(Index member) {
+  stage_.for_each_pair(member, [&](Index index, Index other) {
+    const Mover& mover = stage_.movers[other];
+    if (!mover.fixed && !(group.has(stage_, other) && mover.slot > stage_.movers[member].slot)) return;
+    const std::optional<double> gap = gap_within_reach(index, member, other);
+    if (!gap) return;
+    pairs.push_back({index, *gap});
+    if (!mover.is_moving_wall()) return;
+    const Pair& pair = stage_.pairs[index];
+    const Motion& wall = stage_.motion(other);
+    const double arm =
+        length(stage_.motion(member).position - wall.position) + length(pair.shift) + stage_.movers[member].size;
+    const double speed = length(wall.velocity) + length(wall.spin) * std::min(arm, mover.arm);
+    longest_step = std::min(longest_step, crowd_stride(stage_.precision) * pair.size / speed);
+  });
+}
+
+void Crowd::gather(Index body) {
+  group.clear();
+  reaches.clear();
+  pairs.clear();
+  busy = no_index;
+  find_members(body);
+  if (busy != no_index) return;
+  longest_step = Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision);
+  for (const Index member : group.bodies) list_pairs(member);
 }
 
 } // namespace carom::detail

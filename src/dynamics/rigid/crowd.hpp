@@ -16,13 +16,15 @@ public:
   /// For each body, how far it may go.
   std::vector<double> reaches;
   std::vector<NearPair> pairs;
-  /// Crowds in the middle of a step that are within reach. Until they end it, the rest is incomplete.
-  std::vector<Index> busy;
+  /// A crowd within reach that is in the middle of a step. Until it ends that, the rest is incomplete.
+  Index busy = no_index;
   double longest_step = infinity;
 
 private:
   double reach_of(Index body);
-  void consider(Index pair, Index member, Index other);
+  std::optional<double> gap_within_reach(Index index, Index member, Index other);
+  void find_members(Index body);
+  void list_pairs(Index member);
 
   Stage& stage_;
   Neighbours neighbours_;

@@ -132,7 +132,7 @@ double CrowdContacts::update(const std::vector<Travel>& travels, int tries) {
     Travel both;
     for (const Index solid : {pair.a, pair.b}) {
       const Mover& mover = stage_.movers[stage_.solids[solid].body];
-      const double wall = mover.fixed && !mover.path.is_still() ? pair.size / 4 : 0;
+      const double wall = mover.is_moving_wall() ? pair.size / 4 : 0;
       const Travel own = mover.fixed ? Travel{{{}, wall}, {{}, wall}} : travels[mover.slot];
       both.whole = {own.whole.shift - both.whole.shift, own.whole.swing + both.whole.swing};
       both.latest = {own.latest.shift - both.latest.shift, own.latest.swing + both.latest.swing};

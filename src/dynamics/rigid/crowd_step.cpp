@@ -1,5 +1,6 @@
 #include "dynamics/rigid/crowd_step.hpp"
 
+#include "dynamics/rigid/pace.hpp"
 #include "dynamics/rigid/soft.hpp"
 
 #include <utility>
@@ -16,15 +17,15 @@ constexpr double shortest_share = 1e-6;
 } // namespace
 
 template <class Visit> void CrowdStep::for_each_restraint(Visit visit) {
-  for (Restraint& link : links_) visit(link);
-  for (Restraint& contact : contacts_.contacts) visit(contact);
+  std::for_each(links_.begin(), links_.end(), visit);
+  std::for_each(contacts_.contacts.begin(), contacts_.contacts.end(), visit);
 }
 
 /// Puts the fixed bodies that move where they are at the end of the step, or back.
 void CrowdStep::move_walls(bool forget) {
   const auto move = [&](Index body) {
     const Mover& mover = stage_.movers[body];
-    if (!mover.fixed || mover.path.is_still()) return;
+    if (!mover.is_moving_wall()) return;
     if (forget) {
       stage_.forget_motion(body);
     } else {
@@ -196,8 +197,7 @@ bool CrowdStep::find_velocities(bool bounce) {
         bounce && struck ? stage_.model->restitution(stage_.public_index(tie.a), stage_.public_index(tie.b)) : 0;
     add_row(*restraint, speed(*restraint, velocities_) + restitution * before);
     rows_.back().impulse = impulse;
-    for (const Index body : {tie.a, tie.b})
-      driven_ = driven_ || (stage_.movers[body].fixed && !stage_.movers[body].path.is_still());
+    for (const Index body : {tie.a, tie.b}) driven_ = driven_ || stage_.movers[body].is_moving_wall();
   }
   const bool solved = solve(island_->plan.usual_duration, true);
   for (std::size_t i = 0; i < closed_.size(); ++i) closed_[i].second_impulse = rows_[i].impulse;
@@ -205,10 +205,10 @@ bool CrowdStep::find_velocities(bool bounce) {
 }
 
 /// With the work of steady forces counted from the start of the step.
-double CrowdStep::energy(const std::vector<Motion>& motions, const std::vector<Twist>& velocities) {
+double CrowdStep::energy(bool at_end) {
+  const std::vector<Twist>& velocities = at_end ? velocities_ : first_velocities_;
   double sum = 0;
-  const bool at_end = &velocities != &first_velocities_;
-  for (Index k = 0; k < motions.size(); ++k) {
+  for (Index k = 0; k < velocities.size(); ++k) {
     const Mover& mover = stage_.movers[island_->bodies[k]];
     const Twist free = stage_.free_acceleration(mover);
     const double gone = at_end ? duration_ : 0;
@@ -219,7 +219,7 @@ double CrowdStep::energy(const std::vector<Motion>& motions, const std::vector<T
     if (tie.role != Tie::Role::spring) continue;
     const auto motion = [&](Index body) { return at_end ? stage_.motion(body) : contacts_.motion_at_start(body); };
     sum += stored_energy(stage_, tie, Row::of(tie, motion(tie.a), motion(tie.b)).gap);
-    driven_ = driven_ || (stage_.movers[tie.a].fixed && !stage_.movers[tie.a].path.is_still());
+    driven_ = driven_ || stage_.movers[tie.a].is_moving_wall();
   }
   return sum;
 }
@@ -283,17 +283,15 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
 
   stage_.enrol(island.bodies);
   first_velocities_.clear();
-  double heaviest = 0;
   tolerance_ = infinity;
   double round_off = 0;
   for (Index k = 0; k < island.bodies.size(); ++k) {
-    const Mover& mover = stage_.movers[island.bodies[k]];
+    const Index body = island.bodies[k];
     first_velocities_.push_back({plan.starts[k].velocity, plan.starts[k].spin});
-    heaviest = std::max(heaviest, mover.mass);
-    stage_.set_motion(island.bodies[k], plan.starts[k]);
-    tolerance_ = std::min(tolerance_,
-                          crowd_tolerance(stage_, mover.size, stage_.margins(island.bodies[k], island.bodies[k], 0)));
-    round_off = std::max(round_off, stage_.margins(island.bodies[k], island.bodies[k], 0).round_off);
+    stage_.set_motion(body, plan.starts[k]);
+    const Margins margins = stage_.margins(body, body, 0);
+    tolerance_ = std::min(tolerance_, crowd_tolerance(stage_, stage_.movers[body].size, margins));
+    round_off = std::max(round_off, margins.round_off);
   }
   tolerance_ = std::max(tolerance_, 4 * round_off);
   links_.clear();
@@ -303,21 +301,21 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
   acceleration_ = 0;
   driven_ = false;
   contacts_.start(plan, duration / 2);
-  solver_.start(static_cast<Index>(island.bodies.size()), heaviest);
+  solver_.start(static_cast<Index>(island.bodies.size()), mass_range(stage_, island.bodies).second);
   move_walls(false);
 
   bool solved = find_positions();
   if (solved) {
-    const double before = energy(plan.starts, first_velocities_);
+    const double before = energy(false);
     const std::vector<Twist> coasting = velocities_;
     solved = find_velocities(true);
     const bool bounced =
         std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
-    double gain = energy(plan.starts, velocities_) - before;
+    double gain = energy(true) - before;
     if (bounced && (!solved || (gain > 1e-2 * before && !driven_))) {
       velocities_ = coasting;
       solved = find_velocities(false);
-      gain = energy(plan.starts, velocities_) - before;
+      gain = energy(true) - before;
     }
     if (gain > 0 && !driven_) shed_energy(gain);
     outcome.lost_energy = driven_ ? 0 : std::max(0.0, -gain);

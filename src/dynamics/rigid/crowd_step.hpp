@@ -33,7 +33,7 @@ private:
   bool solve(double duration, bool rough);
   bool find_positions();
   bool find_velocities(bool bounce);
-  double energy(const std::vector<Motion>& motions, const std::vector<Twist>& velocities);
+  double energy(bool at_end);
   void shed_energy(double excess);
   void record(CrowdOutcome& outcome);
 

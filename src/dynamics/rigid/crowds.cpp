@@ -18,8 +18,8 @@ void RigidEngine::join_crowd(const std::vector<Index>& bodies) {
 
 void RigidEngine::start_crowd(Index body) {
   crowd_.gather(body);
-  if (!crowd_.busy.empty()) {
-    end_crowd(crowd_.busy.front());
+  if (crowd_.busy != no_index) {
+    end_crowd(crowd_.busy);
     return;
   }
   const std::vector<Index>& bodies = crowd_.group.bodies;

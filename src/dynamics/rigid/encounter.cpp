@@ -93,6 +93,7 @@ bool Encounter::follow_law(const Group& group, Tally& tally) {
     resolver_.stop_remaining_approach();
   } catch (const Crush& crush) {
     std::vector<Tie> crushed;
+    crushed.reserve(crush.rows.size());
     for (const Index row : crush.rows) crushed.push_back(group.ties[struck_[row]]);
     stage_.give_up(crushed);
   } catch (const Unsolved&) {

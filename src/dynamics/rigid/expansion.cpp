@@ -171,7 +171,8 @@ void Expansion::add_term(int k, bool preloaded) {
     const Tie& tie = (*ties_)[i];
     Track& track = tracks_[i];
     place(i, k + 1);
-    track.force[k] = tie.is_rigid() ? (k == 0 && preloaded && tie.held ? tie.force : 0) : spring_force(i, k);
+    const double preload = k == 0 && preloaded && tie.held ? tie.force : 0;
+    track.force[k] = tie.is_rigid() ? preload : spring_force(i, k);
     Vector force;
     for (int j = 0; j <= k; ++j) force += track.normal[k - j] * track.force[j];
     Member& a = members_[track.a];

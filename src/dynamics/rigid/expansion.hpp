@@ -56,7 +56,7 @@ public:
   /// The size of what the first terms of that speed were summed from.
   double speed_terms(Index tie) const;
 
-  Series<double> gap(Index tie) const;
+  Series<double> gap(Index index) const;
   /// Of a vector in a member's frame.
   Series<Vector> carried(Index member, const Vector& own) const;
 
@@ -69,9 +69,9 @@ private:
   Index add_member(Index body);
   Vector carried(const Member& member, const Vector& own, int k) const;
   void move(int k);
-  void place(Index tie, int k);
+  void place(Index index, int k);
   void place_span(const Tie& tie, Track& track, int k);
-  double spring_force(Index tie, int k);
+  double spring_force(Index index, int k);
 
   Stage& stage_;
   const std::vector<Tie>* ties_ = nullptr;

@@ -16,14 +16,7 @@ public:
   const std::vector<ContactResult>& ended() const { return ended_; }
 
 private:
-  struct Place {
-    Index a = 0;
-    Index b = 0;
-    Vector shift;
-    Index pair = 0;
-  };
-
-  bool add_touches(Index pair);
+  bool add_touches(Index index);
   Tie tie_of(const Touch<double>& touch);
   void continue_soft_contacts(Group& group);
 

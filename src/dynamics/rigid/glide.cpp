@@ -94,7 +94,8 @@ void Glide::hold_term(int k) {
   if (held_.empty()) return;
   earlier_.clear();
   for (const Index tie : held_) earlier_.push_back(expansion_.earlier_speed(tie, k + 1));
-  const int passes = response_ == &weighed_ ? 3 : (held_.size() > 2 && k < 3 ? 2 : 1);
+  const int usual_passes = held_.size() > 2 && k < 3 ? 2 : 1;
+  const int passes = response_ == &weighed_ ? 3 : usual_passes;
   for (int pass = 0; pass < passes; ++pass) {
     for (Index i = 0; i < held_.size(); ++i) values_[i] = earlier_[i] + expansion_.latest_speed(held_[i], k + 1);
     solve();

@@ -33,8 +33,8 @@ private:
   bool is_at_rest(const Pace& pace) const;
   double longest_step() const;
   /// The first time up to `until` at which the tie no longer is what it was, or infinity.
-  double first_change(Index tie, double until);
-  double first_soft_change(Index tie, double until) const;
+  double first_change(Index index, double until);
+  double first_soft_change(Index index, double until) const;
   void give_paths(int degree, double duration);
 
   Stage& stage_;

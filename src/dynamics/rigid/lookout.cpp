@@ -65,11 +65,10 @@ bool Lookout::look(Index index) {
   touch_ = margins.touch;
   const Separation best = stage_.placed(pair).separations(separations_);
   const double gap = best.gap - padding;
-  // A plane that turns sweeps whatever is near the other body.
-  const double span = size_of(between_[0]) + drift + std::min(a_.mover->arm, b_.mover->arm);
-  const double arm_a = std::min(a_.mover->arm, span + b_.mover->arm + a_.solid->bound);
-  const double arm_b = std::min(b_.mover->arm, span + a_.mover->arm + b_.solid->bound);
-  const double travel = drift + turn_a * (arm_a < infinity ? arm_a : span) + turn_b * (arm_b < infinity ? arm_b : span);
+  // A face reaches as far as the other piece is, which matters for a plane.
+  const double lever = size_of(between_[0]) + drift + std::min(a_.mover->arm, b_.mover->arm) + pair.size;
+  const auto arm_of = [&](const Side& side) { return side.mover->arm < infinity ? side.mover->arm : lever; };
+  const double travel = drift + turn_a * arm_of(a_) + turn_b * arm_of(b_);
   if (padding > 0) {
     // A crowd takes in whatever comes near, so the exact time does not matter.
     if (gap <= padding / 8) return true;
@@ -84,8 +83,9 @@ bool Lookout::look(Index index) {
 
   const double negligible = negligible_share * sink_;
   trim(between_, negligible);
-  a_.sweep.follow_axes(a_.motion->pose, stage_.dimension, a_.mover->arm > 0 ? span + pair.size : 0, negligible);
-  b_.sweep.follow_axes(b_.motion->pose, stage_.dimension, b_.mover->arm > 0 ? span + pair.size : 0, negligible);
+  for (Side* side : {&a_, &b_}) {
+    side->sweep.follow_axes(side->motion->pose, stage_.dimension, side->mover->arm > 0 ? lever : 0, negligible);
+  }
   radii_ = a_.solid->own.radius + b_.solid->own.radius;
   const Verdict verdict = best_verdict(best);
   if (verdict.closing && pair.armed) return true;

@@ -16,7 +16,7 @@ public:
 
   /// Sets the pair's next event. True instead if its bodies meet now: because they touch and close, or
   /// because one is coming within reach of a crowd.
-  bool look(Index pair);
+  bool look(Index index);
 
 private:
   /// Until when a separation holds, as a share of the window.

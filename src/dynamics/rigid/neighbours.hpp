@@ -28,10 +28,10 @@ private:
   /// How much farther its solids can go.
   double room(Index body);
   void renew(Index body, double least_skin);
-  void file(Index solid);
-  void find_partners(Index solid);
-  void update_pairs(Index solid);
-  void remove_pair(Index pair);
+  void file(Index index);
+  void find_partners(Index index);
+  void update_pairs(Index index);
+  void remove_pair(Index index);
 
   Stage& stage_;
   std::vector<Found> found_;

@@ -58,6 +58,7 @@ void RigidEngine::describe_forces(const Tie& tie, Result& result) {
 void RigidEngine::describe(Result& result) {
   const std::vector<Index> bodies = moving_bodies();
   std::vector<BodyState> states;
+  states.reserve(bodies.size());
   for (const Index body : bodies) states.push_back(state(body));
   for (Index k = 0; k < bodies.size(); ++k) stage_.set_motion(bodies[k], Motion::of(states[k]));
   describe_links(result);
@@ -76,6 +77,7 @@ void RigidEngine::describe(Result& result) {
     result.after.energy += contact_energy(island.ties);
     Group group{island.bodies, island.ties};
     std::vector<Row> rows;
+    rows.reserve(group.ties.size());
     for (const Tie& tie : group.ties) rows.push_back(stage_.row(tie));
     for (const Tie& tie : loads.weigh(group, rows) ? group.ties : island.ties) describe_forces(tie, result);
   }

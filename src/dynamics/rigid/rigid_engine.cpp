@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Agenda::Kind;
 
-const Model<double>& checked_for_running(const Model<double>& model) {
+Stage stage_of(const Model<double>& model) {
   const Scene& scene = model.scene();
   for (std::size_t i = 0; scene.dimension == 3 && i < scene.bodies.size(); ++i) {
     const Body& body = scene.bodies[i];
@@ -24,7 +24,7 @@ const Model<double>& checked_for_running(const Model<double>& model) {
              in_quotes(model.name(i)));
     }
   }
-  return model;
+  return Stage(model);
 }
 
 /// No force can keep a joint between fixed bodies, so they must move as one.
@@ -70,7 +70,7 @@ double crush_speed(Stage& stage) {
 
 } // namespace
 
-RigidEngine::RigidEngine(const Model<double>& model) : stage_(checked_for_running(model)) {
+RigidEngine::RigidEngine(const Model<double>& model) : stage_(stage_of(model)) {
   check_fixed_links(stage_);
   books_.time = model.scene().time;
   books_.start = stage_.now;

@@ -49,7 +49,7 @@ private:
   void add_strain(const Encounter::Outcome& outcome);
 
   void split(const Group& group);
-  void glide(Index island);
+  void glide(Index leader);
   void watch(const std::vector<Index>& bodies);
   /// Makes each body an island that flies freely, with an event of this kind due now.
   void loosen(const std::vector<Index>& bodies, Agenda::Kind next);
@@ -58,11 +58,11 @@ private:
   // Crowds, in crowds.cpp
   void join_crowd(const std::vector<Index>& bodies);
   void start_crowd(Index body);
-  void plan_crowd_step(Index island);
-  void end_crowd(Index island);
-  void remember(const Island& island, const CrowdOutcome& outcome);
+  void plan_crowd_step(Index leader);
+  void end_crowd(Index leader);
+  void remember(const Island& crowd, const CrowdOutcome& outcome);
   /// Where its step has got to by now.
-  const CrowdOutcome& outcome_so_far(Index island);
+  const CrowdOutcome& outcome_so_far(Index leader);
 
   // Results, in report.cpp
   void describe_links(Result& result);

@@ -170,8 +170,7 @@ void Stage::give_up(const std::vector<Tie>& ties) const {
     if (std::find(names.begin(), names.end(), name(tie)) == names.end()) names.push_back(name(tie));
     joints = joints || !tie.is_contact();
   }
-  const auto drives = [](const Mover& mover) { return mover.fixed && !mover.path.is_still(); };
-  if (std::none_of(movers.begin(), movers.end(), drives)) {
+  if (std::none_of(movers.begin(), movers.end(), [](const Mover& mover) { return mover.is_moving_wall(); })) {
     refuse("at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some "
            "play.",
            to_double(now), listed(names, 6));

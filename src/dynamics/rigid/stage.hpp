@@ -74,6 +74,8 @@ struct Mover {
   double last_step = infinity;
   /// It has just left a crowd.
   bool released = false;
+
+  bool is_moving_wall() const { return fixed && !path.is_still(); }
 };
 
 struct Solid {
@@ -117,8 +119,7 @@ struct Pair {
   bool armed = false;
   /// It is known to the step of a crowd.
   bool in_crowd = false;
-  /// No crowd has looked at it yet.
-  bool is_new = true;
+
   /// The looks in a row that found nothing ahead. Each looks farther.
   int idle_looks = 0;
   std::vector<Grip> grips{};
@@ -247,7 +248,7 @@ struct Stage {
   /// How far b's surface lies from the tie's point on it.
   double radius_on_b(const Tie& tie) const;
   /// Adds to each of an island's soft contacts what it has pushed since the island's paths began.
-  void add_soft_impulses(Index island);
+  void add_soft_impulses(Index leader);
 
   std::string name(const Tie& tie) const;
   /// Throws the InputError of a scene in which these ties cannot all be kept.

@@ -19,9 +19,10 @@ Row Row::of(const Tie& tie, const Motion& a, const Motion& b) {
     row.gap = dot(row.normal, offset) - tie.rest;
   } else {
     const double distance = length(offset);
-    const Vector parting = b.velocity - a.velocity;
+    row.normal = distance > 0 ? offset / distance : Vector{1, 0};
     // Points that coincide are about to lie along their motion.
-    row.normal = (distance > 0 ? offset / distance : is_zero(parting) ? Vector{1, 0} : unit(parting)) * tie.sense();
+    if (distance == 0 && a.velocity != b.velocity) row.normal = unit(b.velocity - a.velocity);
+    row.normal = row.normal * tie.sense();
     row.gap = (distance - tie.rest) * tie.sense();
   }
   row.torque_a = cross(row.arm_a, row.normal);
