@@ -142,6 +142,22 @@ TEST(CommandLine, ListsAndHelps) {
   EXPECT_EQ(command({"--version"}).out, "carom " + std::string(version()) + '\n');
 }
 
-// MARK
+TEST(CommandLine, ReportsForcesAndAnimatesTurningBodiesAndJoints) {
+  const Outcome hanging =
+      command({"run", "-", "--until", "1", "--json"},
+              R"({"gravity": [0, -10], "joints": [{"type": "pin", "bodies": ["0"], "point": [0, 6]}],
+                  "bodies": [{"radius": 1, "position": [0, 5]}, {"radius": 1, "position": [0, 1], "mass": 4},
+                             {"shape": "plane", "normal": [0, 1]}]})");
+  EXPECT_TRUE(holds(hanging.out, R"({"type": "pin", "bodies": ["0", "ground"], "force": [0, 10], "torque": 0})"))
+      << hanging.out;
+  EXPECT_TRUE(holds(hanging.out, R"("force": 40})")) << hanging.out;
+  const ScratchFolder folder;
+  EXPECT_TRUE(
+      holds(command({"run", "linkage", "--until", "1", "-o", folder.path("a.svg")}).out, "weld lower - weight"));
+  const std::string svg = folder.read("a.svg");
+  EXPECT_TRUE(holds(svg, R"(type="rotate")") && holds(svg, R"(fill="none"><animate attributeName="d")"));
+  EXPECT_FALSE(holds(svg, "nan"));
+}
+
 } // namespace
 } // namespace carom::test

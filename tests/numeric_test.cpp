@@ -1,5 +1,6 @@
 #include "numeric/double_double.hpp"
 #include "numeric/random.hpp"
+#include "numeric/series.hpp"
 #include "numeric/sum.hpp"
 
 #include <gtest/gtest.h>
@@ -31,6 +32,17 @@ TEST(Sum, LosesNothingToLargeTerms) {
   Sum<double> sum;
   for (const double term : {1.0, 1e100, 1.0, -1e100}) sum.add(term);
   EXPECT_EQ(sum.value(), 2);
+}
+
+TEST(Series, FindsItsFirstRootHoweverNarrowTheDip) {
+  for (const double width : {0.2, 1e-3, 1e-6}) {
+    // ((s - 0.5)² - width²) (2 - s)
+    const double constant = 0.25 - width * width;
+    const detail::Series<double> dip{{2 * constant, -2 - constant, 3, -1}, 3};
+    EXPECT_NEAR(detail::first_fall(dip, 0, 0, 3), 0.5 - width, 1e-15 / width);
+    EXPECT_NEAR(detail::first_fall(dip, 0, 0.8, 3), 2, 1e-14);
+    EXPECT_EQ(detail::first_fall(dip, -2 * width * width, 0, 1), detail::infinity);
+  }
 }
 
 } // namespace

@@ -60,8 +60,9 @@ double first_fall(const Series<double>& series, double level, double from, doubl
     if (slope < 0) stride = 2 * ahead[0] / (root - slope);
     if (stride > to - s && reach >= to - s) return infinity;
     stride = std::min(stride, reach);
-    if (stride < reach && stride <= epsilon * s) break;
     s += stride;
+    // A stride is short of the root by about its own square.
+    if (stride < reach && (stride <= epsilon * s || (stride <= 1e-9 * s && bend * stride <= -1e-7 * slope))) break;
     ahead.recentre(stride, 1);
     reach = 4 * stride;
   }
@@ -69,9 +70,16 @@ double first_fall(const Series<double>& series, double level, double from, doubl
 }
 
 double closing_time(const Series<double>& gap, double level, double noise, double to) {
+  if (gap[0] > noise) {
+    const double zero = first_fall(gap, 0, 0, to);
+    if (zero == infinity) return zero;
+    const double beyond = zero + 2 * level / gap.slope_at(zero);
+    const bool falls_on =
+        (beyond > zero && beyond <= to && gap.at(beyond) <= level) || first_fall(gap, level, zero, to) < infinity;
+    return falls_on ? zero : infinity;
+  }
   const double time = first_fall(gap, level, 0, to);
   if (time == infinity) return time;
-  if (gap[0] > noise) return std::min(time, first_fall(gap, 0, 0, time));
   const double depth = std::min(gap[0], 0.0);
   const double middle = gap.at(time / 2);
   return middle > depth + noise ? std::min(time, first_fall(gap, middle > noise ? 0 : depth, time / 2, time)) : time;

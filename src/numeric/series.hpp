@@ -40,7 +40,7 @@ template <class Term> struct Series {
       for (int k = degree; k-- > first;) terms[k] += terms[k + 1] * from;
     }
     double power = 1;
-    for (int k = 1; k <= degree; ++k) terms[k] = terms[k] * (power *= scale);
+    for (int k = 1; scale != 1 && k <= degree; ++k) terms[k] = terms[k] * (power *= scale);
   }
 
   void add(const Series& other, double factor) {

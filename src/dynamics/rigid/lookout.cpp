@@ -96,8 +96,8 @@ bool Lookout::look(Index index) {
 Lookout::Verdict Lookout::best_verdict(const Separation& best) {
   const auto verdict_on = [this](const Feature& feature) {
     if (feature.kind == Feature::Kind::corners) return watch_corners(feature);
-    return feature.kind == Feature::Kind::face_of_a ? watch_face(a_, feature.of_a, b_, 1)
-                                                    : watch_face(b_, feature.of_b, a_, -1);
+    return feature.kind == Feature::Kind::face_of_a ? watch_face(a_, feature.of_a, b_, feature.of_b, 1)
+                                                    : watch_face(b_, feature.of_b, a_, feature.of_a, -1);
   };
   Verdict longest = verdict_on(best.feature);
   for (const Separation& other : separations_) {
@@ -126,7 +126,8 @@ void Lookout::watch_gap(const Series<double>& gap, Verdict& verdict) const {
 }
 
 /// `sense` is 1 if the face is a's.
-Lookout::Verdict Lookout::watch_face(const Side& base, Index face, const Side& other, double sense) const {
+Lookout::Verdict Lookout::watch_face(const Side& base, Index face, const Side& other, Index lowest,
+                                     double sense) const {
   const Convex& piece = base.solid->own;
   const Series<Vector> normal = base.sweep.carried(piece.normals[face]);
   Series<double> centre;
@@ -135,10 +136,12 @@ Lookout::Verdict Lookout::watch_face(const Side& base, Index face, const Side& o
   std::array<Series<double>, 3> slants;
   for (int axis = 0; axis < stage_.dimension && other.mover->arm > 0; ++axis)
     slants[axis] = dot(normal, other.sweep.axes[axis]);
+  // The lowest corner goes first: it most likely ends the watch, and the others are then soon ruled out.
   Verdict verdict;
-  for (const Vector& corner : other.solid->own.corners) {
+  const Convex& facing = other.solid->own;
+  for (Index count = 0, corner = lowest; count < facing.corner_count(); ++count, corner = facing.next(corner)) {
     Series<double> gap = centre;
-    for (int axis = 0; axis < stage_.dimension; ++axis) gap.add(slants[axis], corner[axis]);
+    for (int axis = 0; axis < stage_.dimension; ++axis) gap.add(slants[axis], facing.corners[corner][axis]);
     watch_gap(gap, verdict);
   }
   return verdict;

@@ -36,7 +36,7 @@ private:
   double choose_window(const Pair& pair, double distance) const;
   Verdict best_verdict(const Separation& best);
   double floor_under(double gap) const;
-  Verdict watch_face(const Side& base, Index face, const Side& other, double sense) const;
+  Verdict watch_face(const Side& base, Index face, const Side& other, Index lowest, double sense) const;
   Verdict watch_corners(const Feature& feature) const;
   void watch_gap(const Series<double>& gap, Verdict& verdict) const;
 
