@@ -27,6 +27,12 @@ TEST_P(RandomWorlds, FinishWithNoGainOverlapOrDrift) {
 }
 INSTANTIATE_TEST_SUITE_P(Hundreds, RandomWorlds, testing::Range(0, 4));
 
+TEST(RandomWorld, KeepsItsGuaranteesWhereBodiesWedgeOrJam) {
+  for (const std::uint64_t seed : {188, 220, 259, 455, 723, 771, 875, 1149, 1628, 9811, 15027}) {
+    EXPECT_EQ(broken_guarantee(random_world(seed), 3), "") << seed;
+  }
+}
+
 TEST(RandomWorld, KeepsItsGuaranteesInAnyUnits) {
   for (std::uint64_t seed = 0; seed < seeds(30); ++seed) {
     Random random(seed);

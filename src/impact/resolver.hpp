@@ -32,6 +32,7 @@ public:
 private:
   void stop_held_rows();
   void follow_law();
+  void check_energy() const;
 
   Impact<Real> impact_;
   LockFinder<Real> locks_;

@@ -56,10 +56,29 @@ template <class Real> void Resolver<Real>::follow_law() {
 template <class Real> void Resolver<Real>::resolve(const Problem<Real>& problem, const ImpactOptions& options) {
   ImpactState<Real>& state = start(problem, options).state;
   follow_law();
+  if (!is_exact<Real> && options.custom_law == nullptr) check_energy();
   if (state.trace.cut_short) add_note(state.notes, "trace-cut", "The trace holds only the first steps of this impact.");
   if (residual() > tolerance::noted_residual) {
     add_note(state.notes, "residual",
              "Contacts that nearly depend on each other left a small violation; see the residual.");
+  }
+}
+
+/// No law adds energy, but among contacts that are all but locked, round-off can grow without bound.
+template <class Real> void Resolver<Real>::check_energy() const {
+  const ImpactState<Real>& state = impact_.state;
+  const Problem<Real>& problem = state.problem();
+  double before = 0;
+  double after = 0;
+  for (Index j = 0; j < state.velocity.size(); ++j) {
+    before += square(to_double(problem.velocity[j])) / (2 * to_double(problem.inverse_mass[j]));
+    after += square(to_double(state.velocity[j])) / (2 * to_double(problem.inverse_mass[j]));
+  }
+  for (Index i = 0; i < state.row_count(); ++i)
+    before += std::abs(to_double(state.impulse[i]) * to_double(problem.wall_speed[i]));
+  if (after > before * (1 + tolerance::runaway)) {
+    throw Unsolved(
+        "the contacts are so near to locked that round-off added energy. Give them some play, or choose another law.");
   }
 }
 
