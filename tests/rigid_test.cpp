@@ -310,6 +310,18 @@ TEST(Crush, StopsTheClockAndNamesTheBodies) {
   }
 }
 
+TEST(Crush, OfASoftBodyStopsTheClockToo) {
+  for (const Body& squeezed : {box({1, 1}, {0, 0.5}), ball({0, 0.5})}) {
+    Scene scene = on_floor({squeezed, fixed(box({3, 1}, {0, 3.5}, {0, -1}))}, 0.5);
+    scene.options.law = Law::spring;
+    scene.soft = true;
+    scene.stiffness = 1e4;
+    World world(scene);
+    EXPECT_TRUE(refuses([&] { world.advance_to(9); }, {"at time", "\"0\"", "pressed"}));
+    EXPECT_GT(world.time(), 2);
+  }
+}
+
 TEST(Crush, ALinkagePulledPastItsReachIsAContradiction) {
   // Two rods of length √2 from a post to a carriage that moves away. They are straight at 2√2 - 2.
   const Scene scene{.bodies = {ball({1, 1}, {0.5, -0.5}, 1, 0.1), fixed(ball({2, 0}, {1, 0}, 1, 0.1))},

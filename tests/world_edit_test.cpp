@@ -106,6 +106,19 @@ TEST(WorldEdit, InTheMiddleOfACrowdsStepTakesEffectAtOnce) {
   EXPECT_GT(world.state(49).position.y, before.position.y + 1);
 }
 
+TEST(WorldEdit, APictureFollowsTheBodiesThatStay) {
+  const ScratchFolder folder;
+  World world({.bodies = {ball({}, {1, 0}), ball({0, 3})}});
+  Output picture = Output::by_ending(folder.path("a.svg"));
+  picture.add_frame(world);
+  world.advance_to(1);
+  world.remove_body(0);
+  world.add_body(ball({5, 5}));
+  world.advance_to(2);
+  picture.finish(world.result());
+  EXPECT_EQ(folder.read("a.svg").find("animateTransform"), std::string::npos); // neither has moved
+}
+
 TEST(WorldCopy, OfAGasBranchesAndOutlivesTheOriginal) {
   auto original = std::make_unique<World>(example_scene("gas"));
   original->advance_to(1);

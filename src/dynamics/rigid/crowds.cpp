@@ -61,7 +61,6 @@ void RigidEngine::plan_crowd_step(Index leader) {
   }
   while (!crowd_step_.take(crowd, duration, plan.outcome) || crushed) {
     duration /= 2;
-
     if (!crushed && duration > std::ldexp(plan.usual_duration, -most_halvings)) continue;
     // The bodies stay loose where they are, so the world can still be read.
     for (const Index body : crowd.bodies) stage_.movers[body].reach = 0;

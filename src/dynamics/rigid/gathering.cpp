@@ -3,11 +3,22 @@
 #include "dynamics/rigid/soft.hpp"
 #include "geometry/piece_touch.hpp"
 #include "geometry/seams.hpp"
+#include "text/words.hpp"
 
 namespace carom::detail {
 
 Gathering::Gathering(Stage& stage) : stage_(stage) {
   for (const Solid& solid : stage.solids) pieces_.push_back({solid.own.core, solid.body, solid.own.radius});
+}
+
+/// Past the middle, the bodies would be pushed on through each other.
+void Gathering::check_soft_depth(const Pair& pair, double depth) const {
+  const Solid& a = stage_.solids[pair.a];
+  const Solid& b = stage_.solids[pair.b];
+  if (depth <= std::clamp(0.49 * (a.thickness + b.thickness), pair.size / 16, pair.size)) return;
+  refuse("at time {}, the soft bodies {} and {} are pressed right into each other. Raise the \"stiffness\", or leave "
+         "them room.",
+         to_double(stage_.now), in_quotes(stage_.model->name(a.body)), in_quotes(stage_.model->name(b.body)));
 }
 
 bool Gathering::add_touches(Index index) {
@@ -16,7 +27,9 @@ bool Gathering::add_touches(Index index) {
   const Margins margins = stage_.margins(pair);
   if (stage_.rough_gap(pair) > margins.touch) return false;
   const ConvexPair placed = stage_.placed(pair);
-  if (placed.separations(separations_).gap > margins.touch) return false;
+  const double gap = placed.separations(separations_).gap;
+  if (gap > margins.touch) return false;
+  if (stage_.soft) check_soft_depth(pair, -gap);
 
   Piece<double>& a = pieces_[pair.a];
   Piece<double>& b = pieces_[pair.b];
@@ -103,7 +116,8 @@ void Gathering::continue_soft_contacts(Group& group) {
       const auto distance = [&](const auto& heir) { return length(point_of(*heir.second) - point_of(old)); };
       const auto heir =
           std::min_element(first, end, [&](const auto& p, const auto& q) { return distance(p) < distance(q); });
-      if (heir != end && distance(*heir) < old.size / 8) {
+      // A point lies midway through the overlap that counts, so it shifts with what is pardoned or set.
+      if (heir != end && distance(*heir) < old.size / 8 + old.compression.pardon + old.compression.peak) {
         Tie& tie = *heir->second;
         const double counted =
             -stage_.row(old).gap + (old.compression.phase == Compression::Phase::set ? old.compression.peak : 0);

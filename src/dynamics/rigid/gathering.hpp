@@ -9,13 +9,14 @@ class Gathering {
 public:
   explicit Gathering(Stage& stage);
 
-  /// False if two rigid bodies overlap too deeply to say where they touch.
+  /// False if two bodies overlap too deeply to say where they touch. Throws InputError if soft ones are crushed.
   bool gather(Index body, Group& group);
 
   /// The soft contacts that came to an end, each with all its impulse.
   const std::vector<ContactResult>& ended() const { return ended_; }
 
 private:
+  void check_soft_depth(const Pair& pair, double depth) const;
   bool add_touches(Index index);
   Tie tie_of(const Touch<double>& touch);
   void continue_soft_contacts(Group& group);

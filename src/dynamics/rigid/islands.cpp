@@ -1,9 +1,6 @@
 // Encounters, and the islands that glide between them.
 #include "dynamics/rigid/rigid_engine.hpp"
-#include "impact/notes.hpp"
-#include "text/words.hpp"
-
-#include <numeric>
+#include <utility>
 
 namespace carom::detail {
 
@@ -41,6 +38,7 @@ void RigidEngine::add_strain(const Encounter::Outcome& outcome) {
 void RigidEngine::meet(Index body) {
   const bool gathered = gathering_.gather(body, group_);
   const bool strained = is_strained(group_);
+  if (stage_.soft && !gathered) stage_.give_up(stage_.islands[stage_.movers[body].island].ties);
   if (!stage_.soft && (!gathered || strained)) {
     join_crowd(group_.bodies);
     return;
@@ -52,9 +50,7 @@ void RigidEngine::meet(Index body) {
   const double energy_before = kinetic_energy(group_.bodies);
   const Encounter::Outcome* outcome = nullptr;
   try {
-    if (!gathered)
-      refuse("at time {}, soft body {} has sunk to its core in another. Raise the \"stiffness\".", books_.time,
-             in_quotes(stage_.model->name(body)));
+
     outcome = &encounter_.resolve(group_, tally);
     if (stage_.soft && !outcome->settled) stage_.give_up(group_.ties);
   } catch (...) {
@@ -139,7 +135,6 @@ void RigidEngine::glide(Index leader) {
   }
   books_.only_impacts = false;
   const Glide::Ending ending = glide_.plan(island);
-
   Mover& first = stage_.movers[leader];
   // Steps that shrink without end lead up to a linkage that locks.
   const bool shrinking = ending == Glide::Ending::step && elapsed(stage_.now, first.path.end) < 1e-5 * first.path.unit;

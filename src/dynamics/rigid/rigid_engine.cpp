@@ -73,7 +73,7 @@ double crush_speed(Stage& stage) {
 RigidEngine::RigidEngine(const Model<double>& model) : stage_(stage_of(model)) {
   check_fixed_links(stage_);
   books_.time = model.scene().time;
-  books_.start = stage_.now;
+  books_.last_event = books_.start = stage_.now;
   books_.crush_speed = crush_speed(stage_);
   neighbours_.start();
   allow_overlaps(stage_);
@@ -110,7 +110,9 @@ void RigidEngine::check_progress(const Instant& next, bool endless) {
   if (endless && (to_double(next) > 1e100 || ++books_.events_since_collision > patience)) {
     refuse("no collision follows the first {}, so the run would never end. Give a time to stop at.", tally.collisions);
   }
-  books_.events_at_this_time = next == stage_.now ? books_.events_at_this_time + 1 : 0;
+  const bool moves_on = elapsed(books_.last_event, next) > epsilon * elapsed(books_.start, next);
+  books_.events_at_this_time = moves_on ? 0 : books_.events_at_this_time + 1;
+  books_.last_event = next;
   if (books_.events_at_this_time <= patience) return;
   const auto [kind, subject] = stage_.agenda.first();
   throw Error(fmt::format(

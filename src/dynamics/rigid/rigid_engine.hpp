@@ -76,6 +76,7 @@ private:
     /// The clock that callers see.
     double time = 0;
     Instant start;
+    Instant last_event;
     /// A body this fast is being squeezed by moving walls.
     double crush_speed = infinity;
     std::uint64_t events_at_this_time = 0;

@@ -30,8 +30,11 @@ private:
   static constexpr std::size_t most_bodies = 5'000;
 
   void keep_only_frames();
+  void follow_names(const Moment& moment);
 
   std::vector<std::vector<Key>> keys_;
+  std::vector<std::string> names_;
+  double start_ = 0;
   std::size_t frames_ = 0;
   std::size_t frame_stride_ = 1;
   std::size_t bounces_ = 0;
