@@ -51,6 +51,14 @@ TEST(Gravity, AnElasticBallKeepsItsHeightLateOnTheClock) {
   EXPECT_TRUE(near(run(scene, 1e9 + 2000).scene.bodies[0].position, {0, 5.5}, 1e-9));
 }
 
+TEST(Gravity, ABoxSlidesForAgesAndAnotherSpinsPastAWall) {
+  EXPECT_TRUE(
+      near(run(on_floor({box({1, 1}, {0, 1}, {1, 0})}, 0.5), 1e12).scene.bodies[0].position, {1e12, 0.5}, 1e-3));
+  Body spinner = box({1, 1}, {0, 1}, {1, 0});
+  spinner.spin.z = 3;
+  EXPECT_EQ(run({.bodies = {spinner, plane({0, 1}, {})}}, 1e12).scene.bodies[0].angle, 3e12);
+}
+
 TEST(Gravity, ABoxLandsFlatWithoutSpinOnTilesAsOnASlab) {
   for (const double x : {0.0, 0.3, 0.5}) {
     Scene scene{.restitution = 0.5, .gravity = down, .bodies = {box({2, 1}, {x, 1.3}, {1, 0})}};

@@ -5,8 +5,10 @@
 namespace carom::detail {
 namespace {
 
-/// In units of the island's pace. Motion that is a polynomial has no error to end its step.
-constexpr double longest_span = 4096;
+/// In units of the island's pace. Motion that is a polynomial has no error to end its step, so each step may
+/// be as long as all before it, between these.
+constexpr double first_span = 4096;
+constexpr double longest_span = 1e20;
 /// Of the forces on its bodies: a contact lets go when it would pull this hard.
 constexpr double least_pull = 1e-9;
 
@@ -130,7 +132,7 @@ double Glide::longest_step() const {
   for (const Expansion::Member& member : expansion_.members()) {
     travel = std::max(travel, size_of(member.position[1]) + size_of(member.position[2]));
   }
-  double span = longest_span;
+  double span = std::clamp(elapsed(island_->since, stage_.now) / expansion_.unit(), first_span, longest_span);
   for (const Expansion::Member& member : expansion_.members()) {
     const double size = std::min(stage_.movers[member.body].size, stage_.movers[island_->bodies[0]].size * 1e3);
     const double tolerance = stage_.precision.step_error * std::clamp(4 * travel, 1e-4 * size, size);

@@ -119,6 +119,7 @@ void RigidEngine::split(const Group& group) {
   for (const Index body : group.bodies) {
     const Index leader = stage_.movers[body].island = leader_of(body);
     stage_.islands[leader].bodies.push_back(body);
+    stage_.islands[leader].since = stage_.now;
     if (leader == body) leaders_.push_back(body);
   }
   for (const Tie& tie : group.ties) {

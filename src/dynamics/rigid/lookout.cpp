@@ -26,6 +26,19 @@ double Lookout::choose_window(const Pair& pair, double distance) const {
   return window;
 }
 
+/// How long bodies in free flight stay apart however they spin. Zero for others.
+double Lookout::time_clear(const Pair& pair, double rough_gap) {
+  const double room = rough_gap - 2 * (size_of(a_.solid->centre) + size_of(b_.solid->centre));
+  if (!(room > 0) || a_.mover->path.end != never || b_.mover->path.end != never) return 0;
+  const Vector velocity = b_.motion->velocity - a_.motion->velocity;
+  const Vector acceleration = b_.mover->path.acceleration_at(stage_.now) - a_.mover->path.acceleration_at(stage_.now);
+  const Index plane = stage_.steady_plane(pair);
+  const auto rate = [&](const Vector& v) {
+    return plane == no_index ? length(v) : std::abs(dot(v, stage_.placed(plane).normals[0]));
+  };
+  return time_to_cover(room, rate(velocity), rate(acceleration));
+}
+
 bool Lookout::look(Index index) {
   Pair& pair = stage_.pairs[index];
   const auto wait = [&](double time, bool armed) {
@@ -45,6 +58,7 @@ bool Lookout::look(Index index) {
 
   const double window = choose_window(pair, std::max(0.0, rough_gap) + pair.size);
   if (window == infinity && padding == 0) return wait(infinity, false);
+  if (const double clear = time_clear(pair, rough_gap); clear > window) return wait(clear, false);
   const bool last =
       window >= std::min(elapsed(stage_.now, a_.mover->path.end), elapsed(stage_.now, b_.mover->path.end));
   const double quiet = last ? infinity : window; // a new path brings a new look

@@ -34,6 +34,7 @@ private:
   };
 
   double choose_window(const Pair& pair, double distance) const;
+  double time_clear(const Pair& pair, double rough_gap);
   Verdict best_verdict(const Separation& best);
   double floor_under(double gap) const;
   Verdict watch_face(const Side& base, Index face, const Side& other, Index lowest, double sense) const;

@@ -35,6 +35,13 @@ const Convex& Stage::placed(Index solid) {
   return solids[solid].placed;
 }
 
+Index Stage::steady_plane(const Pair& pair) const {
+  for (const Index solid : {pair.a, pair.b}) {
+    if (solids[solid].own.core == Core::plane && is_zero(movers[solids[solid].body].path.spin[0])) return solid;
+  }
+  return no_index;
+}
+
 double Stage::rough_gap(const Pair& pair) {
   const Solid& a = solids[pair.a];
   const Solid& b = solids[pair.b];
@@ -42,7 +49,10 @@ double Stage::rough_gap(const Pair& pair) {
     const Pose<double>& pose = motion(solid.body).pose;
     return is_zero(solid.centre) ? pose.origin : pose.placed(solid.centre);
   };
-  return length(centre(b) + pair.shift - centre(a)) - a.bound - b.bound;
+  const Index plane = steady_plane(pair);
+  if (plane == no_index) return length(centre(b) + pair.shift - centre(a)) - a.bound - b.bound;
+  const Solid& other = plane == pair.a ? b : a;
+  return dot(centre(other) - placed(plane).corners[0], placed(plane).normals[0]) - other.bound;
 }
 
 Margins Stage::margins(Index a, Index b, double size) {

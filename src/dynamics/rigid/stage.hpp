@@ -165,6 +165,8 @@ struct CrowdPlan {
 
 /// Bodies that move together, because forces act between them.
 struct Island {
+  /// When its ties were found.
+  Instant since;
   std::vector<Index> bodies;
   std::vector<Tie> ties;
   /// For each tie of a soft scene, on the time of the bodies' paths.
@@ -217,7 +219,9 @@ struct Stage {
   void forget_motion(Index body) { movers[body].motion_time = never; }
   const Convex& placed(Index solid);
   ConvexPair placed(const Pair& pair) { return {placed(pair.a), placed(pair.b), pair.shift}; }
-  /// Between the balls round its solids.
+  /// The solid that is a plane and does not turn, or `no_index`.
+  Index steady_plane(const Pair& pair) const;
+  /// Between the balls round its solids, or one of them and such a plane.
   double rough_gap(const Pair& pair);
   /// Calls `visit(pair, the other body)`. It must not add or remove pairs.
   template <class Visit> void for_each_pair(Index body, Visit visit) const {
