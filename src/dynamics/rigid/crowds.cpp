@@ -125,7 +125,7 @@ void RigidEngine::remember(const Island& crowd, const CrowdOutcome& outcome) {
       if (mover.fixed) continue;
       if (!gripped && tie.is_one_sided() && tie.force > 0) stir(body);
       touching[mover.slot] = 1;
-      mover.strain = most_strain + 2 * strain_relief;
+      mover.strain = std::max(mover.strain - strain_relief, most_strain + 2 * strain_relief);
       mover.strained_at = stage_.now;
     }
   }

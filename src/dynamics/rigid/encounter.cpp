@@ -77,8 +77,9 @@ void Encounter::record_impact(const Tie& tie, const Row& row, double impulse, do
 std::uint64_t Encounter::step_budget(const Group& group) const {
   if (stage_.soft) return World::no_limit;
   const auto [lightest, heaviest] = mass_range(stage_, group.bodies);
-  return static_cast<std::uint64_t>((2e4 + 500 * static_cast<double>(struck_.size())) *
-                                    std::sqrt(std::min(heaviest / lightest, 1e16)));
+  // A light body between a heavy one and a wall truly bounces π √(mass ratio) times.
+  const double steps_a_row = 500 + 20 * std::sqrt(std::min(heaviest / lightest, 1e16));
+  return 20'000 + static_cast<std::uint64_t>(steps_a_row) * struck_.size();
 }
 
 bool Encounter::follow_law(const Group& group, Tally& tally) {

@@ -30,7 +30,9 @@ void RigidEngine::add_strain(const Encounter::Outcome& outcome) {
   };
   double work = 1 + static_cast<double>(group_.ties.size()) + static_cast<double>(outcome.collisions) / 4;
   if (outcome.settled && std::all_of(group_.ties.begin(), group_.ties.end(), elastic)) {
-    work *= outcome.lively ? lively_strain : elastic_strain;
+    // Hundreds of steps for each contact are the mark of a wedge, which the next impact will find again.
+    const bool wedged = outcome.collisions > 200 * group_.ties.size();
+    work *= outcome.lively && !wedged ? lively_strain : elastic_strain;
   }
   for (const Index member : group_.bodies) stage_.movers[member].strain += work;
 }
