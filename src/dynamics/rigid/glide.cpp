@@ -111,14 +111,13 @@ bool Glide::is_at_rest(const Pace& pace) const {
   const Precision& precision = stage_.precision;
   const double acceleration = pace.acceleration + square(pace.spring_rate) * pace.size / 1000;
   const double slow = precision.still * std::max(pace.speed, std::sqrt(acceleration * pace.size));
-  for (Index i = 0; i < expansion_.members().size(); ++i) {
-    const Expansion::Member& member = expansion_.members()[i];
+  for (const Expansion::Member& member : expansion_.members()) {
     const Mover& mover = stage_.movers[member.body];
     if (mover.fixed) {
       if (!is_zero(member.velocity[0]) || member.turns) return false;
       continue;
     }
-    const double noise = 16 * epsilon * loads_[i] * mover.inverse_mass;
+    const double noise = 16 * epsilon * burdens_.on(member.body) * mover.inverse_mass;
     const double change = size_of(member.velocity[1]) + size_of(member.spin[1]) * mover.size / 2;
     const double speed = size_of(member.velocity[0]) + (member.turns ? size_of(member.spin[0]) * mover.size : 0);
     if (!(speed <= slow && change / expansion_.unit() <= precision.accuracy * acceleration + noise)) return false;
@@ -171,8 +170,7 @@ double Glide::first_change(Index index, double until) {
     time = std::min(time, first_fall(series, level, 0, std::min(time, until)));
   };
   if (tie.held && tie.is_one_sided()) {
-    const auto load = [this](Index member) { return member < loads_.size() ? loads_[member] : infinity; };
-    watch(track.force, -least_pull * std::min(load(track.a), load(track.b)) - std::numeric_limits<double>::min());
+    watch(track.force, -least_pull * burdens_.at(tie) - std::numeric_limits<double>::min());
   }
   if (tie.role == Tie::Role::rope && !tie.held) {
     const Series<double> gap = expansion_.gap(index);
@@ -225,22 +223,11 @@ Glide::Ending Glide::plan(Island& island) {
   expansion_.add_term(0, true);
   hold_term(0);
 
-  loads_.clear();
-  for (const Index body : island.bodies) {
-    loads_.push_back(size_of(stage_.free_acceleration(stage_.movers[body]).linear) * stage_.movers[body].mass);
-  }
-  bool pulls = false;
-  for (Index i = 0; i < ties.size(); ++i) {
-    const Expansion::Track& track = expansion_.track(i);
-    ties[i].force = track.force[0];
-    for (const Index member : {track.a, track.b}) {
-      if (member < loads_.size()) loads_[member] += std::abs(ties[i].force);
-    }
-  }
-  for (Index i = 0; i < ties.size(); ++i) {
-    const Expansion::Track& track = expansion_.track(i);
-    pulls = pulls || (ties[i].is_one_sided() && -ties[i].force > least_pull * loads_[std::min(track.a, track.b)]);
-  }
+  for (Index i = 0; i < ties.size(); ++i) ties[i].force = expansion_.track(i).force[0];
+  burdens_.sum(island.bodies, ties);
+  const bool pulls = std::any_of(ties.begin(), ties.end(), [this](const Tie& tie) {
+    return tie.is_one_sided() && -tie.force > least_pull * burdens_.at(tie);
+  });
   island.forces.assign(stage_.soft ? ties.size() : 0, {});
   if (!pulls && is_at_rest(pace)) {
     for (Index i = 0; i < island.forces.size(); ++i) island.forces[i][0] = ties[i].force;

@@ -2,6 +2,7 @@
 // vanishes, a contact slides off its feature, or a rope comes taut.
 #pragma once
 
+#include "dynamics/rigid/burdens.hpp"
 #include "dynamics/rigid/expansion.hpp"
 #include "solver/sparse_response.hpp"
 
@@ -52,8 +53,7 @@ private:
   std::vector<double> values_;
   std::vector<double> earlier_;
   std::vector<double> change_;
-  /// For each body, the sum of the sizes of the forces on it.
-  std::vector<double> loads_;
+  Burdens burdens_{stage_};
 };
 
 } // namespace carom::detail

@@ -70,29 +70,10 @@ bool Loads::drop_moving_contacts() {
   return candidates_.size() < before;
 }
 
-void Loads::sum_loads() {
-  body_loads_.clear();
-  for (const Index body : group_->bodies) {
-    body_loads_.push_back(size_of(stage_.free_acceleration(stage_.movers[body]).linear) * stage_.movers[body].mass);
-  }
-  for (const Tie& tie : group_->ties) {
-    for (const Index body : {tie.a, tie.b}) {
-      if (!stage_.movers[body].fixed) body_loads_[stage_.movers[body].slot] += std::abs(tie.force);
-    }
-  }
-}
-
-double Loads::load_on(const Tie& tie) const {
-  const auto load = [this](Index body) {
-    return stage_.movers[body].fixed ? infinity : body_loads_[stage_.movers[body].slot];
-  };
-  return std::min(load(tie.a), load(tie.b));
-}
-
 Flags Loads::loaded(const Group& group) const {
   Flags flags;
   for (const Tie& tie : group.ties)
-    flags.push_back(tie.held && tie.is_one_sided() && tie.force > least_load * load_on(tie));
+    flags.push_back(tie.held && tie.is_one_sided() && tie.force > least_load * burdens_.at(tie));
   return flags;
 }
 
@@ -147,12 +128,12 @@ bool Loads::settle(Group& group, const std::vector<Row>& rows) {
       if (!find_forces()) return false;
     } while (drop_moving_contacts());
   }
-  sum_loads();
+  burdens_.sum(group.bodies, group.ties);
   for (const Index i : candidates_) {
     Tie& tie = group.ties[i];
     if (std::abs(tie.force) > wedged_force_) return false;
     const bool sunk = rows[i].gap < -stage_.margins(tie).sink / 2;
-    tie.held = tie.held || tie.force > (sunk ? 0 : least_held * load_on(tie));
+    tie.held = tie.held || tie.force > (sunk ? 0 : least_held * burdens_.at(tie));
   }
   return stop_held_ties();
 }

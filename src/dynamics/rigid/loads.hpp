@@ -2,6 +2,7 @@
 // impact does, with accelerations for speeds.
 #pragma once
 
+#include "dynamics/rigid/burdens.hpp"
 #include "dynamics/rigid/expansion.hpp"
 #include "dynamics/rigid/group.hpp"
 #include "solver/solver.hpp"
@@ -34,8 +35,6 @@ private:
   void add_row(Index tie, double slack, bool equality);
   bool find_forces();
   bool drop_moving_contacts();
-  void sum_loads();
-  double load_on(const Tie& tie) const;
   bool stop_held_ties();
 
   Stage& stage_;
@@ -48,7 +47,7 @@ private:
   /// How fast each gap's speed would grow without the rigid ties.
   std::vector<double> openings_;
   std::vector<Index> candidates_;
-  std::vector<double> body_loads_;
+  Burdens burdens_{stage_};
   double noise_ = 0;
   double mass_ = 0;
   /// A force this great comes from ties that are all but locked.
