@@ -111,18 +111,15 @@ bool Glide::is_at_rest(const Pace& pace) const {
   const Precision& precision = stage_.precision;
   const double acceleration = pace.acceleration + square(pace.spring_rate) * pace.size / 1000;
   const double slow = precision.still * std::max(pace.speed, std::sqrt(acceleration * pace.size));
-  for (const Expansion::Member& member : expansion_.members()) {
+  const auto members = expansion_.members();
+  return std::all_of(members.begin(), members.end(), [&](const Expansion::Member& member) {
     const Mover& mover = stage_.movers[member.body];
-    if (mover.fixed) {
-      if (!is_zero(member.velocity[0]) || member.turns) return false;
-      continue;
-    }
+    if (mover.fixed) return is_zero(member.velocity[0]) && !member.turns;
     const double noise = 16 * epsilon * burdens_.on(member.body) * mover.inverse_mass;
     const double change = size_of(member.velocity[1]) + size_of(member.spin[1]) * mover.size / 2;
     const double speed = size_of(member.velocity[0]) + (member.turns ? size_of(member.spin[0]) * mover.size : 0);
-    if (!(speed <= slow && change / expansion_.unit() <= precision.accuracy * acceleration + noise)) return false;
-  }
-  return true;
+    return speed <= slow && change / expansion_.unit() <= precision.accuracy * acceleration + noise;
+  });
 }
 
 double Glide::longest_step() const {
