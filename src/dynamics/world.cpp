@@ -41,8 +41,8 @@ private:
 /// What outlives a change of the scene.
 struct History {
   Totals first_totals;
-  /// One of each for every body.
   std::vector<Vector> first_velocities;
+  /// Up to the last body that has been given one.
   std::vector<Twist> pushes;
   double cpu_seconds = 0;
   std::uint64_t untimed_collisions = 0;

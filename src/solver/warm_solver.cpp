@@ -24,9 +24,7 @@ namespace {
 template <int N> class SpringMethod final : public WarmSolver::Method {
 public:
   bool solve(std::vector<BlockRow>& rows, double tolerance, double ideal) override {
-
     load(rows);
-
     set_stiffness(first_stiffness * heaviest);
     budget_ = 200 + static_cast<int>(bodies / 4);
     double worst = infinity;
@@ -45,10 +43,7 @@ public:
         break;
       }
     }
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      rows[i].impulse = springs_[i].preload;
-      rows[i].slack = springs_[i].slack;
-    }
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i].impulse = springs_[i].preload;
     return worst <= tolerance;
   }
 
@@ -57,7 +52,6 @@ public:
 private:
   using Column = std::array<double, N>;
   static constexpr int most_rounds = 40;
-
   static constexpr int most_setbacks = 4;
   /// In units of the heaviest mass. Stiffer springs need fewer rounds, and more steps in each.
   static constexpr double first_stiffness = 3e3;
@@ -157,7 +151,6 @@ private:
 
   /// Finds the step to where the springs that the factor has would balance.
   void find_step() {
-
     factor_.factor();
     step_.resize(bodies);
     for (Index j = 0; j < bodies; ++j) {

@@ -37,7 +37,7 @@ public:
   /// Begins a run of problems. `heaviest` is the largest mass that the rows were scaled by.
   void start(Index bodies, double heaviest);
 
-  /// Brings each row's impulse and slack to the answer. False if a row is left farther than `tolerance`
+  /// Brings each row's impulse to the answer. False if a row is left farther than `tolerance`
   /// from its condition. It goes on towards `ideal` for as long as that is cheap.
   bool solve(std::vector<BlockRow>& rows, double tolerance, double ideal);
   /// Of the body's velocity, by the change of the impulses.

@@ -20,7 +20,6 @@ Motion CrowdContacts::motion_at_start(Index body) const {
 
 void CrowdContacts::start(const CrowdPlan& plan, double duration) {
   plan_ = &plan;
-
   pairs_ = plan.pairs;
   contacts.clear();
   for (const NearPair& near : plan.pairs) {

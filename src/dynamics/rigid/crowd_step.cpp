@@ -129,7 +129,6 @@ void CrowdStep::add_row(const Restraint& restraint, double slack) {
 
 /// To speeds that would cover less than the tolerance in `duration`.
 bool CrowdStep::solve(double duration, bool rough) {
-
   const double tolerance = tolerance_ / (2 * duration);
   const bool solved = solver_.solve(rows_, tolerance * (rough ? roughness : 1), 1e-4 * tolerance);
   for (Index k = 0; k < velocities_.size(); ++k) {
@@ -193,8 +192,7 @@ bool CrowdStep::find_velocities(bool bounce) {
   });
   for (const auto& [restraint, before, struck, impulse] : closed_) {
     const Tie& tie = restraint->tie;
-    const double restitution =
-        bounce && struck ? stage_.model->restitution(stage_.public_index(tie.a), stage_.public_index(tie.b)) : 0;
+    const double restitution = bounce && struck ? stage_.restitution(tie) : 0;
     add_row(*restraint, speed(*restraint, velocities_) + restitution * before);
     rows_.back().impulse = impulse;
     for (const Index body : {tie.a, tie.b}) driven_ = driven_ || stage_.movers[body].is_moving_wall();

@@ -1,7 +1,6 @@
 #include "dynamics/rigid/encounter.hpp"
 
 #include "dynamics/rigid/soft.hpp"
-
 #include "impact/report.hpp"
 
 namespace carom::detail {
@@ -45,10 +44,8 @@ void Encounter::pose_impact(const Group& group, bool with_loads) {
   for (const Index i : struck_) {
     const Tie& tie = group.ties[i];
     const Row& row = rows_[i];
-    const std::size_t a = stage_.public_index(tie.a);
-    const std::size_t b = stage_.public_index(tie.b);
-    Link<double> link{place(tie.a), place(tie.b), row.arm_a, row.arm_b, row.normal, stage_.model->restitution(a, b)};
-    link.stiffness = stage_.model->stiffness(a, b);
+    Link<double> link{place(tie.a), place(tie.b), row.arm_a, row.arm_b, row.normal, stage_.restitution(tie)};
+    link.stiffness = stage_.model->stiffness(stage_.public_index(tie.a), stage_.public_index(tie.b));
     if (tie.role == Tie::Role::joint) link.kind = ContactKind::joint;
     if (tie.form == Tie::Form::turn) {
       link.kind = ContactKind::angular_joint;
@@ -85,8 +82,9 @@ std::uint64_t Encounter::step_budget(const Group& group) const {
 bool Encounter::follow_law(const Group& group, Tally& tally) {
   ImpactOptions options = stage_.model->scene().options;
   options.trace = false;
-  const std::uint64_t own_limit = std::exchange(options.step_limit, std::min(options.step_limit, step_budget(group)));
-  resolver_.solver().rescues_left = step_budget(group) / 100;
+  const std::uint64_t budget = step_budget(group);
+  const std::uint64_t own_limit = std::exchange(options.step_limit, std::min(options.step_limit, budget));
+  resolver_.solver().rescues_left = budget / 100;
   options.seed += stage_.impacts++; // or every impact would draw the same order
   const auto name = [&](Index row) { return stage_.name(group.ties[struck_[row]]); };
   try {
@@ -150,8 +148,7 @@ const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
   for (Index i = 0; i < group.ties.size(); ++i) {
     const Tie& tie = group.ties[i];
     rows_.push_back(stage_.row(tie));
-    if (tie.is_rigid() && (tie.role != Tie::Role::rope || rows_[i].gap <= stage_.margins(tie).touch))
-      struck_.push_back(i);
+    if (stage_.is_engaged(tie, rows_[i])) struck_.push_back(i);
   }
   outcome_.settled = settle(group, tally);
   const bool approaches = std::any_of(struck_.begin(), struck_.end(),

@@ -114,7 +114,7 @@ bool Loads::settle(Group& group, const std::vector<Row>& rows) {
   bool closing = false;
   for (Index i = 0; i < group.ties.size(); ++i) {
     const Tie& tie = group.ties[i];
-    if (!tie.is_rigid() || (tie.role == Tie::Role::rope && rows[i].gap > stage_.margins(tie).touch)) continue;
+    if (!stage_.is_engaged(tie, rows[i])) continue;
     const bool slow =
         std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * stage_.precision.hop * tie.size;
     if (tie.held && !slow && std::abs(speeds_[i]) > 1e4 * noise_) return false;

@@ -11,7 +11,7 @@ double force_curve(const Stage& stage, const Tie& tie, double squeeze) {
 
 /// Of the energy stored. Less than a thousandth of the speed is none.
 double returned_share(const Stage& stage, const Tie& tie) {
-  const double restitution = stage.model->restitution(tie.a, tie.b);
+  const double restitution = stage.restitution(tie);
   return restitution < 1e-3 ? 0 : square(restitution);
 }
 

@@ -236,6 +236,11 @@ struct Stage {
   Margins margins(Index a, Index b, double size);
   Margins margins(const Tie& tie) { return margins(tie.a, tie.b, tie.size); }
   Margins margins(const Pair& pair) { return margins(solids[pair.a].body, solids[pair.b].body, pair.size); }
+  double restitution(const Tie& tie) const { return model->restitution(public_index(tie.a), public_index(tie.b)); }
+  /// Whether it can take an impulse now: it is rigid, and no slack rope.
+  bool is_engaged(const Tie& tie, const Row& row) {
+    return tie.is_rigid() && (tie.role != Tie::Role::rope || row.gap <= margins(tie).touch);
+  }
 
   /// From gravity and from outside.
   Twist free_acceleration(const Mover& mover) const;
