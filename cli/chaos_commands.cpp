@@ -1,6 +1,7 @@
 #include "chaos_commands.hpp"
 
 #include "commands.hpp"
+#include "frontend/lyapunov_run.hpp"
 #include "progress.hpp"
 
 #include <fcntl.h>
@@ -46,25 +47,6 @@ void pour(RandomStream& stream, std::optional<std::uint64_t> left, std::ostream&
   }
 }
 
-/// Advances in slices, for the sake of the progress bar and Ctrl-C. Returns whether the averages have started.
-bool measure_until(LyapunovMeter& meter, double warmup, double until, std::ostream& errors) {
-  constexpr std::uint64_t collisions_a_slice = 20'000;
-  const World& world = meter.world();
-  const double start = world.time();
-  Progress progress(errors);
-  const auto reach = [&](double time) {
-    while (world.time() < time && !Interruption::requested()) {
-      meter.advance_to(time, world.collisions() + collisions_a_slice);
-      progress.show((world.time() - start) / (until - start), world.time(), world.collisions());
-    }
-  };
-  reach(warmup);
-  if (Interruption::requested()) return false;
-  meter.restart_averages();
-  reach(until);
-  return true;
-}
-
 } // namespace
 
 void random_command(const Request& request, const Streams& streams) {
@@ -100,8 +82,15 @@ void lyapunov_command(const Request& request, const Streams& streams) {
   LyapunovMeter meter = naming_scene(request, [&] { return LyapunovMeter(World(std::move(scene))); });
 
   const Interruption interruption;
-  if (!naming_scene(request, [&] { return measure_until(meter, warmup, until, streams.errors); }))
-    throw Error("interrupted during the warm-up.");
+  const auto measure = [&] {
+    Progress progress(streams.errors);
+    return frontend::measure_until(meter, warmup, until, [&] {
+      const World& world = meter.world();
+      progress.show((world.time() - start) / (until - start), world.time(), world.collisions());
+      return !Interruption::requested();
+    });
+  };
+  if (!naming_scene(request, measure)) throw Error("interrupted during the warm-up.");
   const LyapunovResult result = naming_scene(request, [&] { return meter.result(); });
   if (request.json) {
     write_json(streams.out, result);

@@ -1,4 +1,4 @@
-#include "numeric/archive.hpp"
+#include "storage/archive.hpp"
 
 #include "carom/error.hpp"
 

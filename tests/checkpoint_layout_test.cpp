@@ -1,10 +1,10 @@
 // Checkpoints must open in every later release.
-#include "dynamics/world_parts.hpp"
-#include "io/checkpoint/checksum.hpp"
+#include "dynamics/stable_form.hpp"
 #include "io/checkpoint/layouts.hpp"
-#include "io/checkpoint/stable_form.hpp"
 #include "io/checkpoint/stable_part.hpp"
+#include "storage/checksum.hpp"
 #include "support/checkpoints.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom::test {
 namespace {
@@ -44,7 +44,7 @@ TEST(CheckpointLayout, TheStablePartOnlyGrows) {
 
 TEST(CheckpointLayout, ThoseOfEveryReleaseOpenWhole) {
   int opened = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(CAROM_OLD_CHECKPOINTS)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(CAROM_TESTS "/released")) {
     if (entry.path().extension() != ".checkpoint") continue;
     SCOPED_TRACE(entry.path());
     Checkpoint saved = read_checkpoint(entry.path());

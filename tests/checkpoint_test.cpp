@@ -1,5 +1,5 @@
-#include "io/checkpoint/record.hpp"
 #include "numeric/vector_math.hpp"
+#include "storage/record.hpp"
 #include "support/checkpoints.hpp"
 #include "support/rough_worlds.hpp"
 

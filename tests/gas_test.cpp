@@ -1,6 +1,6 @@
-#include "dynamics/world_parts.hpp"
 #include "numeric/portable_math.hpp"
 #include "support/expect.hpp"
+#include "world/world_parts.hpp"
 
 #include <cmath>
 #include <sstream>

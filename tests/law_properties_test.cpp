@@ -1,5 +1,5 @@
 // What each law promises, on seeded random clusters in 2D and 3D.
-#include "impact/resolver.hpp"
+#include "resolver/resolver.hpp"
 #include "scene/scene_impact.hpp"
 #include "support/expect.hpp"
 #include "support/random_scenes.hpp"

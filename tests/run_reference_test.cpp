@@ -1,10 +1,10 @@
 // The ball engine against independent methods, and against itself.
 #include "dynamics/balls/ball_engine.hpp"
-#include "dynamics/world_parts.hpp"
 #include "geometry/periods.hpp"
 #include "scene/model.hpp"
 #include "support/checkpoints.hpp"
 #include "support/random_scenes.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom::test {
 namespace {

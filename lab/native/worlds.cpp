@@ -1,7 +1,7 @@
 // The worlds that the page keeps, by number.
 #include "calls.hpp"
-#include "dynamics/world_parts.hpp"
 #include "io/write/result_json.hpp"
+#include "world/world_parts.hpp"
 
 #include <fstream>
 #include <map>

@@ -1,4 +1,5 @@
 #include "calls.hpp"
+#include "frontend/lyapunov_run.hpp"
 
 namespace carom::python {
 namespace {
@@ -9,15 +10,10 @@ std::string lyapunov_json(const Source& source, double warmup, double duration) 
     const double start = scene.time;
     return frontend::naming(source.name, [&] {
       LyapunovMeter meter{World(std::move(scene))};
-      const auto reach = [&](double time) {
-        while (meter.world().time() < time) {
-          meter.advance_to(time, meter.world().collisions() + 20'000);
-          detail::Interruptible::poll(detail::Interruptible::stride);
-        }
-      };
-      reach(start + warmup);
-      meter.restart_averages();
-      reach(start + warmup + duration);
+      frontend::measure_until(meter, start + warmup, start + warmup + duration, [] {
+        detail::Interruptible::poll(detail::Interruptible::stride);
+        return true;
+      });
       return written([&](std::ostream& out) { write_json(out, meter.result()); });
     });
   });

@@ -1,7 +1,7 @@
 #include "session.hpp"
 
-#include "dynamics/world_parts.hpp"
 #include "io/write/format.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom::python {
 

@@ -1,6 +1,6 @@
 // A scene in time.
-#include "dynamics/world_parts.hpp"
 #include "session.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom::python {
 namespace {

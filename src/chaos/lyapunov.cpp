@@ -2,9 +2,9 @@
 
 #include "chaos/growth.hpp"
 #include "chaos/perturbation.hpp"
-#include "dynamics/world_parts.hpp"
 #include "impact/notes.hpp"
 #include "text/words.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom {
 namespace {

@@ -2,9 +2,9 @@
 // distribution. Their middle bits are the stream, as they are: nothing is hashed or mixed in.
 #include "carom/chaos.hpp"
 
-#include "io/write/whole_file.hpp"
 #include "numeric/portable_math.hpp"
 #include "numeric/vector_math.hpp"
+#include "storage/whole_file.hpp"
 
 namespace carom {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "impact/resolver.hpp"
+#include "resolver/resolver.hpp"
 
 #include <optional>
 

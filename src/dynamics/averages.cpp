@@ -1,7 +1,7 @@
 #include "dynamics/averages.hpp"
 
-#include "numeric/archive.hpp"
 #include "numeric/block_error.hpp"
+#include "storage/archive.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 // The generic core, in exact numbers.
 #include "exact/exact_traits.hpp"
-#include "impact/resolver_impl.hpp"
+#include "resolver/resolver_impl.hpp"
 #include "scene/model_impl.hpp"
 #include "scene/scene_impact.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/bounds.hpp"
-#include "numeric/archive.hpp"
+#include "storage/archive.hpp"
 
 namespace carom::detail {
 

@@ -149,6 +149,9 @@ private:
     for (const Index row : rows) {
       if (state_->problem().wall_speed[row] != Real(0)) throw Crush({rows.begin(), rows.end()});
     }
+    // Rest is an answer, so there is one. Unequal masses can make a narrow wedge look locked.
+    projection_.lock = tolerance::finest_lock;
+    if (solver_.solve(projection_) == Verdict::solved) return take();
     throw Unsolved("the solver found no impulses for an impact of " + std::to_string(rows.size()) +
                    " contacts and joints. They are too near to locked, or the masses too unequal.");
   }

@@ -1,6 +1,6 @@
 #include "measure/displacement.hpp"
 
-#include "numeric/archive.hpp"
+#include "storage/archive.hpp"
 
 namespace carom::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include "measure/mean_histogram.hpp"
 
 #include "measure/population.hpp"
-#include "numeric/archive.hpp"
+#include "storage/archive.hpp"
 
 namespace carom::detail {
 namespace {

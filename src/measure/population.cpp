@@ -1,8 +1,8 @@
 #include "measure/population.hpp"
 
-#include "dynamics/world_parts.hpp"
 #include "numeric/portable_math.hpp"
 #include "text/words.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom::detail {
 namespace {

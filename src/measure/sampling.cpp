@@ -1,8 +1,8 @@
 // Taking one sample.
-#include "dynamics/world_parts.hpp"
 #include "measure/bond_order.hpp"
 #include "measure/survey_parts.hpp"
-#include "numeric/archive.hpp"
+#include "storage/archive.hpp"
+#include "world/world_parts.hpp"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
 #include "measure/schedule.hpp"
 
 #include "carom/io.hpp"
-#include "numeric/archive.hpp"
 #include "numeric/real.hpp"
+#include "storage/archive.hpp"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "dynamics/world_parts.hpp"
-#include "io/write/whole_file.hpp"
 #include "measure/kinetic_theory.hpp"
 #include "measure/survey_parts.hpp"
-#include "numeric/archive.hpp"
 #include "scene/limits.hpp"
+#include "storage/archive.hpp"
+#include "storage/whole_file.hpp"
 #include "text/words.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom {
 namespace detail {

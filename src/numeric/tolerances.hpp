@@ -18,12 +18,16 @@ inline constexpr double tie = 1e-9;
 inline constexpr double collapse_gap = 1e-9;
 /// Of the energy that a step moves: a smaller gain is round-off.
 inline constexpr double energy_gain = 1e-13;
-/// Of the energy at hand: a law that ends with this much more has been led astray by round-off.
-inline constexpr double runaway = 1e-6;
+/// Of the energy at hand: round-off that has added this much to an impact is taken out again.
+inline constexpr double energy_drift = 1e-11;
+/// Of the same: a law that ends with this much more has been led astray.
+inline constexpr double runaway = 1e-4;
 /// The cosine between two rows below which a step on one does not reach the other.
 inline constexpr double coupling = 1e-11;
 /// Of the rows' length: a combination of rows this short is zero, which locks its contacts.
 inline constexpr double lock = 3e-10;
+/// The same where an answer is known to exist: the least that twice the digits can tell from zero.
+inline constexpr double finest_lock = 3e-15;
 
 // The solver
 

@@ -6,6 +6,7 @@
 #include "geometry/seams.hpp"
 #include "impact/notes.hpp"
 #include "scene/keywords.hpp"
+#include "scene/limits.hpp"
 #include "scene/model.hpp"
 #include "text/words.hpp"
 
@@ -117,6 +118,8 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
       if (b < a) touch.reverse();
       check_overlap(touch, near, notes);
     }
+    if (found.size() > limit::contacts)
+      refuse("the bodies touch in more than the limit of {} places. Use fewer, or move them apart.", limit::contacts);
   });
   const auto bodies = [this](const Touch<Real>& t) { return std::pair(pieces_[t.a].body, pieces_[t.b].body); };
   std::stable_sort(found.begin(), found.end(), [&](const auto& p, const auto& q) { return bodies(p) < bodies(q); });

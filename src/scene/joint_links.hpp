@@ -1,7 +1,7 @@
 // The rows that each kind of joint stands for.
 #pragma once
 
-#include "impact/body_problem.hpp"
+#include "resolver/body_problem.hpp"
 #include "scene/model.hpp"
 
 namespace carom::detail {

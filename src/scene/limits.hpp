@@ -1,4 +1,4 @@
-// The limits that docs/scenes.md states.
+// The limits that docs/limits.md states.
 #pragma once
 
 #include "geometry/mesh.hpp"
@@ -8,9 +8,13 @@
 namespace carom::detail::limit {
 
 inline constexpr std::size_t bodies = 10'000'000;
+/// At one instant.
+inline constexpr std::size_t contacts = 5'000'000;
 inline constexpr std::size_t vertices = 10'000;
 inline constexpr std::size_t hull_vertices = most_corners;
 inline constexpr int nesting = 64;
+inline constexpr std::size_t expression = 100'000;
+inline constexpr std::size_t file_bytes = std::size_t{1} << 31U;
 /// Within these, no product that the engine forms overflows or vanishes.
 inline constexpr double largest_number = 1e50;
 inline constexpr double smallest_size = 1e-50;

@@ -1,7 +1,7 @@
 // A scene's impact at this instant: its contacts and joints as rows, and the result in its terms.
 #pragma once
 
-#include "impact/report.hpp"
+#include "resolver/report.hpp"
 #include "scene/contact_search.hpp"
 #include "scene/joint_links.hpp"
 

@@ -31,6 +31,8 @@ public:
     check_each("pair", scene_.pairs, &Validation::check_pair);
     check_each("joint", scene_.joints, &Validation::check_joint);
     check_each("spring", scene_.springs, &Validation::check_spring);
+    if (scene_.contacts && scene_.contacts->size() > limit::contacts)
+      fail("the count of contacts is past the limit of {}.", limit::contacts);
     if (scene_.contacts) check_each("contact", *scene_.contacts, &Validation::check_contact);
   }
 

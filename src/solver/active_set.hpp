@@ -15,7 +15,8 @@ public:
   /// The impulses so far. After `infeasible`, the combination of rows that is zero.
   std::vector<Real> impulse;
 
-  void reset(const DenseMatrix<Real>& response, const Flags& equality) {
+  void reset(const DenseMatrix<Real>& response, const Flags& equality, double lock = tolerance::lock) {
+    lock_ = lock;
     response_ = &response;
     equality_ = &equality;
     tableau_.reset(response);
@@ -39,11 +40,12 @@ public:
   bool excused(Index row) const { return state_[row] == State::excused; }
 
   /// Whether the row is a combination of the tableau's members, to round-off.
-  bool depends(Index row) const { return tableau_[row][row] <= allowance<Real>(pivot_noise) * terms(row); }
+  bool depends(Index row) const { return tableau_[row][row] <= allowance<Real>(pivot_noise()) * terms(row); }
 
 private:
   enum class State : std::uint8_t { idle, loaded, excused };
-  static constexpr double pivot_noise = std::is_same_v<Real, double> ? 32 * epsilon : tolerance::lock * tolerance::lock;
+
+  double pivot_noise() const { return std::is_same_v<Real, double> ? 32 * epsilon : square(lock_); }
 
   Real share(Index row, Index member) const { return square(tableau_[row][member]) * (*response_)[member][member]; }
 
@@ -104,7 +106,7 @@ private:
 
   /// The member whose impulse reaches zero first, if within `step`, which it then shortens.
   Index first_unloaded(Index row, const Real& sign, bool unbounded, Real& step) const {
-    const Real noise = unbounded ? allowance<Real>(square(tolerance::lock)) * terms(row) : Real(0);
+    const Real noise = unbounded ? allowance<Real>(square(lock_)) * terms(row) : Real(0);
     Index blocker = no_index;
     for (const Index member : tableau_.members()) {
       const Real rate = sign * tableau_[row][member];
@@ -130,6 +132,7 @@ private:
 
   const DenseMatrix<Real>* response_ = nullptr;
   const Flags* equality_ = nullptr;
+  double lock_ = tolerance::lock;
   Tableau<Real> tableau_;
   std::vector<State> state_;
 };

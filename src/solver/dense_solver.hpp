@@ -11,7 +11,7 @@ public:
   Verdict solve(const Projection<Real>& problem, Iterate<Real>& state) {
     state.start(problem);
     build_response(problem);
-    active_.reset(response_, problem.equality);
+    active_.reset(response_, problem.equality, problem.lock);
     for (int round = 0; round < most_rounds; ++round) {
       const double excusable = last_resort ? tolerance::inconsistent * state.speed_scale() : state.precision();
       slack_ = state.slack;

@@ -24,6 +24,8 @@ template <class Real> struct Projection {
   Flags joint;
   /// The size of the terms that `slack` was summed from, which sets its round-off.
   double background_speed = 0;
+  /// With twice the digits, rows that cancel to this share depend on each other.
+  double lock = tolerance::lock;
 
   void clear() {
     rows.clear();
@@ -32,6 +34,7 @@ template <class Real> struct Projection {
     equality.clear();
     joint.clear();
     background_speed = 0;
+    lock = tolerance::lock;
   }
 
   void end_row(const Real& row_slack, bool is_equality, bool is_joint) {

@@ -18,6 +18,7 @@ Projection<DoubleDouble> widened(const Projection<double>& problem) {
   }
   for (const double value : problem.inverse_mass) wide.inverse_mass.emplace_back(value);
   wide.background_speed = problem.background_speed;
+  wide.lock = problem.lock;
   return wide;
 }
 
@@ -61,6 +62,7 @@ Verdict Solver<double>::solve_on_working_set(const Projection<double>& problem) 
   part.clear();
   part.inverse_mass = problem.inverse_mass;
   part.background_speed = problem.background_speed;
+  part.lock = problem.lock;
   working_set.clear();
   working.assign(problem.rows.size(), 0);
   for (int round = 0; round < 6; ++round) {

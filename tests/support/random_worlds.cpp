@@ -235,6 +235,9 @@ Scene in_units(Scene scene, double length, double time, double mass) {
     spring.damping *= mass / time;
   }
   if (scene.domain) scene.domain = {scene.domain->min * length, scene.domain->max * length, scene.domain->periodic};
+  for (auto* resistance : {&scene.rolling_resistance, &scene.spinning_resistance}) {
+    if (*resistance) **resistance *= length;
+  }
   scene.gravity = scene.gravity * (length / (time * time));
   return scene;
 }
@@ -269,21 +272,34 @@ double deepest_overlap(const Scene& scene) {
 
 std::string broken_guarantee(const Scene& scene, double until, int looks) {
   World world(scene);
+  return broken_guarantee(world, until, looks, World::no_limit);
+}
+
+std::string broken_guarantee(World& world, double until, int looks, std::uint64_t most_collisions) {
+  const Scene& scene = world.scene();
+  const Model<double> model(scene);
   double mass = 0;
   double size = 0;
   for (const Body& body : scene.bodies) mass += is_fixed(body) ? 0 : body.mass;
-  for (Index i = 0; i < scene.bodies.size(); ++i)
-    size = std::max(size, is_fixed(scene.bodies[i]) ? 0 : Model<double>(scene).size(i));
-  for (int look = 1; look <= looks; ++look) {
-    world.advance_to(until * look / looks);
+  for (Index i = 0; i < scene.bodies.size(); ++i) size = std::max(size, is_fixed(scene.bodies[i]) ? 0 : model.size(i));
+  double allowed = 1e-6;
+  for (Index i = 0; i < scene.bodies.size(); ++i) {
+    // Far from the origin, the round-off of a coordinate takes over.
+    if (!is_fixed(scene.bodies[i]))
+      allowed = std::max(allowed, 1e-12 * largest_component(scene.bodies[i].position) / model.size(i));
+  }
+  for (int look = 1; look <= looks && world.collisions() < most_collisions; ++look) {
+    world.advance_to(until * look / looks, most_collisions);
     const Result result = world.result();
+    if (result.scene.bodies.size() != scene.bodies.size()) return "a body is lost";
+    if (!std::isfinite(result.after.energy)) return fmt::format("the state is not finite at time {}", world.time());
     const double gain = (result.after.energy - result.before.energy) /
                         (std::abs(result.before.energy) + mass * length(scene.gravity) * size);
     if (gain > 1e-9) return fmt::format("energy gained by time {}: {}", world.time(), gain);
     const double overlap = scene.soft ? 0 : deepest_overlap(result.scene);
-    if (!(overlap <= 1e-6)) return fmt::format("overlap at time {}: {}", world.time(), overlap);
+    if (!(overlap <= allowed)) return fmt::format("overlap at time {}: {}", world.time(), overlap);
     const double drift = joint_drift(world.scene(), result.scene) / size;
-    if (!(drift <= 1e-6)) return fmt::format("a joint drifted by time {}: {}", world.time(), drift);
+    if (!(drift <= allowed)) return fmt::format("a joint drifted by time {}: {}", world.time(), drift);
   }
   return "";
 }

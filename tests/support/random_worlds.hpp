@@ -20,5 +20,6 @@ double deepest_overlap(const Scene& scene);
 
 /// Runs the scene, looking at it now and then. Returns the first guarantee that it breaks, or nothing.
 std::string broken_guarantee(const Scene& scene, double until, int looks = 8);
+std::string broken_guarantee(World& world, double until, int looks, std::uint64_t most_collisions);
 
 } // namespace carom::test

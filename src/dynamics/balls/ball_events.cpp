@@ -1,7 +1,7 @@
 // What happens when a ball's pending event comes due.
 #include "dynamics/balls/ball_engine.hpp"
 #include "dynamics/balls/prefetch.hpp"
-#include "impact/report.hpp"
+#include "resolver/report.hpp"
 
 namespace carom::detail {
 

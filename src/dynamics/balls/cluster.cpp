@@ -1,6 +1,6 @@
 #include "dynamics/balls/cluster.hpp"
 
-#include "impact/report.hpp"
+#include "resolver/report.hpp"
 
 namespace carom::detail {
 

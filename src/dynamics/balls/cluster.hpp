@@ -3,8 +3,8 @@
 
 #include "dynamics/balls/obstacles.hpp"
 #include "dynamics/balls/vicinity.hpp"
-#include "impact/body_problem.hpp"
-#include "impact/resolver.hpp"
+#include "resolver/body_problem.hpp"
+#include "resolver/resolver.hpp"
 
 namespace carom::detail {
 

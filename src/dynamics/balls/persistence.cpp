@@ -1,6 +1,6 @@
 // The ball engine's state in a checkpoint. The order of lists and cells decides ties, so they are kept as they are.
 #include "dynamics/balls/ball_engine.hpp"
-#include "numeric/archive.hpp"
+#include "storage/archive.hpp"
 
 namespace carom::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dynamics/rigid/path.hpp"
-#include "impact/laws/closing_queue.hpp"
+#include "laws/closing_queue.hpp"
 
 namespace carom::detail {
 

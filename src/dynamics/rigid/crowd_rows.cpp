@@ -95,11 +95,22 @@ bool CrowdStep::solve(double duration, int tries) {
   // Nothing mends a slip that should not have been.
   const bool rough = tries == 0 && (splits || problem_.cones.empty());
   const double tolerance = tolerance_ / (2 * duration);
-  const bool solved = solver_.solve(problem_, {tolerance * (rough ? roughness : 1), 1e-4 * tolerance, friction_share,
-                                               tries < 2 ? friction_rounds : 0, splits});
+  const WarmGoal goal{tolerance * (rough ? roughness : 1), 1e-4 * tolerance, friction_share,
+                      tries < 2 ? friction_rounds : 0, splits};
+  std::optional<BlockProblem> untouched;
+  if (masses_far_apart_) untouched = problem_;
+  bool solved = solver_.solve(problem_, goal);
+  friction_error_ = solver_.friction_error();
+  const bool cold = !solved && untouched;
+  if (cold) {
+    problem_ = std::move(*untouched);
+    solved = cold_solver_.solve(problem_, static_cast<Index>(velocities_.size()), tolerance);
+    friction_error_ = problem_.cones.empty() ? 0 : infinity;
+  }
   next_row_ = 0;
   for (Index k = 0; k < velocities_.size(); ++k) {
-    const Twist change = stage_.unscaled(stage_.movers[island_->bodies[k]], solver_.change(k));
+    const Twist change =
+        stage_.unscaled(stage_.movers[island_->bodies[k]], cold ? cold_solver_.change(k) : solver_.change(k));
     velocities_[k].linear += change.linear;
     velocities_[k].angular += change.angular;
   }

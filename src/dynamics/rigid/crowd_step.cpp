@@ -13,6 +13,8 @@ constexpr int most_tries = 12;
 constexpr double noted_friction_error = 100;
 /// Of a whole step. Over a shorter time, the round-off of a gap would look like a speed.
 constexpr double shortest_share = 1e-6;
+/// Past this, the warm solver may fail for want of digits, and no shorter step would help it.
+constexpr double great_mass_ratio = 1e5;
 
 } // namespace
 
@@ -128,7 +130,7 @@ bool CrowdStep::find_positions() {
     });
 
     const bool solved = solve(duration_, tries);
-    friction_error_ = solver_.friction_error();
+    first_friction_error_ = friction_error_;
     for_each_restraint([this](Restraint& restraint) {
       const Impulses impulses = take_impulses(restraint);
       restraint.impulse = impulses.normal;
@@ -184,7 +186,7 @@ void CrowdStep::record(CrowdOutcome& outcome) {
     motion.spin = velocities_[k].angular;
     outcome.ends[k] = motion;
   }
-  outcome.friction_unsettled = std::max(friction_error_, solver_.friction_error()) > noted_friction_error;
+  outcome.friction_unsettled = std::max(first_friction_error_, friction_error_) > noted_friction_error;
   for (const auto& [restraint, before, struck, second] : closed_) {
     const Impulses first = Impulses::of(*restraint);
     const Impulses& steady = std::abs(first.normal) < std::abs(second.normal) ? first : second;
@@ -239,7 +241,9 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
   acceleration_ = 0;
   driven_ = false;
   contacts_.start(plan, duration / 2);
-  solver_.start(static_cast<Index>(island.bodies.size()), mass_range(stage_, island.bodies).second);
+  const auto [lightest, heaviest] = mass_range(stage_, island.bodies);
+  masses_far_apart_ = heaviest > great_mass_ratio * lightest;
+  solver_.start(static_cast<Index>(island.bodies.size()), heaviest);
   move_walls(false);
 
   bool solved = find_positions();

@@ -6,13 +6,14 @@
 #pragma once
 
 #include "dynamics/rigid/crowd_contacts.hpp"
-#include "solver/warm_solver.hpp"
+#include "solver/cold_solver.hpp"
 
 namespace carom::detail {
 
 class CrowdStep {
 public:
-  explicit CrowdStep(Stage& stage) : stage_(stage), contacts_(stage), solver_(stage.freedoms) {}
+  explicit CrowdStep(Stage& stage)
+      : stage_(stage), contacts_(stage), solver_(stage.freedoms), cold_solver_(stage.freedoms) {}
 
   /// Steps an island from its plan's starts. It changes nothing but `outcome`, so a step can be tried, or
   /// taken part of the way to see where the bodies are. False if it found no way, or a body left its reach.
@@ -56,10 +57,13 @@ private:
   /// Joints and ropes.
   std::vector<Restraint> links_;
   WarmSolver solver_;
+  ColdSolver cold_solver_;
+  bool masses_far_apart_ = false;
   BlockProblem problem_;
   Index next_row_ = 0;
-  /// Of the last solve of each half, as a multiple of what is allowed.
+  /// Of the last solve, and of the first half's, as multiples of what is allowed.
   double friction_error_ = 0;
+  double first_friction_error_ = 0;
 
   // One entry a body.
   std::vector<Twist> first_velocities_;

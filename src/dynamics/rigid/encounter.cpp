@@ -1,7 +1,7 @@
 #include "dynamics/rigid/encounter.hpp"
 
 #include "dynamics/rigid/soft.hpp"
-#include "impact/report.hpp"
+#include "resolver/report.hpp"
 
 namespace carom::detail {
 

@@ -4,8 +4,8 @@
 
 #include "dynamics/engine.hpp"
 #include "dynamics/rigid/loads.hpp"
-#include "impact/body_problem.hpp"
-#include "impact/resolver.hpp"
+#include "resolver/body_problem.hpp"
+#include "resolver/resolver.hpp"
 
 namespace carom::detail {
 

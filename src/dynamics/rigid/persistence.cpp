@@ -1,7 +1,7 @@
 // The rigid engine's state, for checkpoints. A change here needs a new number in io/checkpoint/layouts.hpp.
 // Every field is named, so that a new one stops the build. Those that are not saved follow from the model.
 #include "dynamics/rigid/rigid_engine.hpp"
-#include "io/checkpoint/stable_form.hpp"
+#include "dynamics/stable_form.hpp"
 
 namespace carom::detail {
 

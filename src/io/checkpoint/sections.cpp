@@ -1,6 +1,6 @@
 #include "io/checkpoint/sections.hpp"
 
-#include "io/checkpoint/checksum.hpp"
+#include "storage/checksum.hpp"
 #include "text/words.hpp"
 
 #include <cerrno>

@@ -1,8 +1,8 @@
 // The frame of a checkpoint: a head, named sections, a directory of them, and a tail. Checksums cover every byte.
 #pragma once
 
-#include "io/write/whole_file.hpp"
-#include "numeric/archive.hpp"
+#include "storage/archive.hpp"
+#include "storage/whole_file.hpp"
 
 namespace carom::detail {
 

@@ -2,9 +2,9 @@
 
 #include "dynamics/balls/ball_engine.hpp"
 #include "dynamics/rigid/rigid_engine.hpp"
-#include "dynamics/scene_edits.hpp"
-#include "io/checkpoint/record.hpp"
-#include "io/checkpoint/stable_form.hpp"
+#include "dynamics/stable_form.hpp"
+#include "storage/record.hpp"
+#include "world/scene_edits.hpp"
 
 namespace carom::detail {
 namespace {

@@ -1,8 +1,8 @@
 // The part of a checkpoint that does not depend on any engine's insides.
 #pragma once
 
-#include "dynamics/world_parts.hpp"
 #include "io/checkpoint/sections.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom::detail {
 

@@ -1,73 +1,15 @@
 // A table of balls, as a spreadsheet or a person saves it.
+#include "io/read/csv_rows.hpp"
 #include "io/read/table_numbers.hpp"
 #include "io/read/tree.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <utility>
 
 namespace carom::detail {
 namespace {
-
-struct Row {
-  std::uint32_t line = 0;
-  std::vector<std::string> cells;
-  bool open_quote = false;
-};
-
-/// Splits text into rows after RFC 4180, and skips those that are blank or comments.
-class Rows {
-public:
-  Rows(std::string_view text, char separator) : text_(text), separator_(separator) {}
-
-  char separator() const { return separator_; }
-
-  bool next(Row& row) {
-    while (at_ < text_.size()) {
-      row = {line_++, {}};
-      const bool comment = text_[at_] == '#';
-      for (bool more = true; more; ++at_) {
-        row.cells.push_back(cell(row));
-        more = at_ < text_.size() && text_[at_] != '\n';
-      }
-      while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-      // A ball may be named #1, so a comment is a row with nothing that looks like data.
-      const auto numeric = [](const std::string& cell) { return cell.find_first_of("+-.0123456789") == 0; };
-      if (!row.cells.empty() && !(comment && std::none_of(row.cells.begin(), row.cells.end(), numeric))) return true;
-    }
-    return false;
-  }
-
-private:
-  std::string cell(Row& row) {
-    while (at_ < text_.size() && text_[at_] == ' ') ++at_;
-    std::string quoted;
-    if (at_ < text_.size() && text_[at_] == '"') {
-      row.open_quote = true;
-      for (++at_; at_ < text_.size() && row.open_quote; ++at_) {
-        if (text_[at_] == '"' && text_.substr(at_ + 1, 1) != "\"") {
-          row.open_quote = false;
-          continue;
-        }
-        line_ += text_[at_] == '\n' ? 1 : 0;
-        quoted += text_[at_];
-        at_ += text_[at_] == '"' ? 1 : 0;
-      }
-    }
-    const std::size_t start = at_;
-    while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n') ++at_;
-    std::string_view rest = trimmed(text_.substr(start, at_ - start));
-    while (rest.ends_with("\u00A0")) rest = trimmed(rest.substr(0, rest.size() - 2));
-    while (rest.starts_with("\u00A0")) rest = trimmed(rest.substr(2));
-    return quoted + std::string(rest);
-  }
-
-  std::string_view text_;
-  char separator_;
-  std::size_t at_ = 0;
-  std::uint32_t line_ = 1;
-};
 
 struct Column {
   std::string_view name;
@@ -113,12 +55,8 @@ public:
       : source_(source), rows_(find_header(text)), numbers_(rows_.separator()) {}
 
   Tree read() {
-    Row row;
-    for (Rows preview = rows_; preview.next(row);) {
-      for (std::size_t i = 0; i < std::min(row.cells.size(), columns_.size()); ++i) {
-        if (columns_[i] != nullptr && columns_[i]->numeric) numbers_.learn_from(row.cells[i]);
-      }
-    }
+    preview();
+    CsvRow row;
     Tree bodies{Tree::Kind::list, header_.line, "bodies"};
     std::string time;
     while (rows_.next(row)) {
@@ -140,10 +78,26 @@ public:
   }
 
 private:
+  /// Learns how the table writes its numbers, and that no frame is too large.
+  void preview() {
+    const auto time_column =
+        static_cast<std::size_t>(std::find(columns_.begin(), columns_.end(), column_named("time")) - columns_.begin());
+    std::string time;
+    std::size_t in_frame = 0;
+    CsvRow row;
+    for (CsvRows rows = rows_; rows.next(row);) {
+      for (std::size_t i = 0; i < std::min(row.cells.size(), columns_.size()); ++i) {
+        if (columns_[i] != nullptr && columns_[i]->numeric) numbers_.learn_from(row.cells[i]);
+        if (i == time_column && std::exchange(time, row.cells[i]) != row.cells[i]) in_frame = 0;
+      }
+      check_body_count(++in_frame, source_);
+    }
+  }
+
   /// The header is the first row that names two known columns, under whichever separator allows it.
-  Rows find_header(std::string_view text) {
+  CsvRows find_header(std::string_view text) {
     for (const char separator : {',', ';', '\t', '|', ' '}) {
-      Rows rows(text, separator);
+      CsvRows rows(text, separator);
       for (int tried = 0; tried < 100 && rows.next(header_); ++tried) {
         const auto names = [&](std::string_view key) {
           return std::count_if(header_.cells.begin(), header_.cells.end(), [&](const std::string& cell) {
@@ -178,7 +132,7 @@ private:
     }
   }
 
-  Tree read_body(const Row& row) const {
+  Tree read_body(const CsvRow& row) const {
     if (row.open_quote) refuse("{}, line {}: a double quote is never closed. Close or remove it.", source_, row.line);
     Tree body{Tree::Kind::object, row.line};
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
@@ -223,10 +177,10 @@ private:
   }
 
   std::string_view source_;
-  Row header_;
+  CsvRow header_;
   std::vector<const Column*> columns_;
   int dimension_ = 2;
-  Rows rows_;
+  CsvRows rows_;
   TableNumbers numbers_;
 };
 

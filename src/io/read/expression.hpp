@@ -17,7 +17,8 @@ public:
   explicit Expression(std::string_view text) : whole_(text), rest_(text) {}
 
   Real value() {
-    if (whole_.size() > longest) fail(fmt::format("is longer than the limit of {} characters", longest));
+    if (whole_.size() > limit::expression)
+      fail(fmt::format("is longer than the limit of {} characters", limit::expression));
     const Real result = sum(0);
     if (!trimmed(rest_).empty()) fail_to_read();
     if (!std::isfinite(to_double(result))) fail("is too large. Choose other units");
@@ -25,8 +26,6 @@ public:
   }
 
 private:
-  static constexpr std::size_t longest = 100'000;
-
   [[noreturn]] void fail(std::string_view cause) const { refuse("{} {}.", in_quotes(whole_), cause); }
   [[noreturn]] void fail_to_read() const {
     fail("is not a number. Write one such as 1.5, or an expression with + - * / ( ), sqrt() and pi");

@@ -78,6 +78,29 @@ private:
   std::size_t counted_ = 0;
   std::uint32_t line_ = 1;
 };
+
+/// Stops at a list that is too long, before a tree of it has filled the memory.
+class ListCounter : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, ListCounter> {
+public:
+  bool Default() { return ++counts_.back() <= limit::bodies; }
+  static bool Key(const char* /*text*/, rapidjson::SizeType /*size*/, bool /*copy*/) { return true; }
+  bool StartObject() { return StartArray(); }
+  bool EndObject(rapidjson::SizeType count) { return EndArray(count); }
+  bool StartArray() {
+    if (!Default()) return false;
+    counts_.push_back(0);
+    return counts_.size() <= limit::nesting + 1;
+  }
+  bool EndArray(rapidjson::SizeType /*count*/) {
+    counts_.pop_back();
+    return true;
+  }
+
+  std::size_t last_count() const { return counts_.back(); }
+
+private:
+  std::vector<std::size_t> counts_{0};
+};
 // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 } // namespace
@@ -87,6 +110,12 @@ Tree parse_json(std::string_view text, std::string_view source) {
       rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag | rapidjson::kParseNumbersAsStringsFlag;
   const std::string ended = std::string(text) + '\n'; // a last comment needs its line end
   rapidjson::MemoryStream stream(ended.data(), ended.size());
+  if (text.size() > 2 * limit::bodies) {
+    rapidjson::MemoryStream preview = stream;
+    ListCounter counter;
+    rapidjson::Reader().Parse<flags>(preview, counter);
+    check_body_count(counter.last_count(), source);
+  }
   TreeBuilder builder(text, stream, source);
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
   if (!result.IsError()) return builder.release();

@@ -1,5 +1,6 @@
 #include "io/read/text_file.hpp"
 
+#include "scene/limits.hpp"
 #include "text/words.hpp"
 
 #include <rapidjson/encodedstream.h>
@@ -12,8 +13,6 @@
 
 namespace carom::detail {
 namespace {
-
-constexpr std::size_t most_bytes = std::size_t{1} << 31U;
 
 using Utf8 = rapidjson::UTF8<>;
 
@@ -63,10 +62,12 @@ std::optional<std::string> to_utf8(std::string_view bytes) {
   }
   if (bytes.find('\0') != std::string_view::npos) return std::nullopt;
   while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  return is_utf8(bytes) ? std::string(bytes) : from_windows_1252(bytes);
+  return as_utf8(bytes);
 }
 
 } // namespace
+
+std::string as_utf8(std::string_view bytes) { return is_utf8(bytes) ? std::string(bytes) : from_windows_1252(bytes); }
 
 std::string read_file(const std::filesystem::path& file) {
   std::error_code ignored;
@@ -74,11 +75,15 @@ std::string read_file(const std::filesystem::path& file) {
     refuse("{}: this is a folder. Name a scene file in it.", file.string());
   std::ifstream in(file, std::ios::binary);
   if (!in) refuse("{}: cannot be read: {}. Check the name.", file.string(), std::generic_category().message(errno));
+  const auto check_size = [&](std::uintmax_t size) {
+    if (size > limit::file_bytes) refuse("{}: it is larger than the limit of 2 GiB. Is it a scene?", file.string());
+  };
+  if (std::filesystem::is_regular_file(file, ignored)) check_size(std::filesystem::file_size(file, ignored));
   std::string bytes;
   std::array<char, 1 << 14> block{};
   while (in.read(block.data(), block.size()) || in.gcount() > 0) {
+    check_size(bytes.size() + static_cast<std::uintmax_t>(in.gcount()));
     bytes.append(block.data(), static_cast<std::size_t>(in.gcount()));
-    if (bytes.size() > most_bytes) refuse("{}: it is larger than the limit of 2 GiB. Is it a scene?", file.string());
   }
   if (in.bad())
     throw Error(fmt::format("{}: reading failed: {}.", file.string(), std::generic_category().message(errno)));
@@ -90,10 +95,15 @@ std::string decode_text(std::string_view bytes, std::string_view source) {
   if (!decoded) refuse("{}: this is not a text file. Save it as JSON, CSV or extended XYZ, in UTF-8.", source);
   std::string text;
   text.reserve(decoded->size());
-  char previous = 0;
+  // Where lines end in a bare line feed, a carriage return between quotes is part of a name.
+  const bool bare_line_feeds = decoded->find('\n') < decoded->find('\r');
+  bool quoted = false;
+  bool after_return = false;
   for (const char letter : *decoded) {
-    if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
-    previous = letter;
+    quoted = quoted != (letter == '"');
+    const bool is_return = letter == '\r' && !(quoted && bare_line_feeds);
+    if (letter != '\n' || !after_return) text += is_return ? '\n' : letter;
+    after_return = is_return;
   }
   if (text.ends_with('\x1A')) text.pop_back(); // the end mark of old Windows tools
   return text;

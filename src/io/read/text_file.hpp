@@ -9,6 +9,9 @@ namespace carom::detail {
 /// The file's bytes. Throws InputError with the system's reason.
 std::string read_file(const std::filesystem::path& file);
 
+/// Bytes that are not UTF-8 are taken for Windows-1252.
+std::string as_utf8(std::string_view bytes);
+
 /// Text as UTF-8 with plain line feeds, from UTF-8, UTF-16 or Windows-1252 with any line ends.
 std::string decode_text(std::string_view bytes, std::string_view source);
 

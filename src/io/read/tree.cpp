@@ -1,11 +1,17 @@
 #include "io/read/tree.hpp"
 
 #include "io/read/text_file.hpp"
+#include "scene/limits.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>
 
 namespace carom::detail {
+
+void check_body_count(std::size_t count, std::string_view source) {
+  if (count > limit::bodies)
+    refuse("{}: it lists more than the limit of {} bodies or other items. Split the scene.", source, limit::bodies);
+}
 
 Tree parse_any(std::string_view bytes, std::string_view source) {
   const std::string text = decode_text(bytes, source);

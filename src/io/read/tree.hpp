@@ -44,4 +44,7 @@ Tree parse_any(std::string_view bytes, std::string_view source);
 /// Reads the data file that a scene in `scene_file` names, and gives its path as `source`.
 Tree parse_data_file(std::string_view name, std::string_view scene_file, std::string& source);
 
+/// For a reader to call before it makes a tree of so many.
+void check_body_count(std::size_t count, std::string_view source);
+
 } // namespace carom::detail

@@ -2,6 +2,7 @@
 // frames stands for its last.
 #include "io/read/atomic_weights.hpp"
 #include "io/read/expression.hpp"
+#include "io/read/text_file.hpp"
 #include "io/read/tree.hpp"
 #include "text/words.hpp"
 
@@ -38,7 +39,7 @@ std::string percent_decoded(std::string_view text) {
     plain += byte ? static_cast<char>(*byte) : text[i];
     i += byte ? 2 : 0;
   }
-  return plain;
+  return as_utf8(plain);
 }
 
 /// A backslash hides the quote behind it.
@@ -99,6 +100,7 @@ private:
       const std::optional<std::size_t> count = whole_number(first);
       if (!count)
         fail(fmt::format("a frame starts with its number of balls, not {}. Check the count before.", in_quotes(first)));
+      check_body_count(*count, source_);
       const auto start = std::pair(text_, line_);
       next_line();
       for (std::size_t i = 0; i < *count; ++i) next_line();

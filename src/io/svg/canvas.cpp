@@ -44,6 +44,8 @@ std::string xml_text(std::string_view text) {
     } else {
       escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
     }
+    // XML has no way to write U+FFFE or U+FFFF.
+    if (escaped.ends_with("\xEF\xBF\xBE") || escaped.ends_with("\xEF\xBF\xBF")) escaped.back() = '\xBD';
   }
   return escaped;
 }

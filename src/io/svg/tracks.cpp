@@ -1,6 +1,6 @@
 #include "io/svg/tracks.hpp"
 
-#include "io/checkpoint/record.hpp"
+#include "storage/record.hpp"
 
 #include <map>
 

@@ -2,7 +2,7 @@
 
 #include "geometry/periods.hpp"
 #include "io/write/moment.hpp"
-#include "numeric/archive.hpp"
+#include "storage/archive.hpp"
 
 namespace carom::detail {
 

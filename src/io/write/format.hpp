@@ -3,9 +3,9 @@
 
 #include "carom/io.hpp"
 #include "io/write/moment.hpp"
-#include "io/write/whole_file.hpp"
-#include "numeric/archive.hpp"
 #include "scene/model.hpp"
+#include "storage/archive.hpp"
+#include "storage/whole_file.hpp"
 
 namespace carom {
 

@@ -1,6 +1,6 @@
 #include "io/write/moment.hpp"
 
-#include "dynamics/world_parts.hpp"
+#include "world/world_parts.hpp"
 
 namespace carom::detail {
 

@@ -1,6 +1,6 @@
 #include "io/write/format.hpp"
 #include "io/write/json_text.hpp"
-#include "io/write/text_stream.hpp"
+#include "storage/text_stream.hpp"
 #include "text/words.hpp"
 
 namespace carom::detail {

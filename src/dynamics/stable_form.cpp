@@ -1,0 +1,91 @@
+#include "dynamics/stable_form.hpp"
+
+#include "storage/record.hpp"
+
+namespace carom::detail {
+
+// NOLINTBEGIN(misc-use-internal-linkage): an Archive finds these only in its own namespace.
+void persist(Archive& archive, Part& part);
+
+void persist(Archive& archive, Inertia& inertia) { CAROM_PERSIST_ALL(archive, inertia, rows) }
+
+void persist(Archive& archive, Shape& shape) {
+  CAROM_PERSIST_ALL(Record(archive), shape, kind, radius, size, normal, vertices, parts)
+}
+
+void persist(Archive& archive, Part& part) {
+  CAROM_PERSIST_ALL(Record(archive), part, shape, position, angle, orientation)
+}
+
+void persist(Archive& archive, Surface& surface) {
+  CAROM_PERSIST_ALL(Record(archive), surface, material, restitution, stiffness, friction, rolling_resistance,
+                    spinning_resistance)
+}
+
+void persist(Archive& archive, Body& body) {
+  CAROM_PERSIST_ALL(Record(archive), body, name, shape, position, velocity, mass, inertia, angle, orientation, spin,
+                    fixed, surface, color, pocket, removed)
+}
+
+void persist(Archive& archive, MaterialPair& pair) {
+  CAROM_PERSIST_ALL(Record(archive), pair, between, restitution, stiffness, friction, rolling_resistance,
+                    spinning_resistance)
+}
+
+void persist(Archive& archive, Domain& domain) {
+  CAROM_PERSIST_ALL(Record(archive), domain, min, max, periodic, surface)
+}
+
+void persist(Archive& archive, ListedContact& contact) {
+  CAROM_PERSIST_ALL(Record(archive), contact, a, b, normal, point, restitution, friction)
+}
+
+void persist(Archive& archive, Species& species) { CAROM_PERSIST_ALL(Record(archive), species, share, radius, mass) }
+
+void persist(Archive& archive, Gas& gas) {
+  CAROM_PERSIST_ALL(Record(archive), gas, count, packing, radius, mass, temperature, periodic, seed, start, mixture,
+                    polydispersity)
+}
+
+void persist(Archive& archive, Thermostat& thermostat) {
+  CAROM_PERSIST_ALL(Record(archive), thermostat, temperature, rate, seed)
+}
+
+void persist(Archive& /*archive*/, const CustomLaw*& /*law*/) {}
+
+void persist(Archive& archive, ImpactOptions& options) {
+  CAROM_PERSIST_ALL(Record(archive), options, law, step_limit, trace, seed, order, separate_joints, last_pass,
+                    custom_law)
+}
+// NOLINTEND(misc-use-internal-linkage)
+
+void persist(Archive& archive, Joint& joint) {
+  CAROM_PERSIST_ALL(Record(archive), joint, kind, a, b, points, axis, length)
+}
+
+void persist(Archive& archive, Spring& spring) {
+  CAROM_PERSIST_ALL(Record(archive), spring, a, b, points, stiffness, length, damping)
+}
+
+void persist(Archive& archive, Scene& scene) {
+  CAROM_PERSIST_ALL(Record(archive), scene, title, description, dimension, options, restitution, stiffness, pairs,
+                    gravity, touch, domain, bodies, gas, joints, springs, contacts, time, soft, accuracy, friction,
+                    rolling_resistance, spinning_resistance, thermostat, contact_time)
+}
+
+void persist(Archive& archive, BodyState& state) {
+  CAROM_PERSIST_ALL(Record(archive), state, position, velocity, angle, orientation, spin, removed)
+}
+
+void persist(Archive& archive, ContactResult& contact) {
+  CAROM_PERSIST_ALL(Record(archive), contact, a, b, point, normal, impulse, before, after, force, friction_impulse,
+                    friction_force)
+}
+
+void persist(Archive& archive, Totals& totals) {
+  CAROM_PERSIST_ALL(Record(archive), totals, energy, momentum, angular_momentum)
+}
+
+void persist(Archive& archive, Note& note) { CAROM_PERSIST_ALL(Record(archive), note, code, text, count, energy) }
+
+} // namespace carom::detail

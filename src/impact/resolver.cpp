@@ -1,7 +1,0 @@
-#include "impact/resolver_impl.hpp"
-
-namespace carom::detail {
-
-template class Resolver<double>;
-
-} // namespace carom::detail

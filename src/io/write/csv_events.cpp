@@ -1,0 +1,66 @@
+#include "io/write/csv_cells.hpp"
+#include "io/write/format.hpp"
+#include "storage/record.hpp"
+#include "storage/text_stream.hpp"
+#include "world/world_parts.hpp"
+
+namespace carom::detail {
+namespace {
+
+class Events : public Output::Format {
+public:
+  using Format::Format;
+
+  bool grows() const override { return true; }
+  void persist(Archive& archive) override { Record{archive}(started_, rough_, pockets_); }
+
+  bool wants_collisions() const override { return true; }
+  void add_collision(const World& world, const ContactResult& contact) override {
+    const Model<double>& model = *WorldParts::of(world).model;
+    add(model.scene(), world.time(), contact, {model.name(contact.a), model.name(contact.b)});
+  }
+
+  void finish_run(const World& world) override { start(WorldParts::of(world).model->scene()); }
+  void finish(const Result& result) override {
+    const Scene& scene = result.scene;
+    start(scene);
+    if (result.run) return;
+    for (const ContactResult& contact : result.contacts) {
+      if (contact.impulse != 0)
+        add(scene, scene.time, contact, {body_name(scene, contact.a), body_name(scene, contact.b)});
+    }
+  }
+
+private:
+  void start(const Scene& scene) {
+    if (started_) return;
+    started_ = true;
+    rough_ = has_friction(scene);
+    pockets_ = has_pockets(scene);
+    file.stream() << "time,a,b" << headings("", scene.dimension) << headings("n", scene.dimension) << ",impulse"
+                  << (rough_ ? headings("friction_", scene.dimension) : "") << (pockets_ ? ",event\n" : "\n");
+  }
+
+  void add(const Scene& scene, double time, const ContactResult& contact, const std::array<std::string, 2>& names) {
+    start(scene);
+    row_ << time << ',' << text_cell(names[0]) << ',' << text_cell(names[1]);
+    row_.add_vector(',', contact.point, scene.dimension);
+    row_.add_vector(',', contact.normal, scene.dimension);
+    row_ << ',' << contact.impulse;
+    if (rough_) row_.add_vector(',', contact.friction_impulse, scene.dimension);
+    if (pockets_) row_ << (is_pocket(scene, contact.a) || is_pocket(scene, contact.b) ? ",pocket" : ",impact");
+    row_.end_line();
+    row_.flush();
+  }
+
+  TextStream row_{file};
+  bool started_ = false;
+  bool rough_ = false;
+  bool pockets_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Output::Format> csv_events(const std::filesystem::path& path) { return std::make_unique<Events>(path); }
+
+} // namespace carom::detail

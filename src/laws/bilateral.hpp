@@ -1,0 +1,47 @@
+// Every contact as an equality, u' = -e u, so p = -W⁺(1 + e)u. It may pull.
+#pragma once
+
+#include "laws/least_squares.hpp"
+
+namespace carom::detail {
+
+template <class Real, class Restitution>
+bool plan_bilateral(Impact<Real>& impact, std::span<const Index> rows, Restitution restitution) {
+  const ImpactState<Real>& state = impact.state;
+  const auto reversed = [&](Index row) { return Goal<Real>{-restitution(row) * state.speed(row), true}; };
+  if (impact.stepper.plan(rows, reversed)) return true;
+
+  std::vector<Real> changes;
+  for (const Index row : rows) changes.push_back(reversed(row).speed - state.speed(row));
+  if (!make_attainable(impact, rows, changes)) return false;
+  std::map<Index, Real> goals;
+  for (Index k = 0; k < rows.size(); ++k) goals[rows[k]] = state.speed(rows[k]) + changes[k];
+  return impact.stepper.plan(rows, [&](Index row) { return Goal<Real>{goals.at(row), true}; });
+}
+
+template <class Real> void bilateral_step(Impact<Real>& impact, std::span<const Index> rows) {
+  const std::vector<Real>& restitution = impact.state.problem().restitution;
+  bool planned = plan_bilateral(impact, rows, [&](Index row) { return restitution[row]; });
+  if (planned && impact.stepper.plan_gains_energy()) {
+    Real smallest(1);
+    for (const Index row : rows) {
+      if (!impact.state.held(row)) smallest = std::min(smallest, restitution[row]);
+    }
+    planned = plan_bilateral(impact, rows, [&](Index) { return smallest; });
+    add_note(impact.state.notes, "gain",
+             "Unequal restitutions would have added energy, so every contact took the smallest.");
+  }
+  if (planned) {
+    impact.stepper.take();
+  } else {
+    impact.stepper.plastic_step_for_want_of_room(rows);
+  }
+}
+
+template <class Real> void bilateral(Impact<Real>& impact) {
+  const ImpactState<Real>& state = impact.state;
+  impact.gather([&](Index row) { return state.moves(row) && !state.held(row); }, [](Index) { return true; });
+  for (std::size_t g = 0; g < impact.reach.group_count(); ++g) bilateral_step(impact, impact.reach.group(g));
+}
+
+} // namespace carom::detail

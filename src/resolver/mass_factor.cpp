@@ -1,0 +1,129 @@
+#include "resolver/mass_factor.hpp"
+
+#include "text/words.hpp"
+
+#include <algorithm>
+
+namespace carom::detail {
+namespace {
+
+double entry_at(const SparseRows<double>& rows, Index row, Index column) {
+  const auto entries = rows[row];
+  const auto found = std::lower_bound(entries.begin(), entries.end(), column,
+                                      [](const auto& entry, Index wanted) { return entry.column < wanted; });
+  return found != entries.end() && found->column == column ? found->value : 0;
+}
+
+void check_symmetric(const SparseRows<double>& mass) {
+  for (Index i = 0; i < mass.size(); ++i) {
+    for (const auto& [j, value] : mass[i]) {
+      if (i == j) continue;
+      const double scale = std::sqrt(std::abs(entry_at(mass, i, i) * entry_at(mass, j, j)));
+      if (std::abs(value - entry_at(mass, j, i)) > 1e-9 * scale) {
+        refuse("mass: the entries ({0}, {1}) and ({1}, {0}) differ. Give the whole symmetric matrix.", i, j);
+      }
+    }
+  }
+}
+
+} // namespace
+
+SparseRows<double> checked_rows(const Matrix& matrix, std::string_view name) {
+  constexpr std::size_t most_rows = 100'000'000;
+  if (matrix.rows > most_rows) refuse("{}: {} rows are past the limit of {}.", name, matrix.rows, most_rows);
+  std::vector<Matrix::Entry> entries = matrix.entries;
+  for (const auto& [row, column, value] : entries) {
+    if (row >= matrix.rows || column >= matrix.columns) {
+      refuse("{}: the entry ({}, {}) is outside its {} rows and {} columns.", name, row, column, matrix.rows,
+             matrix.columns);
+    }
+    if (!std::isfinite(value)) refuse("{}: the entry ({}, {}) is {}. It must be finite.", name, row, column, value);
+  }
+  const auto before = [](const Matrix::Entry& a, const Matrix::Entry& b) {
+    return a.row != b.row ? a.row < b.row : a.column < b.column;
+  };
+  if (!std::is_sorted(entries.begin(), entries.end(), before)) std::stable_sort(entries.begin(), entries.end(), before);
+
+  SparseRows<double> rows;
+  rows.reserve(matrix.rows, entries.size());
+  auto next = entries.begin();
+  for (std::size_t row = 0; row < matrix.rows; ++row) {
+    while (next != entries.end() && next->row == row) {
+      const Matrix::Entry first = *next;
+      double sum = 0;
+      for (; next != entries.end() && !before(first, *next); ++next) sum += next->value;
+      if (sum != 0) rows.add(static_cast<Index>(first.column), sum);
+    }
+    rows.end_row();
+  }
+  return rows;
+}
+
+MassFactor::MassFactor(const Matrix& mass) {
+  const SparseRows<double> rows = checked_rows(mass, "mass");
+  check_symmetric(rows);
+  work_.assign(rows.size(), 0);
+  reach_.resize(rows.size());
+  diagonal_.reserve(rows.size());
+  lower_.reserve(rows.size(), 0);
+  for (Index i = 0; i < rows.size(); ++i) factor_row(rows, i);
+}
+
+void MassFactor::factor_row(const SparseRows<double>& mass, Index row) {
+  Index first = row;
+  for (const auto& [column, value] : mass[row]) {
+    if (column >= row) break;
+    first = std::min(first, column);
+    work_[column] = value;
+  }
+  for (Index j = first; j < row; ++j) work_[j] -= lower_.dot(j, work_);
+  const double own = entry_at(mass, row, row);
+  double pivot = own;
+  for (Index j = first; j < row; ++j) {
+    if (work_[j] == 0) continue;
+    lower_.add(j, work_[j] / diagonal_[j]);
+    pivot -= work_[j] * (work_[j] / diagonal_[j]);
+    reach_[j] = row;
+    work_[j] = 0;
+  }
+  lower_.end_row();
+  if (!(pivot > 4 * epsilon * std::abs(own))) {
+    refuse("mass: it is not positive definite, at row {}. Every motion must have some mass.", row);
+  }
+  diagonal_.push_back(pivot);
+  reach_[row] = row;
+}
+
+std::vector<double> MassFactor::to_coordinates(const std::vector<double>& velocity) const {
+  std::vector<double> coordinates = velocity;
+  for (Index i = 0; i < lower_.size(); ++i) {
+    for (const auto& [j, value] : lower_[i]) coordinates[j] += value * velocity[i];
+  }
+  return coordinates;
+}
+
+std::vector<double> MassFactor::to_velocity(std::vector<double> coordinates) const {
+  for (Index i = lower_.size(); i-- > 0;) {
+    for (const auto& [j, value] : lower_[i]) coordinates[j] -= value * coordinates[i];
+  }
+  return coordinates;
+}
+
+void MassFactor::add_row(std::span<const SparseRows<double>::Entry> row, SparseRows<double>& rows) {
+  for (const auto& [column, value] : row) work_[column] = value;
+  for (const auto& entry : row) {
+    if (work_[entry.column] == 0) continue; // done with an earlier entry of its body
+    Index last = entry.column;
+    for (Index j = entry.column; j <= last; ++j) {
+      work_[j] -= lower_.dot(j, work_);
+      if (work_[j] != 0) last = std::max(last, reach_[j]);
+    }
+    for (Index j = entry.column; j <= last; ++j) {
+      if (work_[j] != 0) rows.add(j, work_[j]);
+      work_[j] = 0;
+    }
+  }
+  rows.end_row();
+}
+
+} // namespace carom::detail
