@@ -1,6 +1,10 @@
 # A thin front to the CMake presets. docs/development.md lists the targets.
 
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+# The size of `make soak`: impacts for each law, scenes in time, and the first seed.
+IMPACTS ?= 100000
+SCENES ?= 5000
+SEED ?= 0
 SOURCES = $(shell find bench cli examples frontend include lab/native python src tests -name '*.[ch]pp')
 PYTHON_SOURCES = bench examples python scripts tests
 VENV = build/venv
@@ -11,7 +15,7 @@ EMSCRIPTEN = NODE_PATH=/usr/share/nodejs
 # A first build is soonest done in groups of files. After that, the build folder keeps its own choice.
 UNITY = $(if $(wildcard build/CMakeCache.txt),,-DCAROM_UNITY_BUILD=ON)
 
-.PHONY: all run lab lab-page test bench format lint sanitize wasm clean
+.PHONY: all run lab lab-page test bench format lint sanitize fuzz soak wasm clean
 
 all:
 	cmake --preset release
@@ -54,8 +58,9 @@ bench: $(VENV)/installed
 	@scripts/setup build test bench
 	$(CONFIGURE)
 	cmake --build --preset test -j $(JOBS) --target carom_bench carom_cli carom_python
-	$(if $(filter python lab,$(ONLY)),,OPENBLAS_NUM_THREADS=1 build/bin/carom_bench $(ONLY))
+	$(if $(filter python lab growth,$(ONLY)),,OPENBLAS_NUM_THREADS=1 build/bin/carom_bench $(ONLY))
 	$(if $(filter-out python,$(ONLY)),,OPENBLAS_NUM_THREADS=1 $(PYTHON) bench/python.py build/bin/carom)
+	$(if $(filter-out growth,$(ONLY)),,$(PYTHON) bench/growth.py build/bin/carom)
 	$(if $(filter-out lab,$(ONLY)),,scripts/setup browser && $(MAKE) lab-page && node lab/bench.js)
 
 format: $(VENV)/installed lab/node_modules/.package-lock.json
@@ -79,6 +84,19 @@ sanitize:
 	cmake --preset sanitize
 	cmake --build --preset sanitize -j $(JOBS)
 	ctest --preset sanitize -j $(JOBS)
+
+fuzz:
+	@scripts/setup build test fuzz
+	cmake --preset fuzz
+	cmake --build --preset fuzz -j $(JOBS)
+	JOBS=$(JOBS) scripts/fuzz $(ONLY)
+
+soak:
+	@scripts/setup build test
+	cmake --preset test $(UNITY)
+	cmake --build --preset test -j $(JOBS) --target carom_soak
+	rm -rf build/soak
+	build/bin/carom_soak build/soak $(JOBS) $(IMPACTS) $(SCENES) $(SEED)
 
 # The core must compile for the browser, and give there the bits that it gives here.
 wasm: lab-page

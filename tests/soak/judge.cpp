@@ -1,0 +1,95 @@
+#include "scene/model.hpp"
+#include "soak/trials.hpp"
+#include "support/random_worlds.hpp"
+
+#include <fmt/core.h>
+
+namespace carom::test {
+
+using namespace detail;
+
+namespace {
+
+bool notes_any(const Result& result, std::initializer_list<std::string_view> codes) {
+  return std::any_of(result.notes.begin(), result.notes.end(),
+                     [&](const Note& note) { return std::find(codes.begin(), codes.end(), note.code) != codes.end(); });
+}
+
+std::string fault_in_energy(const Scene& scene, const Result& result) {
+  const double allowed = 1e-10 * result.before.energy;
+  double gain = result.after.energy - result.before.energy;
+  if (!(gain <= allowed)) return fmt::format("energy gained: {}", gain / result.before.energy);
+  const auto elastic = [&](const Body& body) { return body.surface.restitution.value_or(scene.restitution) == 1; };
+  if (scene.friction || !std::all_of(scene.bodies.begin(), scene.bodies.end(), elastic)) return "";
+  for (const Note& note : result.notes) gain += note.energy;
+  // The huge impulses of a wedge magnify the round-off of the speeds that they act on.
+  double speed = 0;
+  for (const Body& body : scene.bodies) speed = std::max(speed, length(body.velocity));
+  for (const ContactResult& contact : result.contacts) gain += 1e-14 * speed * std::abs(contact.impulse);
+  return gain >= -allowed ? "" : fmt::format("energy lost without a note: {}", gain / result.before.energy);
+}
+
+std::string fault_in_momentum(const Scene& scene, const Result& result) {
+  const auto grounded = [](const Joint& joint) { return joint.b == ground; };
+  if (std::any_of(scene.joints.begin(), scene.joints.end(), grounded)) return "";
+  double mass = 0;
+  for (const Body& body : scene.bodies) {
+    if (is_fixed(body)) return "";
+    mass += body.mass;
+  }
+  const double change = length(result.after.momentum - result.before.momentum);
+  const double most = std::sqrt(2 * mass * result.before.energy);
+  return change <= 1e-11 * most ? "" : fmt::format("momentum changed: {}", change / most);
+}
+
+std::string fault_in_contacts(const Scene& scene, const Result& result) {
+  if (scene.options.law == Law::bilateral || notes_any(result, {"residual"})) return "";
+  double approach = 0;
+  double impulse = 0;
+  for (const ContactResult& contact : result.contacts) {
+    approach = std::max(approach, -contact.before);
+    impulse = std::max(impulse, contact.impulse);
+  }
+  const auto speed_at = [&](std::size_t index, const Vector& point) {
+    if (index >= scene.bodies.size()) return 0.0;
+    double speed = 0;
+    for (const Body* body : {&scene.bodies[index], &result.scene.bodies[index]})
+      speed += length(body->velocity) + length(body->spin) * length(point - body->position);
+    return speed;
+  };
+  for (const ContactResult& contact : result.contacts) {
+    const double round_off = 1e-13 * (speed_at(contact.a, contact.point) + speed_at(contact.b, contact.point));
+    if (!(contact.after >= -1e-9 * approach - round_off))
+      return fmt::format("a contact still approaches, without a note: {}", contact.after / approach);
+    if (!(contact.impulse >= 0)) return fmt::format("a contact pulled: {}", contact.impulse / impulse);
+  }
+  return "";
+}
+
+Verdict judge_impact(const Scene& scene) {
+  const Result result = resolve(scene);
+  if (result.scene.bodies.size() != scene.bodies.size()) return {.fault = "a body is lost"};
+  for (const auto check : {fault_in_energy, fault_in_momentum, fault_in_contacts}) {
+    if (std::string fault = check(scene, result); !fault.empty()) return {.fault = std::move(fault)};
+  }
+  return {.fell_short = notes_any(result, {"limit", "friction", "residual"})};
+}
+
+} // namespace
+
+Verdict judge(const Trial& trial) {
+  try {
+    if (trial.until == 0) return judge_impact(trial.scene);
+    World world(trial.scene);
+    // A light body between heavy ones truly rattles millions of times.
+    constexpr std::uint64_t most_collisions = 100'000;
+    return {.fault = broken_guarantee(world, trial.until, 8, most_collisions),
+            .fell_short = notes_any(world.summary(), {"limit", "friction", "residual"})};
+  } catch (const InputError& error) {
+    return {.refusal = error.what()};
+  } catch (const std::exception& error) {
+    return {.fault = fmt::format("an error that is not the input's: {}", error.what())};
+  }
+}
+
+} // namespace carom::test
