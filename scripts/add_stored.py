@@ -1,11 +1,11 @@
-"""Writes the files of tests/python/stored for this version. Never replace those of one that has been released."""
+"""Writes this version's pickles and sweep to tests/released. Never replace those of one that has been released."""
 
 import pickle
 from pathlib import Path
 
 import carom
 
-folder = Path(__file__).parents[1] / "tests/python/stored" / carom.__version__
+folder = Path(__file__).parents[1] / "tests/released" / carom.__version__ / "python"
 
 if __name__ == "__main__":
     folder.mkdir(parents=True)

@@ -19,6 +19,11 @@ def root():
     return ROOT
 
 
+@pytest.fixture(params=sorted((ROOT / "tests/released").iterdir()), ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
 @pytest.fixture
 def command():
     """Runs `carom`, and gives its JSON without the timing, or else its message."""

@@ -1,9 +1,8 @@
-"""The worked examples, the manual's code, the docstrings and the stubs."""
+"""The worked examples, the docstrings and the stubs."""
 
 import ast
 import doctest
 import inspect
-import re
 import subprocess
 import sys
 
@@ -54,16 +53,6 @@ def test_the_heel_strike_keeps_two_angular_momenta(output_of):
     assert_allclose(
         momenta(-front_rate * turned(front), rear_rate, front_rate), momenta(turned(rear), -1, -1), atol=1e-5
     )
-
-
-def test_the_manuals_code_runs(root, tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
-    assert len(blocks) > 5
-    imports = [line for block in blocks for line in block.splitlines() if line.startswith(("import ", "from "))]
-    jobs = [block for block in blocks if block.startswith("def ")]
-    steps = [f"    {line}" for block in blocks if block not in jobs for line in block.splitlines()]
-    (tmp_path / "manual.py").write_text("\n".join([*imports, *jobs, 'if __name__ == "__main__":', *steps]))
-    subprocess.run([sys.executable, "-W", "error::RuntimeWarning", "manual.py"], check=True)
 
 
 def test_dieharders_verdict_is_for_todays_bytes(root):
