@@ -1,3 +1,4 @@
+#include "dynamics/stable_form.hpp"
 #include "numeric/vector_math.hpp"
 #include "storage/record.hpp"
 #include "support/checkpoints.hpp"
@@ -151,6 +152,31 @@ template <std::size_t Count> struct GrowingType {
     if (Count == 3) detail::Record{archive}(fields[0], fields[1], fields[2]);
   }
 };
+
+TEST(Checkpoint, RefusesASceneThatNoReleaseCouldHaveWritten) {
+  const ScratchFolder folder;
+  const auto refuses_forged = [&](const Scene& scene, const std::string& cause) {
+    write_checkpoint(folder.path("true"), World({.bodies = {ball({0, 0})}}));
+    detail::SectionReader reader(folder.path("true"));
+    detail::SectionWriter writer(folder.path("forged"));
+    for (const detail::Section& section : reader.sections()) {
+      std::string bytes(section.size, '\0');
+      const auto transfer = [&](detail::Archive& archive) { archive.transfer_bytes(bytes.data(), bytes.size()); };
+      reader.read(section.name, transfer);
+      if (section.name == "scene") bytes = detail::to_bytes(scene);
+      writer.add(section.name, transfer);
+    }
+    writer.commit();
+    return refuses([&] { read_checkpoint(folder.path("forged")); }, {cause});
+  };
+  // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): as a later release might
+  EXPECT_TRUE(refuses_forged({.bodies = {{.shape = {.kind = ShapeKind{99}}}}}, "\"shape\" is number 99"));
+  EXPECT_TRUE(refuses_forged({.bodies = {ball({0, 0})}, .joints = {{.kind = JointKind{99}}}}, "\"type\" is number 99"));
+  // NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
+  Shape nest = Shape::ball(1);
+  for (int depth = 0; depth < 300; ++depth) nest = Shape::compound({{.shape = nest}});
+  EXPECT_TRUE(refuses_forged({.bodies = {{.shape = nest}}}, "nested too deep"));
+}
 
 TEST(Checkpoint, ARecordMayGainFieldsInALaterRelease) {
   GrowingType<3> later;

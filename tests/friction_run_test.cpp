@@ -287,9 +287,7 @@ TEST(Pocket, RemovesWhatTouchesItAndSaysSo) {
 TEST(Pocket, KeepsItsBodiesInASavedStateAndCutsTheirJoints) {
   Scene scene = with_pocket();
   scene.joints = {{.kind = JointKind::rod, .a = 0, .b = 2, .points = {Vector{0, 0}, Vector{0, 3}}}};
-  std::ostringstream file;
-  write_scene(file, run(scene, 4).scene);
-  const Result result = run(parse_scene(file.str()), 10);
+  const Result result = run(parse_scene(file_of(run(scene, 4).scene)), 10);
   EXPECT_TRUE(near(result.scene.bodies[0].position, {2, 0}));
   EXPECT_TRUE(near(result.scene.bodies[1].position, {2, 0}));
   EXPECT_TRUE(near(result.scene.bodies[2].position, {10, 3}));

@@ -260,9 +260,7 @@ TEST(GasStart, IsReadAndWritten) {
   const std::string keys =
       R"("start": "crystal", "mixture": [{"share": 3, "mass": 2}, {"share": 1, "radius": 0.7}], "polydispersity": 0.1})";
   const auto saved = [](const std::string& gas) {
-    std::ostringstream out;
-    write_scene(out, parse_scene(R"({"gas": {"count": 8, "packing": 0.1, )" + gas + "}"));
-    return out.str();
+    return file_of(parse_scene(R"({"gas": {"count": 8, "packing": 0.1, )" + gas + "}"));
   };
   EXPECT_NE(saved(keys).find(keys), std::string::npos) << saved(keys);
   EXPECT_NE(saved(R"("start": "Automatic", "mixture": [], "polydispersity": 0})").find("\"seed\": 1}"),

@@ -39,9 +39,7 @@ protected:
           scene.options.order = Order::listed;
           if (is_guarded()) scene.options.step_limit = 100'000;
           scene.options.law = GetParam().law;
-          std::ostringstream text;
-          write_scene(text, scene);
-          SCOPED_TRACE(text.str());
+          SCOPED_TRACE(file_of(scene));
           check(scene, resolve(scene));
         }
       }

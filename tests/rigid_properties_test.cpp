@@ -4,18 +4,10 @@
 #include "support/expect.hpp"
 #include "support/rough_worlds.hpp"
 
-#include <sstream>
-
 namespace carom::test {
 namespace {
 
 using namespace detail;
-
-std::string file_of(const Scene& scene) {
-  std::ostringstream text;
-  write_scene(text, scene);
-  return text.str();
-}
 
 class RandomWorlds : public testing::TestWithParam<int> {};
 

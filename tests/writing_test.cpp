@@ -3,12 +3,6 @@
 namespace carom::test {
 namespace {
 
-std::string text_of(const Scene& scene) {
-  std::ostringstream out;
-  write_scene(out, scene);
-  return out.str();
-}
-
 TEST(SavedScene, KeepsEveryKey) {
   const std::string text = R"({
   "version": 1,
@@ -46,10 +40,10 @@ TEST(SavedScene, KeepsEveryKey) {
   ]
 }
 )";
-  EXPECT_EQ(text_of(parse_scene(text)), text);
+  EXPECT_EQ(file_of(parse_scene(text)), text);
   for (const Example& entry : examples()) {
-    const std::string saved = text_of(parse_scene(entry.text));
-    EXPECT_EQ(text_of(parse_scene(saved)), saved) << entry.name;
+    const std::string saved = file_of(parse_scene(entry.text));
+    EXPECT_EQ(file_of(parse_scene(saved)), saved) << entry.name;
   }
 }
 

@@ -20,6 +20,9 @@ struct GasBalls {
 /// The scene must have a gas. Throws InputError if that is not valid or does not fit.
 GasBalls make_balls(const Scene& scene);
 
+/// Of balls that were stored. Throws InputError unless the scene's gas could have come to them.
+void check_gas(const Scene& scene, const GasBalls& balls);
+
 /// The velocities that `make_balls` gave, without the cost of placing the balls. It reads only the
 /// scene's gas and dimension.
 std::vector<Vector> starting_velocities(const Scene& scene);

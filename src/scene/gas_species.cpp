@@ -1,6 +1,7 @@
 #include "scene/gas_species.hpp"
 
 #include "numeric/sum.hpp"
+#include "scene/gas_keywords.hpp"
 #include "scene/limits.hpp"
 #include "text/words.hpp"
 
@@ -27,6 +28,7 @@ void check_numbers(const Gas& gas, int dimension) {
   if (dimension != 2 && dimension != 3) refuse("\"dimension\" is {}, but must be 2 or 3.", dimension);
   if (gas.count < 2 || gas.count > limit::bodies)
     refuse("gas: \"count\" is {}, but must be from 2 to the limit of {}.", gas.count, limit::bodies);
+  if (static_cast<std::size_t>(gas.start) >= start_names.size()) refuse("gas: Carom knows no such \"start\".");
   check_positive(gas.packing, "gas", "packing");
   if (gas.packing >= 1)
     refuse("gas: \"packing\" is {}, but must be below 1. It is the share of the box that the balls fill.", gas.packing);
@@ -107,6 +109,23 @@ GasContents::GasContents(Gas source, int dimensions) : gas(std::move(source)), d
   Sum<double> total;
   for (const double r : radii) total.add(balls_an_entry * pi * square(r) * (dimension == 2 ? 1 : 4 * r / 3));
   filled = total.value();
+}
+
+void check_gas(const Scene& scene, const GasBalls& balls) {
+  const Gas gas = scene.gas.value_or(Gas{});
+  check_numbers(gas, scene.dimension);
+  const auto fits = [&](const std::vector<double>& column) { return column.size() == 1 || column.size() == gas.count; };
+  if (!fits(balls.radii) || !fits(balls.masses) || balls.positions.size() != gas.count ||
+      balls.velocities.size() != gas.count || !scene.bodies.empty())
+    refuse("gas: its table of balls does not fit its \"count\".");
+  for (const double radius : balls.radii) check_positive(radius, "gas", "radius");
+  for (const double mass : balls.masses) check_positive(mass, "gas", "mass");
+  for (const std::vector<Vector>* column : {&balls.positions, &balls.velocities}) {
+    for (const Vector& value : *column) {
+      if (!(std::abs(value.x) + std::abs(value.y) + std::abs(value.z) <= 3 * limit::largest_number))
+        refuse("gas: a ball's position or velocity is not finite.");
+    }
+  }
 }
 
 } // namespace carom::detail

@@ -49,6 +49,12 @@ private:
     }
   }
 
+  /// A cast, or a newer release's checkpoint, can give any value.
+  template <class Enum, class Names> void keyword(Enum value, const Names& names, std::string_view key) const {
+    const auto number = static_cast<std::size_t>(value);
+    if (number >= names.size()) fail("\"{}\" is number {}, which this Carom does not know.", key, number);
+  }
+
   void number(const Real& value, std::string_view key) const {
     if (!(std::abs(to_double(value)) <= limit::largest_number)) {
       fail("\"{}\" holds {}. Numbers must be finite and within {}; choose other units.", key, to_double(value),
@@ -108,6 +114,7 @@ private:
     if (!(scene_.accuracy >= 1e-12 && scene_.accuracy <= 1e-4))
       fail("\"accuracy\" is {}, but must be from 1e-12 to 1e-4.", scene_.accuracy);
     law_name(scene_.options.law);
+    keyword(scene_.options.order, order_names, "order");
     check_surface(scene_);
     vector(scene_.gravity, "gravity");
     number(scene_.time, "time");
@@ -170,6 +177,7 @@ private:
   }
 
   void check_shape(const BasicShape<Real>& shape, int depth) const {
+    keyword(shape.kind, shape_names, "shape");
     switch (shape.kind) {
     case ShapeKind::ball: positive(shape.radius, "radius"); break;
     case ShapeKind::box:
@@ -264,6 +272,7 @@ private:
   }
 
   void check_joint(const BasicJoint<Real>& joint) {
+    keyword(joint.kind, joint_names, "type");
     check_ends(joint.a, joint.b);
     for (const Vec<Real>& point : joint.points) vector(point, has_two_points(joint.kind) ? "points" : "point");
     if (joint.kind == JointKind::hinge && scene_.dimension == 2) fail("a hinge is 3D. In 2D use a pin.");

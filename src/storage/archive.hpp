@@ -64,6 +64,9 @@ public:
 private:
   Archive() = default;
 
+  /// Far above what a scene may hold, and far below what would use up the stack.
+  static constexpr int deepest_list = 200;
+
   /// `std::size_t` is a `long`, which takes 64 bits here however wide it is in memory.
   template <class T>
   static constexpr bool is_narrow_long = (std::is_same_v<T, unsigned long> || std::is_same_v<T, long>) && sizeof(T) < 8;
@@ -143,8 +146,10 @@ private:
       if (count < items.size()) items.erase(items.begin() + static_cast<std::ptrdiff_t>(count), items.end());
       // A false count must not claim much more memory than the data could fill.
       if (count / 8 <= unread() / sizeof(T)) items.reserve(count);
+      require(++depth_ <= deepest_list, "lists are nested too deep");
       for (T& item : items) transfer(item);
       while (items.size() < count) transfer(items.emplace_back());
+      --depth_;
     }
   }
 

@@ -53,6 +53,12 @@ def test_it_reads_back_and_is_no_formula_or_markup(name):
     assert "\x1b" not in repr(carom.resolve(scene))
 
 
+def test_half_a_surrogate_pair_is_refused():
+    Path("scene.json").write_text(json.dumps(pair_with("\udc00")))
+    with pytest.raises(ValueError, match="half of a pair"):
+        carom.resolve("scene.json")
+
+
 @pytest.mark.parametrize(
     "path", ["../secret.csv", "below/../../secret.csv", "..\\secret.csv", "{}/secret.csv", "link.csv"]
 )

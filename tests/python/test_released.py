@@ -9,6 +9,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import pytest
 from numpy.testing import assert_allclose
 
 import carom

@@ -6,6 +6,7 @@
 
 #include <fstream>
 #include <random>
+#include <sstream>
 
 void carom::PrintTo(const Vector& vector, std::ostream* out) {
   *out << fmt::format("({}, {}, {})", vector.x, vector.y, vector.z);
@@ -42,6 +43,12 @@ Result run(Scene scene, double until) {
   World world(std::move(scene));
   world.advance_to(until);
   return world.result();
+}
+
+std::string file_of(const Scene& scene) {
+  std::ostringstream text;
+  write_scene(text, scene);
+  return text.str();
 }
 
 bool has_note(const std::vector<Note>& notes, std::string_view code) {

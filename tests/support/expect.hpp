@@ -24,6 +24,8 @@ Body box(Vector size, Vector position, Vector velocity = {});
 Body plane(Vector normal, Vector position, Vector velocity = {});
 Body fixed(Body body);
 Result run(Scene scene, double until);
+/// The text of a scene file.
+std::string file_of(const Scene& scene);
 
 bool has_note(const std::vector<Note>& notes, std::string_view code);
 

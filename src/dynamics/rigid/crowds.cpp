@@ -2,6 +2,8 @@
 #include "dynamics/rigid/rigid_engine.hpp"
 #include "impact/notes.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 namespace {
 
@@ -122,8 +124,9 @@ void RigidEngine::plan_crowd_step(Index leader) {
     for (const Index body : crowd.bodies) stage_.movers[body].reach = 0;
     plan.starts.clear();
     crowd.bodies = {leader};
-    crowd.ties.clear();
-    stage_.give_up(crowd_step_.hardest_pressed());
+    const std::vector<Tie> pressed = crowd_step_.hardest_pressed();
+    const std::vector<Tie> touching = std::exchange(crowd.ties, {});
+    stage_.give_up(pressed.empty() ? touching : pressed);
   }
 
   const Instant end = later(stage_.now, duration);

@@ -57,11 +57,8 @@ void save_balls(Archive& archive, const World& world) {
 double load_balls(Archive& archive, const Scene& scene, GasBalls& balls) {
   double time = 0;
   archive(time, balls.radii, balls.masses, balls.positions, balls.velocities);
-  const std::size_t count = scene.gas ? scene.gas->count : 0;
-  const auto fits = [&](const std::vector<double>& column) { return column.size() == 1 || column.size() == count; };
-  archive.require(count > 0 && fits(balls.radii) && fits(balls.masses) && balls.positions.size() == count &&
-                      balls.velocities.size() == count,
-                  "its table of balls does not fit its gas");
+  check_gas(scene, balls);
+  archive.require(scene.domain && BallEngine::can_run(scene), "its scene is not that of a table of balls");
   balls.domain = scene.domain.value_or(Domain{});
   return time;
 }

@@ -1,3 +1,4 @@
+#include "io/read/text_file.hpp"
 #include "io/read/tree.hpp"
 #include "scene/limits.hpp"
 #include "text/words.hpp"
@@ -23,14 +24,18 @@ public:
   bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     return add(Tree::Kind::number, {text, size});
   }
-  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) { return add(Tree::Kind::text, {text, size}); }
+  bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+    if (!is_utf8({text, size}))
+      refuse(R"({}, line {}: a "\u" code is half of a pair. Add the other half.)", source_, line_at(stream_.Tell()));
+    return add(Tree::Kind::text, {text, size});
+  }
   bool StartObject() { return open(Tree::Kind::object); }
   bool StartArray() { return open(Tree::Kind::list); }
   bool EndObject(rapidjson::SizeType /*count*/) { return close(); }
   bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
 
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    key_ = lower_case(trimmed({text, size}));
+    key_ = lower_case(trimmed(as_utf8({text, size})));
     return true;
   }
 

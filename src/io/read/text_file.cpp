@@ -16,14 +16,6 @@ namespace {
 
 using Utf8 = rapidjson::UTF8<>;
 
-bool is_utf8(std::string_view bytes) {
-  rapidjson::MemoryStream in(bytes.data(), bytes.size());
-  for (unsigned code = 0; in.Tell() < bytes.size();) {
-    if (!Utf8::Decode(in, &code)) return false;
-  }
-  return true;
-}
-
 /// Where RapidJSON's encoders write.
 struct TextSink {
   using Ch = char;
@@ -66,6 +58,14 @@ std::optional<std::string> to_utf8(std::string_view bytes) {
 }
 
 } // namespace
+
+bool is_utf8(std::string_view bytes) {
+  rapidjson::MemoryStream in(bytes.data(), bytes.size());
+  for (unsigned code = 0; in.Tell() < bytes.size();) {
+    if (!Utf8::Decode(in, &code)) return false;
+  }
+  return true;
+}
 
 std::string as_utf8(std::string_view bytes) { return is_utf8(bytes) ? std::string(bytes) : from_windows_1252(bytes); }
 

@@ -9,6 +9,7 @@ namespace carom::detail {
 /// The file's bytes. Throws InputError with the system's reason.
 std::string read_file(const std::filesystem::path& file);
 
+bool is_utf8(std::string_view bytes);
 /// Bytes that are not UTF-8 are taken for Windows-1252.
 std::string as_utf8(std::string_view bytes);
 

@@ -1,0 +1,38 @@
+// A slice of `make soak`, and the seeds at which it has found a fault.
+#include "soak/trials.hpp"
+#include "support/expect.hpp"
+#include "support/random_scenes.hpp"
+
+namespace carom::test {
+namespace {
+
+testing::AssertionResult comes_through(const Trial& trial) {
+  const Verdict verdict = judge(trial);
+  if (verdict.fault.empty() && verdict.refusal.empty()) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << verdict.fault << verdict.refusal << "\nby time " << trial.until << " of\n"
+                                     << file_of(trial.scene);
+}
+
+class NastyImpacts : public testing::TestWithParam<LawInfo> {};
+
+TEST_P(NastyImpacts, KeepEveryPromise) {
+  for (std::uint64_t seed = 0; seed < seeds(200); ++seed)
+    ASSERT_TRUE(comes_through(nasty_impact(seed, GetParam().law))) << seed;
+}
+
+TEST_P(NastyImpacts, NearlyLockedOnesAreSolvedAndGainNothing) {
+  for (const std::uint64_t seed : {259, 569, 1059, 1380, 1465, 1854, 3219, 3832, 3919, 4866, 5762, 7410})
+    EXPECT_TRUE(comes_through(nasty_impact(seed, GetParam().law))) << seed;
+}
+INSTANTIATE_TEST_SUITE_P(Laws, NastyImpacts, testing::ValuesIn(laws()));
+
+TEST(NastyWorlds, KeepEveryPromise) {
+  for (std::uint64_t seed = 0; seed < seeds(40); ++seed) ASSERT_TRUE(comes_through(nasty_world(seed))) << seed;
+}
+
+TEST(NastyWorlds, CrowdsOfVeryUnequalMassesGoOn) {
+  for (const std::uint64_t seed : {54, 111, 157}) EXPECT_TRUE(comes_through(nasty_world(seed))) << seed;
+}
+
+} // namespace
+} // namespace carom::test
