@@ -21,7 +21,7 @@ TEST_P(NastyImpacts, KeepEveryPromise) {
 }
 
 TEST_P(NastyImpacts, NearlyLockedOnesAreSolvedAndGainNothing) {
-  for (const std::uint64_t seed : {259, 569, 1059, 1380, 1465, 1854, 3219, 3832, 3919, 4866, 5762, 7410})
+  for (const std::uint64_t seed : {259, 569, 1059, 1380, 1465, 1854, 2542, 3219, 3832, 3919, 4866, 5762, 7410})
     EXPECT_TRUE(comes_through(nasty_impact(seed, GetParam().law))) << seed;
 }
 INSTANTIATE_TEST_SUITE_P(Laws, NastyImpacts, testing::ValuesIn(laws()));

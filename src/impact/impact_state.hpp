@@ -74,7 +74,14 @@ public:
   bool moves(Index row) const { return magnitude(speed(row)) > floor(row); }
 
   /// Makes the row's present speed count as none, because the solver can do no better.
-  void ignore_speed(Index row) { rows_[row].floor = 2 * std::abs(to_double(speed(row))); }
+  void ignore_speed(Index row) {
+    rows_[row].floor = 2 * std::abs(to_double(speed(row)));
+    rows_[row].ignored = true;
+  }
+  /// Whether a law would let the row approach, though that is no round-off.
+  bool overlooks_approach(Index row) const {
+    return locked[row] ? moves(row) : rows_[row].ignored && !approaches(row);
+  }
 
   void record_impulse(Index row, const Real& amount) {
     impulse[row] += amount;
@@ -133,6 +140,7 @@ private:
     double terms = 0;
     bool stale = false;
     bool changed = false;
+    bool ignored = false;
   };
 
   void measure(Index row) {

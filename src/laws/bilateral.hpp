@@ -7,7 +7,7 @@ namespace carom::detail {
 
 template <class Real, class Restitution>
 bool plan_bilateral(Impact<Real>& impact, std::span<const Index> rows, Restitution restitution) {
-  const ImpactState<Real>& state = impact.state;
+  ImpactState<Real>& state = impact.state;
   const auto reversed = [&](Index row) { return Goal<Real>{-restitution(row) * state.speed(row), true}; };
   if (impact.stepper.plan(rows, reversed)) return true;
 
@@ -16,6 +16,16 @@ bool plan_bilateral(Impact<Real>& impact, std::span<const Index> rows, Restituti
   if (!make_attainable(impact, rows, changes)) return false;
   std::map<Index, Real> goals;
   for (Index k = 0; k < rows.size(); ++k) goals[rows[k]] = state.speed(rows[k]) + changes[k];
+
+  // One restitution between walls at rest is always attainable, so what was dropped is the solver's error.
+  std::vector<Index> contacts;
+  std::copy_if(rows.begin(), rows.end(), std::back_inserter(contacts), [&](Index row) { return !state.held(row); });
+  const auto alike = [&](Index row) { return restitution(row) == restitution(contacts[0]); };
+  const auto still = [&](Index row) { return state.problem().wall_speed[row] == Real(0); };
+  if (std::all_of(contacts.begin(), contacts.end(), alike) && std::all_of(rows.begin(), rows.end(), still)) {
+    for (const Index row : contacts)
+      state.worst_violation = std::max(state.worst_violation, std::abs(to_double(goals[row] - reversed(row).speed)));
+  }
   return impact.stepper.plan(rows, [&](Index row) { return Goal<Real>{goals.at(row), true}; });
 }
 

@@ -62,7 +62,7 @@ template <class Real> void Resolver<Real>::resolve(const Problem<Real>& problem,
   if constexpr (!is_exact<Real>) {
     if (options.custom_law == nullptr) remove_energy_gain(state);
     for (Index i = 0; i < state.row_count(); ++i) {
-      if (state.locked[i] && state.moves(i)) state.worst_violation = std::max(state.worst_violation, -state.speed(i));
+      if (state.overlooks_approach(i)) state.worst_violation = std::max(state.worst_violation, -state.speed(i));
     }
   }
   if (state.trace.cut_short) add_note(state.notes, "trace-cut", "The trace holds only the first steps of this impact.");

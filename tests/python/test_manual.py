@@ -66,7 +66,7 @@ def test_it_names_real_targets_and_links_to_real_places(page):
     text = page.read_text()
     for target in re.findall(r"(?:`|^)make ([a-z-]+)", text, re.MULTILINE):
         assert f"\n{target}:" in (ROOT / "Makefile").read_text()
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+    for file, anchor in re.findall(r"\]\((?!http)([^)# ]*)#?([^) ]*)\)", text):
         target = page.parent / file if file else page
         assert target.exists()
         if anchor:
@@ -89,5 +89,5 @@ def test_each_folder_of_the_source_includes_only_those_above_it_in_the_design():
     sources = [file.relative_to(ROOT / "src") for file in (ROOT / "src").glob("*/**/*.?pp")]
     assert {str(file.parent) for file in sources} == set(rows)
     for file in sources:
-        included = re.findall(r'#include "(?!carom/)(.*)/', (ROOT / "src" / file).read_text())
+        included = re.findall(r'#include "(?!carom/)([^"]*)/', (ROOT / "src" / file).read_text())
         assert set(included) <= set(rows[: rows.index(str(file.parent)) + 1]), file

@@ -22,10 +22,11 @@ std::string fault_in_energy(const Scene& scene, const Result& result) {
   const auto elastic = [&](const Body& body) { return body.surface.restitution.value_or(scene.restitution) == 1; };
   if (scene.friction || !std::all_of(scene.bodies.begin(), scene.bodies.end(), elastic)) return "";
   for (const Note& note : result.notes) gain += note.energy;
-  // The huge impulses of a wedge magnify the round-off of the speeds that they act on.
+  // The huge impulses of a wedge magnify the error of the speeds that they act on: round-off, and the stated residual.
   double speed = 0;
   for (const Body& body : scene.bodies) speed = std::max(speed, length(body.velocity));
-  for (const ContactResult& contact : result.contacts) gain += 1e-14 * speed * std::abs(contact.impulse);
+  const double error = (1e-14 + 2 * result.residual) * speed;
+  for (const ContactResult& contact : result.contacts) gain += error * std::abs(contact.impulse);
   return gain >= -allowed ? "" : fmt::format("energy lost without a note: {}", gain / result.before.energy);
 }
 

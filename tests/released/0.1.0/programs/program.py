@@ -44,7 +44,7 @@ assert_allclose(world.result().positions[-1], [1, 6])
 
 gas = {"gas": {"count": 50, "packing": 0.3}}
 fluid = carom.World(gas)
-assert "g" in fluid.survey(duration=5, every=1)["pair_correlation"]
+assert fluid.survey(duration=5, every=1)["pair_correlation"]["g"].max() > 1
 assert fluid.measurements["pressure"] > 0
 assert carom.lyapunov(gas, duration=5, warmup=1)["exponent"] > 0
 assert len(carom.random_bytes(count=16, seed=3)) == 16

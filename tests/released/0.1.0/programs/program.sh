@@ -33,7 +33,7 @@ for saved in state.json frames.csv frames.xyz row.checkpoint; do
 done
 
 carom run gas --warmup 1 --until 3 --measure series --sample-every 0.5 --summary --json |
-  expect '"bodies" not in r' 'r["cpu_seconds"] >= 0' 'r["measurements"]["pressure"] > 0'
+  expect '"bodies" not in r' 'r["cpu_seconds"] >= 0' 'r["pressure"] > 0'
 test -s series/pair_correlation.csv
 carom run gas --collisions 100 --summary --json | expect 'r["collisions"] == 100'
 carom lyapunov gas --until 2 --json | expect 'r["exponent"] > 0'
