@@ -79,9 +79,7 @@ public:
     rows_[row].ignored = true;
   }
   /// Whether a law would let the row approach, though that is no round-off.
-  bool overlooks_approach(Index row) const {
-    return locked[row] ? moves(row) : rows_[row].ignored && !approaches(row);
-  }
+  bool overlooks_approach(Index row) const { return locked[row] ? moves(row) : rows_[row].ignored && !approaches(row); }
 
   void record_impulse(Index row, const Real& amount) {
     impulse[row] += amount;

@@ -18,6 +18,7 @@ constexpr std::size_t few_bodies = 12;
 void CrowdStep::push(const Tie& tie, const Row& row, double impulse) {
   const auto give = [this](const Mover& mover, const Vector& linear, const Vector& angular, double amount) {
     if (mover.fixed) return;
+    amount *= share_felt(mover);
     velocities_[mover.slot].linear += linear * (amount * mover.inverse_mass);
     velocities_[mover.slot].angular +=
         mover.lopsided ? mover.spin_for(angular * amount) : angular * (amount * mover.inverse_moment);
@@ -29,7 +30,7 @@ void CrowdStep::push(const Tie& tie, const Row& row, double impulse) {
 /// Rolling meets no resistance in a step that its contact begins by sliding.
 bool CrowdStep::acts(const Restraint& restraint, Friction::Kind kind) const {
   const Tie& tie = restraint.tie;
-  if (tie.frictions[kind].coefficient == 0) return false;
+  if (shoving_ || tie.frictions[kind].coefficient == 0) return false;
   if (kind != Friction::rolling || tie.frictions[Friction::sliding].coefficient == 0) return true;
   const Motion a = contacts_.motion_at_start(tie.a);
   const Motion b = contacts_.motion_at_start(tie.b);
@@ -61,6 +62,10 @@ void CrowdStep::add_rows(const Restraint& restraint, double slack, const Impulse
   const Tie& tie = restraint.tie;
   const auto add = [&](const Row& row, double row_slack, double impulse) {
     BlockRow& block = problem_.rows.emplace_back(stage_.block_row(tie, row));
+    if (shoving_) {
+      for (double& value : block.on_a) value *= std::sqrt(share_felt(stage_.movers[tie.a]));
+      for (double& value : block.on_b) value *= std::sqrt(share_felt(stage_.movers[tie.b]));
+    }
     block.slack = row_slack;
     block.impulse = impulse;
   };
@@ -109,10 +114,11 @@ bool CrowdStep::solve(double duration, int tries) {
   }
   next_row_ = 0;
   for (Index k = 0; k < velocities_.size(); ++k) {
-    const Twist change =
-        stage_.unscaled(stage_.movers[island_->bodies[k]], cold ? cold_solver_.change(k) : solver_.change(k));
-    velocities_[k].linear += change.linear;
-    velocities_[k].angular += change.angular;
+    const Mover& mover = stage_.movers[island_->bodies[k]];
+    const Twist change = stage_.unscaled(mover, cold ? cold_solver_.change(k) : solver_.change(k));
+    const double share = std::sqrt(share_felt(mover));
+    velocities_[k].linear += change.linear * share;
+    velocities_[k].angular += change.angular * share;
   }
   return solved;
 }

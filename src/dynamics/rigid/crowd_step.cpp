@@ -15,6 +15,8 @@ constexpr double noted_friction_error = 100;
 constexpr double shortest_share = 1e-6;
 /// Past this, the warm solver may fail for want of digits, and no shorter step would help it.
 constexpr double great_mass_ratio = 1e5;
+/// Of a whole step. Shorter steps are tried first.
+constexpr double shoving_share = 1.0 / 256;
 
 } // namespace
 
@@ -103,22 +105,32 @@ double CrowdStep::follow_restraints(int tries) {
   return contacts_.dropped.empty() ? worst : infinity;
 }
 
+void CrowdStep::start_restraints() {
+  links_.clear();
+  for (const Tie& tie : island_->ties) {
+    if (tie.is_rigid()) links_.push_back({.tie = tie, .impulse = tie.force * duration_ / 2, .gripped = tie.force != 0});
+  }
+  contacts_.start(island_->plan, duration_ / 2);
+  solver_.start(static_cast<Index>(island_->bodies.size()), heaviest_);
+}
+
+void CrowdStep::pull_springs(bool at_end) {
+  for (const Tie& tie : island_->ties) {
+    if (tie.role != Tie::Role::spring) continue;
+    const Motion a = at_end ? stage_.motion(tie.a) : contacts_.motion_at_start(tie.a);
+    const Motion b = at_end ? stage_.motion(tie.b) : contacts_.motion_at_start(tie.b);
+    const Row row = Row::of(tie, a, b);
+    push(tie, row, elastic_force(stage_, tie, row.gap, row.speed(a, b)) * duration_ / 2);
+  }
+}
+
 bool CrowdStep::find_positions() {
-  const auto pull_springs = [this](auto motion_of) {
-    for (const Tie& tie : island_->ties) {
-      if (tie.role != Tie::Role::spring) continue;
-      const Motion a = motion_of(tie.a);
-      const Motion b = motion_of(tie.b);
-      const Row row = Row::of(tie, a, b);
-      push(tie, row, elastic_force(stage_, tie, row.gap, row.speed(a, b)) * duration_ / 2);
-    }
-  };
   velocities_ = first_velocities_;
   tried_.assign(velocities_.size(), {});
   place();
   follow_restraints(0);
   kick(false);
-  pull_springs([this](Index body) { return contacts_.motion_at_start(body); });
+  pull_springs(false);
   for_each_restraint([this](const Restraint& restraint) { push(restraint, Impulses::of(restraint), 1); });
   for (int tries = 0; tries < most_tries; ++tries) {
     problem_.clear();
@@ -139,10 +151,29 @@ bool CrowdStep::find_positions() {
     if (!place() || !solved) return false;
     if (!(follow_restraints(tries + 1) <= 1)) continue;
     kick(true);
-    pull_springs([this](Index body) { return stage_.motion(body); });
+    pull_springs(true);
     return true;
   }
   return false;
+}
+
+/// Where heavy bodies nip a light one, flinging it aside is always the cheaper way on paper, and Newton's method never
+/// settles. So all are moved apart as equals. That is no impulse, and the second half does all the work on velocities.
+bool CrowdStep::shove_apart() {
+  start_restraints();
+  shoving_ = true;
+  const bool solved = find_positions();
+  shoving_ = false;
+  for_each_restraint([](Restraint& restraint) {
+    restraint.impulse = 0;
+    restraint.friction_impulses = {};
+  });
+  velocities_ = first_velocities_;
+  for (const bool at_end : {false, true}) {
+    kick(at_end);
+    pull_springs(at_end);
+  }
+  return solved;
 }
 
 /// As much of the first half's impulses as was no impact.
@@ -234,19 +265,16 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
     round_off = std::max(round_off, margins.round_off);
   }
   tolerance_ = std::max(tolerance_, 4 * round_off);
-  links_.clear();
-  for (const Tie& tie : island.ties) {
-    if (tie.is_rigid()) links_.push_back({.tie = tie, .impulse = tie.force * duration / 2, .gripped = tie.force != 0});
-  }
   acceleration_ = 0;
   driven_ = false;
-  contacts_.start(plan, duration / 2);
   const auto [lightest, heaviest] = mass_range(stage_, island.bodies);
+  heaviest_ = heaviest;
   masses_far_apart_ = heaviest > great_mass_ratio * lightest;
-  solver_.start(static_cast<Index>(island.bodies.size()), heaviest);
+  start_restraints();
   move_walls(false);
 
-  bool solved = find_positions();
+  const bool may_shove = masses_far_apart_ && duration <= shoving_share * plan.usual_duration;
+  bool solved = find_positions() || (may_shove && shove_apart());
   if (solved) {
     const double before = energy(false);
     const std::vector<Twist> coasting = velocities_;

@@ -44,7 +44,12 @@ private:
   Impulses take_impulses(const Restraint& restraint);
   Impulses second_guess(const Restraint& restraint) const;
   bool solve(double duration, int tries);
+  void start_restraints();
+  void pull_springs(bool at_end);
   bool find_positions();
+  bool shove_apart();
+  /// Of an impulse on the body.
+  double share_felt(const Mover& mover) const { return shoving_ ? mover.mass / heaviest_ : 1; }
   bool find_velocities(bool bounce);
   double energy(bool at_end);
   void shed_energy(double excess);
@@ -58,7 +63,10 @@ private:
   std::vector<Restraint> links_;
   WarmSolver solver_;
   ColdSolver cold_solver_;
+  double heaviest_ = 0;
   bool masses_far_apart_ = false;
+  /// Every body acts as the heaviest, and there is no friction.
+  bool shoving_ = false;
   BlockProblem problem_;
   Index next_row_ = 0;
   /// Of the last solve, and of the first half's, as multiples of what is allowed.
