@@ -31,8 +31,10 @@ TEST(NastyWorlds, KeepEveryPromise) {
 }
 
 TEST(NastyWorlds, CrowdsOfVeryUnequalMassesGoOn) {
-  for (const std::uint64_t seed : {54, 111, 157}) EXPECT_TRUE(comes_through(nasty_world(seed))) << seed;
+  for (const std::uint64_t seed : {54, 111, 157, 327}) EXPECT_TRUE(comes_through(nasty_world(seed))) << seed;
 }
+
+TEST(NastyWorlds, ARopeThatChattersFarFromTheOriginDoesNotStretch) { EXPECT_TRUE(comes_through(nasty_world(966))); }
 
 } // namespace
 } // namespace carom::test

@@ -65,8 +65,7 @@ bool Loads::drop_moving_contacts() {
     const double closing =
         std::min(tie.force * problem_.rows.weighted_square(row++, problem_.inverse_mass), acceleration_);
     const bool moves = tie.is_one_sided() && tie.role != Tie::Role::soft && tie.force > 0 &&
-                       std::abs(speeds_[i]) > noise_ &&
-                       square(speeds_[i]) > 2 * closing * stage_.precision.hop * tie.size;
+                       std::abs(speeds_[i]) > noise_ && square(speeds_[i]) > 2 * closing * stage_.margins(tie).hop;
     if (moves) tie.force = 0;
     return moves;
   });
@@ -157,7 +156,7 @@ bool Loads::choose_held_ties(Group& group, const std::vector<Row>& rows) {
     const Tie& tie = group.ties[i];
     if (!stage_.is_engaged(tie, rows[i])) continue;
     const bool slow =
-        std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * stage_.precision.hop * tie.size;
+        std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * stage_.margins(tie).hop;
     if (tie.held && !slow && std::abs(speeds_[i]) > 1e4 * noise_) return false;
     if (!tie.held && !slow && tie.role != Tie::Role::soft) continue; // one that has set is slow by its own measure
     candidates_.push_back(i);

@@ -39,11 +39,14 @@ struct Precision {
 struct Margins {
   Margins(const Precision& precision, double size, double farthest_coordinate)
       : round_off(tolerance::position_round_off * farthest_coordinate),
-        sink(std::max(precision.sink * size, round_off)), touch(std::max(precision.touch * size, 8 * round_off)) {}
+        sink(std::max(precision.sink * size, round_off)), touch(std::max(precision.touch * size, 8 * round_off)),
+        hop(std::max(precision.hop * size, 64 * round_off)) {}
 
   double round_off;
   double sink;
   double touch;
+  /// Far above `sink`, or a chattering contact would sink in a little at every bounce.
+  double hop;
 };
 
 } // namespace carom::detail
