@@ -59,6 +59,12 @@ public:
   /// The speed that a unit impulse gives the row: the diagonal of W.
   const Real& response(Index row) const { return rows_[row].response; }
   double fastest_approach() const { return fastest_; }
+  double kinetic_energy() const {
+    double twice = 0;
+    for (Index j = 0; j < velocity.size(); ++j)
+      twice += square(to_double(velocity[j])) / to_double(problem_->inverse_mass[j]);
+    return twice / 2;
+  }
   /// The size of the terms that the row's speed was summed from.
   double speed_terms(Index row) const { return rows_[row].terms; }
 

@@ -31,7 +31,8 @@ public:
     bool guarded = false;
     for (Index i = 0; i < state_.row_count(); ++i) guarded = guarded || wants_step(i, first_zero_);
     const double cost = last_pass ? impact_.plastic_pass() : 0;
-    if (!guarded) return;
+    // Among heavy bodies, even a speed that counts as zero can hold energy.
+    if (!guarded && (cost <= 0 || cost <= tolerance::energy_drift * state_.kinetic_energy())) return;
     add_note(state_.notes, "limit",
              last_pass ? "Taking contacts in turn did not end, so the slowest were left to the last, plastic pass."
                        : "Taking contacts in turn did not end, so the slowest were left approaching.",

@@ -35,12 +35,11 @@ void shrink_impulses(ImpactState<double>& state, double share) {
 void remove_energy_gain(ImpactState<double>& state) {
   const Problem<double>& problem = state.problem();
   double before = 0;
-  double after = 0;
+  const double after = state.kinetic_energy();
   double energy_of_change = 0;
   for (Index j = 0; j < state.velocity.size(); ++j) {
     const double half_mass = 0.5 / problem.inverse_mass[j];
     before += half_mass * square(problem.velocity[j]);
-    after += half_mass * square(state.velocity[j]);
     energy_of_change += half_mass * square(state.velocity[j] - problem.velocity[j]);
   }
   const double gain = after - before - most_work_of_walls(state);

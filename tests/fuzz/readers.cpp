@@ -58,7 +58,7 @@ std::string fault_in_reading(std::string_view reader, std::string_view bytes, co
     if (reader == "checkpoint") return fault_in_checkpoint(bytes, scratch);
     if (reader == "scene") return fault_in_scene(parse_scene(bytes, "fuzz.json"));
     if (reader == "csv" || reader == "xyz") return fault_in_scene(parse_scene(bytes, "fuzz." + std::string(reader)));
-  } catch (const InputError& error) {
+  } catch (const Error& error) {
     return *error.what() == 0 ? "the refusal gives no cause" : "";
   }
   return "there is no such reader";

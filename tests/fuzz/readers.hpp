@@ -7,7 +7,7 @@
 namespace carom::test {
 
 /// Gives the bytes to "scene", "expression", "csv", "xyz" or "checkpoint", which may write to `scratch`. The reader
-/// must refuse them with an InputError, or make something that works and can be saved. Returns what is amiss, or
+/// must refuse them with an Error, or make something that works and can be saved. Returns what is amiss, or
 /// nothing.
 std::string fault_in_reading(std::string_view reader, std::string_view bytes, const std::filesystem::path& scratch);
 

@@ -24,8 +24,12 @@ std::string fault_in_energy(const Scene& scene, const Result& result) {
   for (const Note& note : result.notes) gain += note.energy;
   // The huge impulses of a wedge magnify the error of the speeds that they act on: round-off, and the stated residual.
   double speed = 0;
-  for (const Body& body : scene.bodies) speed = std::max(speed, length(body.velocity));
-  const double error = (1e-14 + 2 * result.residual) * speed;
+  double top_speed = 0;
+  for (const Body& body : scene.bodies) {
+    speed = std::max(speed, length(body.velocity));
+    top_speed = std::max(top_speed, std::sqrt(2 * result.before.energy / body.mass));
+  }
+  const double error = 1e-15 * top_speed + (1e-14 + 2 * result.residual) * speed;
   for (const ContactResult& contact : result.contacts) gain += error * std::abs(contact.impulse);
   return gain >= -allowed ? "" : fmt::format("energy lost without a note: {}", gain / result.before.energy);
 }

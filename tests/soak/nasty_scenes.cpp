@@ -155,7 +155,9 @@ void vary_place_and_units(Random& random, Trial& trial) {
   if (random.below(2) == 0) return;
   const double time = power_of_ten(random, -15, 9);
   const double length = power_of_ten(random, -11, 9);
-  trial.scene = in_units(trial.scene, length, time, power_of_ten(random, -27, 27));
+  // A stiffness must stay within the limit on numbers.
+  const double mass = std::clamp(power_of_ten(random, -27, 27), 1e-45 * time * time, 1e45 * time * time);
+  trial.scene = in_units(trial.scene, length, time, mass);
   trial.until *= time;
 }
 

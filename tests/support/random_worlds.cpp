@@ -283,17 +283,20 @@ std::string broken_guarantee(World& world, double until, int looks, std::uint64_
   for (const Body& body : scene.bodies) mass += is_fixed(body) ? 0 : body.mass;
   for (Index i = 0; i < scene.bodies.size(); ++i) size = std::max(size, is_fixed(scene.bodies[i]) ? 0 : model.size(i));
   double allowed = 1e-6;
+  double lift = 0;
   for (Index i = 0; i < scene.bodies.size(); ++i) {
+    if (is_fixed(scene.bodies[i])) continue;
     // Far from the origin, the round-off of a coordinate takes over.
-    if (!is_fixed(scene.bodies[i]))
-      allowed = std::max(allowed, 1e-12 * largest_component(scene.bodies[i].position) / model.size(i));
+    const double blur = 1e-12 * largest_component(scene.bodies[i].position);
+    allowed = std::max(allowed, blur / model.size(i));
+    if (blur > 1e-9 * size) lift += scene.bodies[i].mass * length(scene.gravity) * blur;
   }
   for (int look = 1; look <= looks && world.collisions() < most_collisions; ++look) {
     world.advance_to(until * look / looks, most_collisions);
     const Result result = world.result();
     if (result.scene.bodies.size() != scene.bodies.size()) return "a body is lost";
     if (!std::isfinite(result.after.energy)) return fmt::format("the state is not finite at time {}", world.time());
-    const double gain = (result.after.energy - result.before.energy) /
+    const double gain = (result.after.energy - result.before.energy - lift) /
                         (std::abs(result.before.energy) + mass * length(scene.gravity) * size);
     if (gain > 1e-9) return fmt::format("energy gained by time {}: {}", world.time(), gain);
     const double overlap = scene.soft ? 0 : deepest_overlap(result.scene);

@@ -186,6 +186,11 @@ CrowdStep::Impulses CrowdStep::second_guess(const Restraint& restraint) const {
   return guess;
 }
 
+/// A rebound this slow would be over within a step.
+double CrowdStep::slow_speed() const {
+  return acceleration_ * island_->plan.usual_duration + tolerance_ / island_->plan.usual_duration;
+}
+
 bool CrowdStep::find_velocities(bool bounce) {
   closed_.clear();
   problem_.clear();
@@ -193,9 +198,7 @@ bool CrowdStep::find_velocities(bool bounce) {
     const bool joint = restraint.tie.role == Tie::Role::joint;
     if (!joint && restraint.row.gap - restraint.target > 4 * tolerance_) return;
     const double before = speed(restraint.tie, restraint.row, first_velocities_);
-    // A rebound that would be over within the step is none.
-    const double slow = acceleration_ * island_->plan.usual_duration + tolerance_ / island_->plan.usual_duration;
-    const bool struck = !joint && !restraint.gripped && restraint.impulse > 0 && -before > slow;
+    const bool struck = !joint && !restraint.gripped && restraint.impulse > 0 && -before > slow_speed();
     closed_.push_back({&restraint, before, struck, second_guess(restraint)});
     push(restraint, closed_.back().second, 1);
   });
@@ -237,6 +240,27 @@ void CrowdStep::record(CrowdOutcome& outcome) {
   }
 }
 
+/// The second half.
+bool CrowdStep::finish(CrowdOutcome& outcome) {
+  const double before = energy(false);
+  const std::vector<Twist> coasting = velocities_;
+  bool solved = find_velocities(true);
+  const bool bounced = std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
+  double gain = energy(true) - before;
+  if (bounced && (!solved || (gain > 1e-2 * before && !driven_))) {
+    velocities_ = coasting;
+    solved = find_velocities(false);
+    gain = energy(true) - before;
+  }
+  // To shed so much, for a light body that was flung, would stop the heavy ones dead.
+  const bool flung = masses_far_apart_ && !driven_ && gain > 1e-2 * before + heaviest_ * square(slow_speed());
+  if (!solved || flung) return false;
+  if (gain > 0 && !driven_) shed_energy(gain);
+  outcome.lost_energy = driven_ ? 0 : std::max(0.0, -gain);
+  record(outcome);
+  return true;
+}
+
 bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcome) {
   const CrowdPlan& plan = island.plan;
   island_ = &island;
@@ -274,23 +298,7 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
   move_walls(false);
 
   const bool may_shove = masses_far_apart_ && duration <= shoving_share * plan.usual_duration;
-  bool solved = find_positions() || (may_shove && shove_apart());
-  if (solved) {
-    const double before = energy(false);
-    const std::vector<Twist> coasting = velocities_;
-    solved = find_velocities(true);
-    const bool bounced =
-        std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
-    double gain = energy(true) - before;
-    if (bounced && (!solved || (gain > 1e-2 * before && !driven_))) {
-      velocities_ = coasting;
-      solved = find_velocities(false);
-      gain = energy(true) - before;
-    }
-    if (gain > 0 && !driven_) shed_energy(gain);
-    outcome.lost_energy = driven_ ? 0 : std::max(0.0, -gain);
-    record(outcome);
-  }
+  const bool solved = (find_positions() && finish(outcome)) || (may_shove && shove_apart() && finish(outcome));
   move_walls(true);
   for (const Index body : island.bodies) stage_.forget_motion(body);
   return solved;

@@ -50,7 +50,9 @@ private:
   bool shove_apart();
   /// Of an impulse on the body.
   double share_felt(const Mover& mover) const { return shoving_ ? mover.mass / heaviest_ : 1; }
+  double slow_speed() const;
   bool find_velocities(bool bounce);
+  bool finish(CrowdOutcome& outcome);
   double energy(bool at_end);
   void shed_energy(double excess);
   void record(CrowdOutcome& outcome);
