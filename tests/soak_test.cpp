@@ -26,13 +26,19 @@ TEST_P(NastyImpacts, NearlyLockedOnesAreSolvedAndGainNothing) {
 }
 INSTANTIATE_TEST_SUITE_P(Laws, NastyImpacts, testing::ValuesIn(laws()));
 
+TEST(NastyImpact, TheLastPassNotesWhatItTakesFromHeavyBodies) {
+  for (const Law law : {Law::serial, Law::hybrid}) EXPECT_TRUE(comes_through(nasty_impact(25615, law)));
+}
+
 TEST(NastyWorlds, KeepEveryPromise) {
   for (std::uint64_t seed = 0; seed < seeds(40); ++seed) ASSERT_TRUE(comes_through(nasty_world(seed))) << seed;
 }
 
 TEST(NastyWorlds, CrowdsOfVeryUnequalMassesGoOn) {
-  for (const std::uint64_t seed : {54, 111, 157, 327}) EXPECT_TRUE(comes_through(nasty_world(seed))) << seed;
+  for (const std::uint64_t seed : {54, 111, 157, 327, 4497}) EXPECT_TRUE(comes_through(nasty_world(seed))) << seed;
 }
+
+TEST(NastyWorlds, ALinkageAtItsDeadPointGainsNothing) { EXPECT_TRUE(comes_through(nasty_world(4348))); }
 
 TEST(NastyWorlds, ARopeThatChattersFarFromTheOriginDoesNotStretch) { EXPECT_TRUE(comes_through(nasty_world(966))); }
 

@@ -1,8 +1,11 @@
+#include "frontend/slices.hpp"
 #include "scene/model.hpp"
 #include "soak/trials.hpp"
 #include "support/random_worlds.hpp"
 
 #include <fmt/core.h>
+
+#include <ctime>
 
 namespace carom::test {
 
@@ -21,15 +24,11 @@ std::string fault_in_energy(const Scene& scene, const Result& result) {
   if (!(gain <= allowed)) return fmt::format("energy gained: {}", gain / result.before.energy);
   const auto elastic = [&](const Body& body) { return body.surface.restitution.value_or(scene.restitution) == 1; };
   if (scene.friction || !std::all_of(scene.bodies.begin(), scene.bodies.end(), elastic)) return "";
-  for (const Note& note : result.notes) gain += note.energy;
+  for (const Note& note : result.notes) gain += (1 + 1e-6) * note.energy; // to the digits that are shown
   // The huge impulses of a wedge magnify the error of the speeds that they act on: round-off, and the stated residual.
   double speed = 0;
-  double top_speed = 0;
-  for (const Body& body : scene.bodies) {
-    speed = std::max(speed, length(body.velocity));
-    top_speed = std::max(top_speed, std::sqrt(2 * result.before.energy / body.mass));
-  }
-  const double error = 1e-15 * top_speed + (1e-14 + 2 * result.residual) * speed;
+  for (const Body& body : scene.bodies) speed = std::max(speed, length(body.velocity));
+  const double error = (1e-14 + 2 * result.residual) * speed;
   for (const ContactResult& contact : result.contacts) gain += error * std::abs(contact.impulse);
   return gain >= -allowed ? "" : fmt::format("energy lost without a note: {}", gain / result.before.energy);
 }
@@ -80,16 +79,30 @@ Verdict judge_impact(const Scene& scene) {
   return {.fell_short = notes_any(result, {"limit", "friction", "residual"})};
 }
 
+/// A light body between heavy ones truly rattles millions of times, so a run may be cut short.
+Verdict judge_run(const Trial& trial, double most_seconds) {
+  constexpr std::uint64_t most_collisions = 100'000;
+  World world(trial.scene);
+  frontend::Slices slices;
+  slices.plan(most_collisions, trial.until);
+  const std::clock_t start = std::clock();
+  const auto advance = [&](double time) {
+    while (!slices.advance(world, time)) {
+      const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+      if (world.collisions() >= most_collisions || seconds > most_seconds) return false;
+    }
+    return true;
+  };
+  return {.fault = broken_guarantee(world, trial.until, 8, advance),
+          .fell_short = notes_any(world.summary(), {"limit", "friction", "residual"}),
+          .cut_short = world.time() < trial.until};
+}
+
 } // namespace
 
-Verdict judge(const Trial& trial) {
+Verdict judge(const Trial& trial, double most_seconds) {
   try {
-    if (trial.until == 0) return judge_impact(trial.scene);
-    World world(trial.scene);
-    // A light body between heavy ones truly rattles millions of times.
-    constexpr std::uint64_t most_collisions = 100'000;
-    return {.fault = broken_guarantee(world, trial.until, 8, most_collisions),
-            .fell_short = notes_any(world.summary(), {"limit", "friction", "residual"})};
+    return trial.until == 0 ? judge_impact(trial.scene) : judge_run(trial, most_seconds);
   } catch (const InputError& error) {
     return {.refusal = error.what()};
   } catch (const std::exception& error) {

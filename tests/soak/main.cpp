@@ -18,12 +18,14 @@ namespace {
 using namespace carom;
 using namespace carom::test;
 
-/// A trial that takes more processor time than this has hung.
+/// Of processor time. A run is cut short after the first, and a trial that does not answer by the second has hung.
+constexpr int run_seconds = 20;
 constexpr int patience_seconds = 60;
 
 struct Tally {
   std::atomic<std::uint64_t> tried;
   std::atomic<std::uint64_t> fell_short;
+  std::atomic<std::uint64_t> cut_short;
   std::atomic<std::uint64_t> refused;
   std::atomic<std::uint64_t> failed;
   std::atomic<std::uint64_t> ticks;
@@ -74,11 +76,12 @@ struct Soak {
     Tally& tally = board->tallies.at(row_of(index));
     ++tally.tried;
     const std::clock_t start = std::clock();
-    const Verdict verdict = judge(trial_at(index));
+    const Verdict verdict = judge(trial_at(index), run_seconds);
     const auto ticks = static_cast<std::uint64_t>(std::clock() - start);
     tally.ticks += ticks;
     if (ticks > tally.most_ticks) tally.most_ticks = ticks;
     tally.fell_short += verdict.fell_short ? 1 : 0;
+    tally.cut_short += verdict.cut_short ? 1 : 0;
     if (!verdict.fault.empty()) {
       ++tally.failed;
       report(index, "FAILED", verdict.fault);
@@ -116,15 +119,15 @@ struct Soak {
 
   /// Returns whether all was well.
   bool print_tallies() const {
-    constexpr auto layout = "{:<14}{:>8}{:>12}{:>9}{:>8}{:>9.1f}{:>11.2f}\n";
-    fmt::print("\n{:>22}{:>12}{:>9}{:>8}{:>9}{:>11}\n", "tried", "fell short", "refused", "failed", "seconds",
-               "slowest");
+    constexpr auto layout = "{:<14}{:>8}{:>12}{:>11}{:>9}{:>8}{:>9.1f}{:>11.2f}\n";
+    fmt::print("\n{:>22}{:>12}{:>11}{:>9}{:>8}{:>9}{:>11}\n", "tried", "fell short", "cut short", "refused", "failed",
+               "seconds", "slowest");
     bool well = true;
     for (std::size_t row = 0; row <= laws().size(); ++row) {
       const Tally& tally = board->tallies.at(row);
       const auto seconds = [](std::uint64_t ticks) { return static_cast<double>(ticks) / CLOCKS_PER_SEC; };
-      fmt::print(layout, name_of(row), tally.tried.load(), tally.fell_short.load(), tally.refused.load(),
-                 tally.failed.load(), seconds(tally.ticks), seconds(tally.most_ticks));
+      fmt::print(layout, name_of(row), tally.tried.load(), tally.fell_short.load(), tally.cut_short.load(),
+                 tally.refused.load(), tally.failed.load(), seconds(tally.ticks), seconds(tally.most_ticks));
       well = well && tally.failed == 0;
     }
     return well;

@@ -4,6 +4,8 @@
 
 #include <carom/scene.hpp>
 
+#include <limits>
+
 namespace carom::test {
 
 struct Trial {
@@ -24,8 +26,10 @@ struct Verdict {
   std::string refusal{};
   /// Whether a note owns up to a shortcut or to a solve that fell short.
   bool fell_short = false;
+  /// Of a run whose clock moved, but too slowly to wait for.
+  bool cut_short = false;
 };
 
-Verdict judge(const Trial& trial);
+Verdict judge(const Trial& trial, double most_seconds = std::numeric_limits<double>::infinity());
 
 } // namespace carom::test

@@ -272,10 +272,13 @@ double deepest_overlap(const Scene& scene) {
 
 std::string broken_guarantee(const Scene& scene, double until, int looks) {
   World world(scene);
-  return broken_guarantee(world, until, looks, World::no_limit);
+  return broken_guarantee(world, until, looks, [&](double time) {
+    world.advance_to(time);
+    return true;
+  });
 }
 
-std::string broken_guarantee(World& world, double until, int looks, std::uint64_t most_collisions) {
+std::string broken_guarantee(World& world, double until, int looks, const std::function<bool(double)>& advance_to) {
   const Scene& scene = world.scene();
   const Model<double> model(scene);
   double mass = 0;
@@ -291,8 +294,9 @@ std::string broken_guarantee(World& world, double until, int looks, std::uint64_
     allowed = std::max(allowed, blur / model.size(i));
     if (blur > 1e-9 * size) lift += scene.bodies[i].mass * length(scene.gravity) * blur;
   }
-  for (int look = 1; look <= looks && world.collisions() < most_collisions; ++look) {
-    world.advance_to(until * look / looks, most_collisions);
+  bool goes_on = true;
+  for (int look = 1; look <= looks && goes_on; ++look) {
+    goes_on = advance_to(until * look / looks);
     const Result result = world.result();
     if (result.scene.bodies.size() != scene.bodies.size()) return "a body is lost";
     if (!std::isfinite(result.after.energy)) return fmt::format("the state is not finite at time {}", world.time());

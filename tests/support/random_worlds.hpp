@@ -20,6 +20,7 @@ double deepest_overlap(const Scene& scene);
 
 /// Runs the scene, looking at it now and then. Returns the first guarantee that it breaks, or nothing.
 std::string broken_guarantee(const Scene& scene, double until, int looks = 8);
-std::string broken_guarantee(World& world, double until, int looks, std::uint64_t most_collisions);
+/// The same, where `advance_to` may stop early and return false.
+std::string broken_guarantee(World& world, double until, int looks, const std::function<bool(double)>& advance_to);
 
 } // namespace carom::test

@@ -13,15 +13,18 @@ constexpr double longest_span = 1e20;
 constexpr double jammed_span = 1e-9;
 /// Of the forces on its bodies: a contact lets go when it would pull this hard.
 constexpr double least_pull = 1e-9;
+/// Of the kinetic energy. Stopping a drift can only lose some.
+constexpr double most_gain = 1e-10;
 
 } // namespace
+
+Twist Glide::change_of(Index slot) const {
+  return stage_.unscaled(stage_.movers[island_->bodies[slot]], &holds_.change[slot * stage_.freedoms]);
+}
 
 bool Glide::remove_drift() {
   std::vector<Holds::Hold>& holds = holds_.holds;
   const std::vector<Index>& bodies = island_->bodies;
-  const auto change_of = [&](Index k) {
-    return stage_.unscaled(stage_.movers[bodies[k]], &holds_.change[k * stage_.freedoms]);
-  };
   bool drifted = false;
   for (Index i = 0; i < holds.size(); ++i) {
     const Tie& tie = island_->ties[holds[i].tie];
@@ -42,6 +45,25 @@ bool Glide::remove_drift() {
     for (Index k = 0; k < bodies.size(); ++k) stage_.displace(bodies[k], change_of(k).linear, change_of(k).angular);
     holds_.follow_bodies();
   }
+  return stop_drift();
+}
+
+/// False, with nothing changed, if the ties are so near to locked that it would add energy.
+bool Glide::stop_drift() {
+  const std::vector<Holds::Hold>& holds = holds_.holds;
+  const std::vector<Index>& bodies = island_->bodies;
+  const auto energy = [&] {
+    double sum = 0;
+    for (const Index body : bodies) {
+      const Motion& motion = stage_.motion(body);
+      const Mover& mover = stage_.movers[body];
+      sum += mover.mass * length_squared(motion.velocity) / 2 + mover.turning_energy(motion.pose, motion.spin);
+    }
+    return sum;
+  };
+  const double before = energy();
+  drifting_.clear();
+  for (const Index body : bodies) drifting_.push_back({stage_.motion(body).velocity, stage_.motion(body).spin});
   for (int pass = 0; pass < (holds.size() > 1 ? 2 : 1); ++pass) {
     for (Index i = 0; i < holds.size(); ++i) holds_.values[i] = stage_.speed(island_->ties[holds[i].tie], holds[i].row);
     holds_.solve();
@@ -51,7 +73,16 @@ bool Glide::remove_drift() {
       motion.spin += change_of(k).angular;
     }
   }
-  return true;
+  const auto driven = [this](const Tie& tie) {
+    return stage_.movers[tie.a].is_moving_wall() || stage_.movers[tie.b].is_moving_wall();
+  };
+  if (energy() <= (1 + most_gain) * before || std::any_of(island_->ties.begin(), island_->ties.end(), driven))
+    return true;
+  for (Index k = 0; k < bodies.size(); ++k) {
+    stage_.motion(bodies[k]).velocity = drifting_[k].linear;
+    stage_.motion(bodies[k]).spin = drifting_[k].angular;
+  }
+  return false;
 }
 
 /// A second pass takes out the round-off of the first, which matters where heavy bodies rest on light.

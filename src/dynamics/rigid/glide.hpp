@@ -25,7 +25,10 @@ public:
   Ending plan(Island& island);
 
 private:
+  /// From the last solve of the holds.
+  Twist change_of(Index slot) const;
   bool remove_drift();
+  bool stop_drift();
 
   void hold_term(int k);
   bool is_at_rest(const Pace& pace);
@@ -54,6 +57,7 @@ private:
   Expansion expansion_;
   Holds holds_{stage_};
   std::vector<double> earlier_;
+  std::vector<Twist> drifting_;
   /// A slower motion is rest.
   double still_speed_ = 0;
   std::vector<Fence> fences_;
