@@ -1,7 +1,7 @@
 // Outlines in the plane: tidying, checking, and cutting into convex pieces.
 #pragma once
 
-#include "numeric/vector_math.hpp"
+#include "geometry/bounds_tree.hpp"
 
 namespace carom::detail {
 
@@ -41,53 +41,121 @@ template <class Real> Outline<Real> tidied(const Outline<Real>& vertices) {
   return kept;
 }
 
-/// Whether a tidied outline encloses an area without crossing or touching itself.
-template <class Real> bool is_simple(const Outline<Real>& outline) {
-  const std::size_t count = outline.size();
-  if (count < 3) return false;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Vec<Real>& a = outline[i];
-    const Vec<Real>& b = outline[(i + 1) % count];
-    if (turn(a, b, outline[(i + 2) % count]) == 0) return false;
-    for (std::size_t j = i + 2; j < count - (i == 0 ? 1 : 0); ++j) {
-      const Vec<Real>& c = outline[j];
-      const Vec<Real>& d = outline[(j + 1) % count];
-      const auto apart = [&](int axis) {
-        return std::max(a[axis], b[axis]) < std::min(c[axis], d[axis]) ||
-               std::max(c[axis], d[axis]) < std::min(a[axis], b[axis]);
-      };
-      if (apart(0) || apart(1)) continue;
-      if (turn(a, b, c) * turn(a, b, d) <= 0 && turn(c, d, a) * turn(c, d, b) <= 0) return false;
-    }
-  }
-  return true;
+/// A box round some points, with room for the round-off that `turn` allows.
+template <class... Points> Bounds loose_bounds(const Points&... points) {
+  Bounds bounds;
+  (bounds.include(to_double(points)), ...);
+  return bounds.grown(1e-6 * largest_component(bounds.extent()) + 64 * epsilon * bounds.farthest_coordinate());
 }
 
-/// Cuts ears off a simple, tidied outline until what is left is convex.
-template <class Real> std::vector<Outline<Real>> convex_parts(Outline<Real> outline) {
-  std::vector<Outline<Real>> parts;
-  const auto at = [&](std::size_t i) -> const Vec<Real>& { return outline[i % outline.size()]; };
-  Outline<Real> hollows;
-  for (std::size_t start = 0; outline.size() > 3;) {
-    hollows.clear();
-    for (std::size_t i = 0; i < outline.size(); ++i) {
-      if (turn(at(i), at(i + 1), at(i + 2)) <= 0) hollows.push_back(at(i + 1));
-    }
-    if (hollows.empty()) break;
-    const auto is_ear = [&](const Vec<Real>& a, const Vec<Real>& b, const Vec<Real>& c) {
-      return turn(a, b, c) > 0 && std::none_of(hollows.begin(), hollows.end(), [&](const Vec<Real>& p) {
-               return p != a && p != c && turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0;
-             });
-    };
-    const std::size_t end = start + outline.size();
-    while (start < end && !is_ear(at(start), at(start + 1), at(start + 2))) ++start;
-    if (start == end) break; // only slivers within round-off are left
-    parts.push_back({at(start), at(start + 1), at(start + 2)});
-    // Moving on, rather than fanning out from one vertex, keeps the pieces short.
-    start = (start + 1) % outline.size();
-    outline.erase(outline.begin() + static_cast<std::ptrdiff_t>(start));
+template <class Real> bool sides_meet(const Vec<Real>& a, const Vec<Real>& b, const Vec<Real>& c, const Vec<Real>& d) {
+  const auto apart = [&](int axis) {
+    return std::max(a[axis], b[axis]) < std::min(c[axis], d[axis]) ||
+           std::max(c[axis], d[axis]) < std::min(a[axis], b[axis]);
+  };
+  return !apart(0) && !apart(1) && turn(a, b, c) * turn(a, b, d) <= 0 && turn(c, d, a) * turn(c, d, b) <= 0;
+}
+
+/// Whether a tidied outline encloses an area without crossing or touching itself.
+template <class Real> bool is_simple(const Outline<Real>& outline) {
+  const auto count = static_cast<Index>(outline.size());
+  if (count < 3) return false;
+  const auto at = [&](Index i) -> const Vec<Real>& { return outline[i % count]; };
+  std::vector<BoundsTree::Item> sides;
+  for (Index i = 0; i < count; ++i) sides.push_back({loose_bounds(at(i), at(i + 1)), i});
+  const BoundsTree tree(sides);
+  bool simple = true;
+  for (Index i = 0; i < count && simple; ++i) {
+    simple = turn(at(i), at(i + 1), at(i + 2)) != 0;
+    tree.query(sides[i].bounds, [&](Index j) {
+      if (j > i + 1 && j + 1 < i + count && sides_meet(at(i), at(i + 1), at(j), at(j + 1))) simple = false;
+    });
   }
-  parts.push_back(std::move(outline));
+  return simple;
+}
+
+/// What is left of an outline as its ears are cut off.
+template <class Real> class EarCutter {
+public:
+  explicit EarCutter(const Outline<Real>& outline) : outline_(outline), left_(static_cast<Index>(outline.size())) {
+    std::vector<BoundsTree::Item> points;
+    for (Index i = 0; i < left_; ++i) {
+      corners_.push_back({.before = (i + left_ - 1) % left_, .after = (i + 1) % left_});
+      points.push_back({loose_bounds(outline[i]), i});
+      judge(i);
+    }
+    if (hollows_ > 0) tree_ = BoundsTree(std::move(points));
+  }
+
+  /// Gives no vertices once the rest is convex, or has only slivers within round-off.
+  Outline<Real> next_ear() {
+    if (left_ <= 3 || hollows_ == 0) return {};
+    for (Index tried = 0; tried < left_; ++tried) {
+      const Index a = start_;
+      const Index b = corners_[a].after;
+      const Index c = corners_[b].after;
+      start_ = b;
+      if (corners_[b].hollow || holds_a_hollow(outline_[a], outline_[b], outline_[c])) continue;
+      corners_[b].cut = true;
+      corners_[a].after = c;
+      corners_[c].before = a;
+      --left_;
+      judge(a);
+      judge(c);
+      // Moving on, rather than fanning out from one vertex, keeps the pieces short.
+      start_ = c;
+      return {outline_[a], outline_[b], outline_[c]};
+    }
+    return {};
+  }
+
+  Outline<Real> rest() const {
+    Outline<Real> kept;
+    for (std::size_t i = 0; i < corners_.size(); ++i) {
+      if (!corners_[i].cut) kept.push_back(outline_[i]);
+    }
+    return kept;
+  }
+
+private:
+  struct Corner {
+    Index before = 0;
+    Index after = 0;
+    bool hollow = false;
+    bool cut = false;
+  };
+
+  void judge(Index i) {
+    Corner& corner = corners_[i];
+    if (corner.hollow) --hollows_;
+    corner.hollow = turn(outline_[corner.before], outline_[i], outline_[corner.after]) <= 0;
+    if (corner.hollow) ++hollows_;
+  }
+
+  bool holds_a_hollow(const Vec<Real>& a, const Vec<Real>& b, const Vec<Real>& c) const {
+    bool holds = false;
+    tree_.query(loose_bounds(a, b, c), [&](Index i) {
+      if (holds || !corners_[i].hollow) return;
+      const Vec<Real>& p = outline_[i];
+      holds = p != a && p != c && turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0;
+    });
+    return holds;
+  }
+
+  const Outline<Real>& outline_;
+  std::vector<Corner> corners_;
+  BoundsTree tree_;
+  Index left_;
+  Index hollows_ = 0;
+  Index start_ = 0;
+};
+
+/// Cuts ears off a simple, tidied outline until what is left is convex.
+template <class Real> std::vector<Outline<Real>> convex_parts(const Outline<Real>& outline) {
+  std::vector<Outline<Real>> parts;
+  EarCutter<Real> cutter(outline);
+  for (Outline<Real> ear = cutter.next_ear(); !ear.empty(); ear = cutter.next_ear()) parts.push_back(std::move(ear));
+  parts.push_back(cutter.rest());
   return parts;
 }
 
