@@ -170,7 +170,9 @@ TEST(Checkpoint, RefusesASceneThatNoReleaseCouldHaveWritten) {
     return refuses([&] { read_checkpoint(folder.path("forged")); }, {cause});
   };
   // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): as a later release might
-  EXPECT_TRUE(refuses_forged({.bodies = {{.shape = {.kind = ShapeKind{99}}}}}, "\"shape\" is number 99"));
+  Body unknown;
+  unknown.shape.kind = ShapeKind{99};
+  EXPECT_TRUE(refuses_forged({.bodies = {unknown}}, "\"shape\" is number 99"));
   EXPECT_TRUE(refuses_forged({.bodies = {ball({0, 0})}, .joints = {{.kind = JointKind{99}}}}, "\"type\" is number 99"));
   // NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange)
   Shape nest = Shape::ball(1);
