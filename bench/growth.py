@@ -134,9 +134,8 @@ def cost(command: Path, job: Job) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    print(
-        "\n| Job | Usual size | Seconds | At ten times | Ratio | Peak MB | At ten times |\n|---|---|---|---|---|---|---|"
-    )
+    print("\n| Job | Usual size | Seconds | At ten times | Ratio | Peak MB | At ten times |")
+    print("|---" * 7 + "|")
     for title, make, size in JOBS:
         jobs = make(size), make(10 * size)
         turns = [[cost(Path(sys.argv[1]).resolve(), job) for job in jobs] for _ in range(3)]
