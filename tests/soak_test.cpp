@@ -7,7 +7,7 @@ namespace carom::test {
 namespace {
 
 testing::AssertionResult comes_through(const Trial& trial) {
-  const Verdict verdict = judge(trial);
+  const Judgement verdict = judge(trial);
   if (verdict.fault.empty() && verdict.refusal.empty()) return testing::AssertionSuccess();
   return testing::AssertionFailure() << verdict.fault << verdict.refusal << "\nby time " << trial.until << " of\n"
                                      << file_of(trial.scene);

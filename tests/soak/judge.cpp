@@ -70,7 +70,7 @@ std::string fault_in_contacts(const Scene& scene, const Result& result) {
   return "";
 }
 
-Verdict judge_impact(const Scene& scene) {
+Judgement judge_impact(const Scene& scene) {
   const Result result = resolve(scene);
   if (result.scene.bodies.size() != scene.bodies.size()) return {.fault = "a body is lost"};
   for (const auto check : {fault_in_energy, fault_in_momentum, fault_in_contacts}) {
@@ -80,7 +80,7 @@ Verdict judge_impact(const Scene& scene) {
 }
 
 /// A light body between heavy ones truly rattles millions of times, so a run may be cut short.
-Verdict judge_run(const Trial& trial, double most_seconds) {
+Judgement judge_run(const Trial& trial, double most_seconds) {
   constexpr std::uint64_t most_collisions = 100'000;
   World world(trial.scene);
   frontend::Slices slices;
@@ -100,7 +100,7 @@ Verdict judge_run(const Trial& trial, double most_seconds) {
 
 } // namespace
 
-Verdict judge(const Trial& trial, double most_seconds) {
+Judgement judge(const Trial& trial, double most_seconds) {
   try {
     return trial.until == 0 ? judge_impact(trial.scene) : judge_run(trial, most_seconds);
   } catch (const InputError& error) {

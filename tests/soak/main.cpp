@@ -76,7 +76,7 @@ struct Soak {
     Tally& tally = board->tallies.at(row_of(index));
     ++tally.tried;
     const std::clock_t start = std::clock();
-    const Verdict verdict = judge(trial_at(index), run_seconds);
+    const Judgement verdict = judge(trial_at(index), run_seconds);
     const auto ticks = static_cast<std::uint64_t>(std::clock() - start);
     tally.ticks += ticks;
     if (ticks > tally.most_ticks) tally.most_ticks = ticks;

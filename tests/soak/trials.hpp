@@ -19,7 +19,7 @@ struct Trial {
 Trial nasty_impact(std::uint64_t seed, Law law);
 Trial nasty_world(std::uint64_t seed);
 
-struct Verdict {
+struct Judgement {
   /// The first promise that was broken, or nothing.
   std::string fault{};
   /// The message, if Carom said that it could not go on.
@@ -30,6 +30,6 @@ struct Verdict {
   bool cut_short = false;
 };
 
-Verdict judge(const Trial& trial, double most_seconds = std::numeric_limits<double>::infinity());
+Judgement judge(const Trial& trial, double most_seconds = std::numeric_limits<double>::infinity());
 
 } // namespace carom::test
