@@ -1,3 +1,4 @@
+#include "geometry/bounds.hpp"
 #include "geometry/mass_properties.hpp"
 #include "support/expect.hpp"
 #include "support/random_scenes.hpp"
@@ -116,6 +117,41 @@ TEST(Contacts, CrossAPeriodicSide) {
                                  .bodies = {box({1, 1}, {9.75, 5}, {1, 0}), box({1, 1}, {20.75, 5})}});
   EXPECT_TRUE(has_velocities(result, {{}, {1, 0}}));
   EXPECT_TRUE(near(result.scene.bodies[1].position, {0.75, 5}));
+}
+
+TEST(Contacts, AreFoundBetweenBodiesThatHaveDriftedManyPeriodsApart) {
+  const double far = 8e6;
+  for (const double side : {-1.0, 1.0}) {
+    // A scene with a spring keeps its bodies where they are written.
+    const Result result = resolve({.domain = Domain{{0, 0}, {8, 8}, {true, true}},
+                                   .bodies = {ball({7.5, 1}, {1, 0}), ball({side * far + 0.5, far + 1})},
+                                   .springs = {{.a = 0, .points = {Vector{7.5, 1}, Vector{7.5, 3}}}}});
+    ASSERT_EQ(result.contacts.size(), 1U);
+    EXPECT_TRUE(has_velocities(result, {{}, {1, 0}}));
+  }
+}
+
+TEST(Contacts, TheNearestGapIsFoundAlongAVeryLongPeriodicChannel) {
+  const Result result =
+      resolve({.domain = Domain{{0, 0}, {1e12, 8}, {true, true}}, .bodies = {ball({1, 1}), ball({7e11 + 1, 7})}});
+  ASSERT_TRUE(has_note(result.notes, "no-impact"));
+  EXPECT_NE(result.notes.back().text.find("The nearest gap is 3e+11,"), std::string::npos);
+}
+
+TEST(Contacts, APeriodThatRoundOffWouldHideIsRefused) {
+  const Scene endless{.domain = Domain{{0, 0}, {1e23, 8}, {true, true}}, .bodies = {ball({1, 1}), ball({4, 1})}};
+  EXPECT_TRUE(refuses([&] { resolve(endless); }, {"1e+23", "period of 8 along y"}));
+  Scene walled = endless;
+  walled.domain = Domain{{0, 0}, {1e23, 8}, {false, true}};
+  EXPECT_TRUE(resolve(walled).contacts.empty());
+  walled.bodies[1].position.x = 5e22;
+  EXPECT_TRUE(refuses([&] { resolve(walled); }, {"body \"1\"", "5e+22"}));
+}
+
+TEST(Contacts, ASearchOfCountlessImagesIsRefused) {
+  const Bounds wide{{0, 0, 0}, {1e20, 1, 0}};
+  const auto search = [&] { for_each_image(wide, wide, {8, 8, 0}, [](const Vector&) {}); };
+  EXPECT_TRUE(refuses(search, {"too many periods"}));
 }
 
 TEST(Contacts, FoundByTheIndexAreThoseOfAllPairs) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "numeric/vector_math.hpp"
+#include "text/words.hpp"
 
 namespace carom::detail {
 
@@ -24,10 +25,8 @@ struct Bounds {
   }
   void include(const Vector& point) { include(Bounds{point, point}); }
 
-  Bounds grown(double margin) const {
-    const Vector all{margin, margin, margin};
-    return {min - all, max + all};
-  }
+  Bounds grown(const Vector& margins) const { return {min - margins, max + margins}; }
+  Bounds grown(double margin) const { return grown(Vector{margin, margin, margin}); }
   Bounds shifted(const Vector& shift) const { return {min + shift, max + shift}; }
 
   bool meets(const Bounds& other) const {
@@ -41,13 +40,17 @@ struct Bounds {
 template <class Visit>
 void for_each_image(const Bounds& source, const Bounds& target, const Vector& period, Visit visit) {
   if (source.empty() || target.empty()) return;
+  constexpr double most_images = 1e7;
   Vector first;
-  std::array<int, 3> more{};
+  Vector more;
   for (int axis = 0; axis < 3; ++axis) {
     if (period[axis] == 0) continue;
     first[axis] = std::ceil((target.min[axis] - source.max[axis]) / period[axis]);
-    more[axis] = static_cast<int>(std::floor((target.max[axis] - source.min[axis]) / period[axis]) - first[axis]);
+    more[axis] = std::floor((target.max[axis] - source.min[axis]) / period[axis]) - first[axis];
+    if (more[axis] < 0) return;
   }
+  if (!((more.x + 1) * (more.y + 1) * (more.z + 1) <= most_images))
+    refuse("a body lies too many periods away from the rest. Move it nearer, or enlarge the domain.");
   for (int i = 0; i <= more[0]; ++i) {
     for (int j = 0; j <= more[1]; ++j) {
       for (int k = 0; k <= more[2]; ++k) visit(Vector{first.x + i, first.y + j, first.z + k});

@@ -45,6 +45,7 @@ private:
     return model_.closeness_of(a.body, b.body, std::max({extent(a), extent(b), largest_component(model_.period())}));
   }
 
+  Vector wrap_of(const Bounds& bounds) const;
   /// Calls `visit(a, b, image of b, its shift)` for the pairs of pieces that may be within `margin`.
   template <class Visit> void for_each_pair(double margin, Visit visit) const;
   void check_overlap(const Touch<Real>& touch, const Closeness& near, std::vector<Note>& notes) const;
@@ -52,6 +53,10 @@ private:
   const Model<Real>& model_;
   std::vector<Piece<Real>> pieces_;
   std::vector<Index> planes_;
+  /// By piece: the periods that bring it near the domain, where the tree holds it. Jointed bodies may be far outside.
+  std::vector<Vector> wraps_;
+  /// Of the pieces that are wrapped, whose round-off the search must allow for.
+  double farthest_wrapped_ = 0;
   BoundsTree tree_;
   Flags fixed_;
   std::set<std::pair<Index, Index>> joined_;
@@ -63,12 +68,20 @@ template <class Real> ContactSearch<Real>::ContactSearch(const Model<Real>& mode
     fixed_.push_back(is_fixed(model.body(body)));
   }
   std::vector<BoundsTree::Item> items;
+  const Vector period = to_double(model.period());
+  if (!is_zero(period)) wraps_.resize(pieces_.size());
   for (Index i = 0; i < pieces_.size(); ++i) {
     if (pieces_[i].core == Core::plane) {
       planes_.push_back(i);
-    } else {
-      items.push_back({pieces_[i].bounds(), i});
+      continue;
     }
+    Bounds bounds = pieces_[i].bounds();
+    if (!wraps_.empty()) {
+      wraps_[i] = wrap_of(bounds);
+      if (!is_zero(wraps_[i])) farthest_wrapped_ = std::max(farthest_wrapped_, bounds.farthest_coordinate());
+      bounds = bounds.shifted(image_shift(wraps_[i], period));
+    }
+    items.push_back({bounds, i});
   }
   tree_ = BoundsTree(std::move(items));
   for (const BasicJoint<Real>& joint : model.scene().joints) {
@@ -77,8 +90,21 @@ template <class Real> ContactSearch<Real>::ContactSearch(const Model<Real>& mode
   }
 }
 
+template <class Real> Vector ContactSearch<Real>::wrap_of(const Bounds& bounds) const {
+  Vector wrap;
+  const auto& domain = model_.scene().domain;
+  for (int axis = 0; domain && axis < 3; ++axis) {
+    const double period = to_double(model_.period()[axis]);
+    if (period > 0) wrap[axis] = std::trunc((to_double(domain->min[axis]) - bounds.centre()[axis]) / period + 0.5);
+  }
+  return wrap;
+}
+
 template <class Real> template <class Visit> void ContactSearch<Real>::for_each_pair(double margin, Visit visit) const {
   const Vector period = to_double(model_.period());
+  // One period holds the nearest image of every piece.
+  Vector margins;
+  for (int axis = 0; axis < 3; ++axis) margins[axis] = period[axis] > 0 ? std::min(margin, period[axis]) : margin;
   for (Index a = 0; a < pieces_.size(); ++a) {
     const Piece<Real>& piece = pieces_[a];
     if (piece.core == Core::plane || fixed_[piece.body]) continue;
@@ -86,12 +112,12 @@ template <class Real> template <class Visit> void ContactSearch<Real>::for_each_
       if (can_meet(piece.body, pieces_[plane].body)) visit(a, plane, pieces_[plane], Vec<Real>{});
     }
     const Bounds bounds = piece.bounds();
-    const double extent = bounds.farthest_coordinate() + largest_component(period);
-    const Bounds region = bounds.grown(margin + 2 * model_.closeness_of(piece.body, piece.body, extent).touch);
+    const double extent = std::max(bounds.farthest_coordinate(), farthest_wrapped_) + largest_component(period);
+    const Bounds region = bounds.grown(margins).grown(2 * model_.closeness_of(piece.body, piece.body, extent).touch);
     for_each_image(tree_.bounds(), region, period, [&](const Vector& counts) {
       tree_.query(region.shifted(-image_shift(counts, period)), [&](Index b) {
         if ((b < a && !fixed_[pieces_[b].body]) || !can_meet(piece.body, pieces_[b].body)) return;
-        const Vec<Real> shift = image_shift(counts, model_.period());
+        const Vec<Real> shift = wraps_.empty() ? Vec<Real>{} : image_shift(counts + wraps_[b], model_.period());
         if (is_zero(shift)) {
           visit(a, b, pieces_[b], shift);
         } else {

@@ -20,6 +20,8 @@ inline constexpr double largest_number = 1e50;
 inline constexpr double smallest_size = 1e-50;
 /// A body may span this many periods of a periodic domain.
 inline constexpr double periods = 8;
+/// A place or a period of more than this many of the shortest period has a round-off as wide as the domain.
+inline constexpr double periods_away = 1e14;
 
 inline constexpr double friction = 1e6;
 

@@ -102,10 +102,12 @@ template <class Real> void Model<Real>::measure_bodies() {
     const Vec<Real>& v = current.velocity;
     const bool scenery = is_fixed(current) && is_zero(current.spin);
     wholes_.push_back(scenery ? whole_by_velocity.try_emplace({v.x, v.y, v.z}, i).first->second : i);
-    if (i < scene_.bodies.size() && !is_zero(period_)) check_against_period(i);
   }
-  if (has_points_in_space(scene_)) return;
-  for (BasicBody<Real>& current : scene_.bodies) current.position = wrapped(current.position);
+  if (is_zero(period_)) return;
+  for (Index i = 0; i < scene_.bodies.size(); ++i) {
+    if (!has_points_in_space(scene_)) scene_.bodies[i].position = wrapped(scene_.bodies[i].position);
+    check_against_period(i);
+  }
 }
 
 template <class Real> void Model<Real>::check_against_period(Index index) const {
@@ -119,6 +121,12 @@ template <class Real> void Model<Real>::check_against_period(Index index) const 
       if (std::abs(normal[axis]) <= 4 * epsilon) continue;
       refuse("body {}: a plane must run along the periodic axis {}. Use a segment or a box.", in_quotes(name(index)),
              axis_name);
+    }
+    const double farthest = std::max(largest_component(current.position), largest_component(period_));
+    if (!is_fixed(current) && farthest > limit::periods_away * period) {
+      refuse("body {}: its place or the domain's length, {:.3g}, is past the limit of {:g} times the period of {} "
+             "along {}, which round-off would hide. Use a shorter domain, near the origin.",
+             in_quotes(name(index)), farthest, limit::periods_away, period, axis_name);
     }
     const bool free_ball = current.shape.kind == ShapeKind::ball && !current.fixed;
     if (sizes_[index] > (free_ball ? 1 + tolerance::overlap : limit::periods) * period) {
