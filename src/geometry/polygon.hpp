@@ -62,6 +62,7 @@ template <class Real> bool is_simple(const Outline<Real>& outline) {
   if (count < 3) return false;
   const auto at = [&](Index i) -> const Vec<Real>& { return outline[i % count]; };
   std::vector<BoundsTree::Item> sides;
+  sides.reserve(count);
   for (Index i = 0; i < count; ++i) sides.push_back({loose_bounds(at(i), at(i + 1)), i});
   const BoundsTree tree(sides);
   bool simple = true;

@@ -18,11 +18,11 @@ double most_work_of_walls(const ImpactState<double>& state) {
 void shrink_impulses(ImpactState<double>& state, double share) {
   std::vector<double> velocity = state.velocity;
   std::vector<double> impulse = state.impulse;
-  std::vector<double> speed;
+  std::vector<double> speed(state.row_count());
   for (Index j = 0; j < velocity.size(); ++j) velocity[j] -= share * (velocity[j] - state.problem().velocity[j]);
   for (double& value : impulse) value -= share * value;
   for (double& value : state.tangent_impulse) value -= share * value;
-  for (Index i = 0; i < state.row_count(); ++i) speed.push_back(state.speed(i));
+  for (Index i = 0; i < state.row_count(); ++i) speed[i] = state.speed(i);
   const std::uint64_t collisions = state.collisions;
   state.jump_to(velocity, impulse);
   state.collisions = collisions;

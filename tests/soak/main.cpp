@@ -12,6 +12,7 @@
 #include <csignal>
 #include <fstream>
 #include <map>
+#include <memory>
 
 namespace {
 
@@ -40,6 +41,12 @@ struct Board {
   /// One for each law, and then one for the scenes in time.
   std::array<Tally, 32> tallies;
 };
+
+Board* shared_board() {
+  void* memory = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw Error("no memory could be shared with the workers.");
+  return std::construct_at(static_cast<Board*>(memory));
+}
 
 struct Soak {
   std::filesystem::path folder;
@@ -138,9 +145,7 @@ struct Soak {
 
 int main(int count, char** words) try {
   if (count != 6) throw InputError("give FOLDER JOBS IMPACTS SCENES FIRST_SEED, or use `make soak`.");
-  void* shared = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) throw Error("no memory could be shared with the workers.");
-  const Soak soak{words[1], std::stoull(words[3]), std::stoull(words[4]), std::stoull(words[5]), new (shared) Board{}};
+  const Soak soak{words[1], std::stoull(words[3]), std::stoull(words[4]), std::stoull(words[5]), shared_board()};
   std::filesystem::create_directories(soak.folder);
   soak.run(std::stoull(words[2]));
   return soak.print_tallies() ? 0 : 1;
