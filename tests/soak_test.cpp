@@ -30,6 +30,19 @@ TEST(NastyImpact, TheLastPassNotesWhatItTakesFromHeavyBodies) {
   for (const Law law : {Law::serial, Law::hybrid}) EXPECT_TRUE(comes_through(nasty_impact(25615, law)));
 }
 
+TEST(NastyImpact, ASliverSqueezedByHeavyPlatesIsSolved) {
+  EXPECT_TRUE(comes_through(nasty_impact(1014188, Law::hybrid)));
+}
+
+TEST(NastyImpact, StepsWithTwiceTheDigitsCountForMoreTowardsTheLimit) {
+  Trial trial = nasty_world(1004359);
+  trial.until = 0;
+  EXPECT_TRUE(comes_through(trial));
+  const Result result = resolve(trial.scene);
+  EXPECT_TRUE(has_note(result.notes, "limit"));
+  EXPECT_LT(result.collisions, trial.scene.options.step_limit);
+}
+
 TEST(NastyWorlds, KeepEveryPromise) {
   for (std::uint64_t seed = 0; seed < seeds(40); ++seed) ASSERT_TRUE(comes_through(nasty_world(seed))) << seed;
 }

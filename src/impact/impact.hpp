@@ -47,14 +47,9 @@ template <class Real> struct Impact {
     return cost;
   }
 
-  /// Steps with friction vary so much in cost that their work has a limit of its own. A wedge can keep
-  /// them going without losing energy.
-  bool is_spent() const {
-    constexpr std::uint64_t least_work = 200'000;
-    if (state.friction_work <= least_work) return false;
-    const std::uint64_t steps = std::min(options.step_limit, 100'000 + 1000 * std::uint64_t{state.row_count()});
-    return state.friction_work > 20 * steps;
-  }
+  /// Steps with friction, or with twice the digits, can cost a thousand times the usual, so their work has
+  /// limits of its own.
+  bool is_spent() const { return is_spent_on_friction() || is_spent_on_rescues(); }
 
   void finish_at_limit() {
     add_note(state.notes, "limit", "An impact reached the limit on steps, and was finished plastically.", 1,
@@ -68,6 +63,28 @@ template <class Real> struct Impact {
   }
 
 private:
+  /// A wedge can keep such steps going without losing energy.
+  bool is_spent_on_friction() const {
+    constexpr std::uint64_t least_work = 200'000;
+    if (state.friction_work <= least_work) return false;
+    const std::uint64_t steps = std::min(options.step_limit, 100'000 + 1000 * std::uint64_t{state.row_count()});
+    return state.friction_work > 20 * steps;
+  }
+
+  /// A light body that heavy ones squeeze among locked contacts needs millions of them. A large impact is not
+  /// to be taken for that, so it may also solve all its rows ten times for each.
+  bool is_spent_on_rescues() const {
+    if constexpr (is_exact<Real>) {
+      return false;
+    } else {
+      constexpr std::uint64_t least_steps = 1'000'000;
+      const std::uint64_t steps = stepper.solver().rescue_work() / 10;
+      if (steps <= least_steps) return false;
+      const std::uint64_t for_size = state.row_count() * Solver<double>::work_of_rescue(state.row_count());
+      return steps > std::max(options.step_limit, for_size);
+    }
+  }
+
   std::vector<Index> seeds_;
 };
 

@@ -23,9 +23,11 @@ public:
     state_ = &state;
     local_column_.assign(state.velocity.size(), no_index);
     columns_.clear();
+    if constexpr (!is_exact<Real>) solver_.forget_work();
   }
 
   Solver<Real>& solver() { return solver_; }
+  const Solver<Real>& solver() const { return solver_; }
 
   /// Newton's rule: a contact leaves at its restitution times the speed that it came at.
   Goal<Real> rebound(Index row) const { return {-state_->problem().restitution[row] * state_->speed(row)}; }

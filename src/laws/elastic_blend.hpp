@@ -18,7 +18,7 @@ template <class Real, class Step> void repeat_while_approaching(Impact<Real>& im
     std::sort(approaching.begin(), approaching.end());
     approaching.erase(std::unique(approaching.begin(), approaching.end()), approaching.end());
     if (approaching.empty()) return;
-    if (steps >= impact.options.step_limit) {
+    if (steps >= impact.options.step_limit || impact.is_spent()) {
       impact.finish_at_limit();
       return;
     }

@@ -71,10 +71,21 @@ private:
     return true;
   }
 
+  /// Heavy bodies can squeeze a light one so hard that the last digit of their impulses would move it.
+  bool is_lost_among_neighbours(const Projection<Real>& problem, const Iterate<Real>& state, Index row) const {
+    for (const auto& [column, value] : problem.rows[row]) {
+      double terms = 0;
+      for (const auto& user : columns_[column]) terms += std::abs(to_double(user.value * state.impulse[user.column]));
+      if (std::abs(to_double(value * state.impulse[row])) > tolerance::solved * terms) return false;
+    }
+    return true;
+  }
+
   Verdict finish(const Projection<Real>& problem, Iterate<Real>& state) {
     for (const Index i : active_.tableau().members()) {
       if (problem.equality[i] || state.impulse[i] >= Real(0)) continue;
-      if (-to_double(state.impulse[i] * response_[i][i]) > state.precision()) return Verdict::failed;
+      const bool pulls = -to_double(state.impulse[i] * response_[i][i]) > state.precision();
+      if (pulls && !(last_resort && is_lost_among_neighbours(problem, state, i))) return Verdict::failed;
       state.impulse[i] = Real(0);
     }
     const bool least = least_norm_.apply(problem, active_, state);

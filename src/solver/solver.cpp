@@ -4,38 +4,47 @@
 #include "solver/sparse_solver.hpp"
 
 namespace carom::detail {
-namespace {
 
 /// The dense method is the surer one, so it comes to the rescue while its cubic cost is bearable.
 constexpr Index quick_dense_rescue = 100;
 constexpr Index slow_dense_rescue = 400;
 
-Projection<DoubleDouble> widened(const Projection<double>& problem) {
-  Projection<DoubleDouble> wide;
-  for (Index i = 0; i < problem.rows.size(); ++i) {
-    for (const auto& [column, value] : problem.rows[i]) wide.rows.add(column, DoubleDouble(value));
-    wide.end_row(DoubleDouble(problem.slack[i]), problem.equality[i], problem.joint[i]);
+/// Solves a problem with twice the digits.
+class Rescue {
+public:
+  Verdict solve(const Projection<double>& problem, bool dense_first, Iterate<double>& answer) {
+    widen(problem);
+    Verdict verdict = dense_first ? dense_.solve(wide_, fine_) : Verdict::failed;
+    if (verdict == Verdict::failed) verdict = sparse_.solve(wide_, fine_);
+    if (verdict == Verdict::failed && !dense_first && problem.rows.size() <= slow_dense_rescue)
+      verdict = dense_.solve(wide_, fine_);
+    narrow(fine_.impulse, answer.impulse);
+    narrow(fine_.change, answer.change);
+    narrow(fine_.slack, answer.slack);
+    return verdict;
   }
-  for (const double value : problem.inverse_mass) wide.inverse_mass.emplace_back(value);
-  wide.background_speed = problem.background_speed;
-  wide.lock = problem.lock;
-  return wide;
-}
 
-void narrow(const std::vector<DoubleDouble>& from, std::vector<double>& to) {
-  for (std::size_t i = 0; i < from.size(); ++i) to[i] = to_double(from[i]);
-}
+private:
+  void widen(const Projection<double>& problem) {
+    wide_.clear();
+    for (Index i = 0; i < problem.rows.size(); ++i) {
+      for (const auto& [column, value] : problem.rows[i]) wide_.rows.add(column, DoubleDouble(value));
+      wide_.end_row(DoubleDouble(problem.slack[i]), problem.equality[i], problem.joint[i]);
+    }
+    for (const double value : problem.inverse_mass) wide_.inverse_mass.emplace_back(value);
+    wide_.background_speed = problem.background_speed;
+    wide_.lock = problem.lock;
+  }
 
-template <class Method> Verdict solve_in_double_double(const Projection<double>& problem, Iterate<double>& answer) {
-  Iterate<DoubleDouble> fine;
-  const Verdict verdict = Method().solve(widened(problem), fine);
-  narrow(fine.impulse, answer.impulse);
-  narrow(fine.change, answer.change);
-  narrow(fine.slack, answer.slack);
-  return verdict;
-}
+  static void narrow(const std::vector<DoubleDouble>& from, std::vector<double>& to) {
+    for (std::size_t i = 0; i < from.size(); ++i) to[i] = to_double(from[i]);
+  }
 
-} // namespace
+  Projection<DoubleDouble> wide_;
+  Iterate<DoubleDouble> fine_;
+  DenseSolver<DoubleDouble> dense_;
+  SparseSolver<DoubleDouble> sparse_;
+};
 
 struct Solver<double>::Methods {
   DenseSolver<double> dense;
@@ -44,10 +53,15 @@ struct Solver<double>::Methods {
   Iterate<double> part_answer;
   std::vector<Index> working_set;
   Flags working;
+  Rescue rescue;
 };
 
 Solver<double>::Solver(Index most_dense_rows) : most_dense_rows_(most_dense_rows) {}
 Solver<double>::~Solver() = default;
+
+std::uint64_t Solver<double>::work_of_rescue(std::uint64_t rows) {
+  return rows * std::min<std::uint64_t>(rows, quick_dense_rescue);
+}
 
 Verdict Solver<double>::solve(const Projection<double>& problem) {
   if (!methods_) methods_ = std::make_unique<Methods>();
@@ -57,7 +71,7 @@ Verdict Solver<double>::solve(const Projection<double>& problem) {
 
 /// Gives up once the working set is most of the problem.
 Verdict Solver<double>::solve_on_working_set(const Projection<double>& problem) {
-  auto& [dense, sparse, part, part_answer, working_set, working] = *methods_;
+  auto& [dense, sparse, part, part_answer, working_set, working, rescue] = *methods_;
   answer_.start(problem);
   part.clear();
   part.inverse_mass = problem.inverse_mass;
@@ -94,16 +108,14 @@ Verdict Solver<double>::solve_whole(const Projection<double>& problem, Iterate<d
   };
   const Index rows = problem.rows.size();
   const bool small = rows <= most_dense_rows_;
-  const bool rescue = most_dense_rows_ > 0 && rows <= quick_dense_rescue;
+  const bool dense_is_quick = small || (most_dense_rows_ > 0 && rows <= quick_dense_rescue);
   Verdict verdict = Verdict::failed;
   if (!small) verdict = methods_->sparse.solve(problem, answer);
-  if (!settles(verdict) && (small || rescue)) verdict = methods_->dense.solve(problem, answer);
+  if (!settles(verdict) && dense_is_quick) verdict = methods_->dense.solve(problem, answer);
   if (settles(verdict)) return verdict;
   if (rescues_left-- == 0) throw Unsolved("the contacts are too near to locked.");
-
-  verdict = small || rescue ? Verdict::failed : solve_in_double_double<SparseSolver<DoubleDouble>>(problem, answer);
-  if (verdict != Verdict::failed || (!small && rows > slow_dense_rescue)) return verdict;
-  return solve_in_double_double<DenseSolver<DoubleDouble>>(problem, answer);
+  rescue_work_ += work_of_rescue(rows);
+  return methods_->rescue.solve(problem, dense_is_quick, answer);
 }
 
 } // namespace carom::detail

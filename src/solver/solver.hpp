@@ -36,6 +36,12 @@ public:
   Verdict solve(const Projection<double>& problem);
   const Iterate<double>& answer() const { return answer_; }
 
+  /// A solve with twice the digits costs as the square of its rows, until the sparse method takes over.
+  static std::uint64_t work_of_rescue(std::uint64_t rows);
+  /// The sum of that since it was last forgotten.
+  std::uint64_t rescue_work() const { return rescue_work_; }
+  void forget_work() { rescue_work_ = 0; }
+
 private:
   struct Methods;
 
@@ -43,6 +49,7 @@ private:
   Verdict solve_whole(const Projection<double>& problem, Iterate<double>& answer);
 
   Index most_dense_rows_;
+  std::uint64_t rescue_work_ = 0;
   Iterate<double> answer_;
   std::unique_ptr<Methods> methods_;
 };
