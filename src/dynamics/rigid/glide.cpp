@@ -15,11 +15,32 @@ constexpr double jammed_span = 1e-9;
 constexpr double least_pull = 1e-9;
 /// Of the kinetic energy. Stopping a drift can only lose some.
 constexpr double most_gain = 1e-10;
+constexpr int most_passes = 12;
 
 } // namespace
 
 Twist Glide::change_of(Index slot) const {
   return stage_.unscaled(stage_.movers[island_->bodies[slot]], &holds_.change[slot * stage_.freedoms]);
+}
+
+/// Whether the last solve of the holds is a shift for which their rows can speak.
+bool Glide::is_small_shift() const {
+  const std::vector<Index>& bodies = island_->bodies;
+  for (Index k = 0; k < bodies.size(); ++k) {
+    const Mover& mover = stage_.movers[bodies[k]];
+    const Twist shift = change_of(k);
+    const double most =
+        std::max(8 * stage_.precision.crowd_overlap * mover.size, stage_.margins(bodies[k], bodies[k], 0).touch);
+    if (!(size_of(shift.linear) + size_of(shift.angular) * mover.arm <= most)) return false;
+  }
+  // A ball's turning moves no surface, but takes a joint's point along an arc.
+  const auto bend = [this](Index body, const Vector& point) {
+    const Mover& mover = stage_.movers[body];
+    return mover.fixed ? 0 : length_squared(change_of(mover.slot).angular) * size_of(point);
+  };
+  return std::all_of(island_->ties.begin(), island_->ties.end(), [&](const Tie& tie) {
+    return !tie.is_rigid() || bend(tie.a, tie.on_a) + bend(tie.b, tie.on_b) <= stage_.margins(tie).touch;
+  });
 }
 
 bool Glide::remove_drift() {
@@ -35,13 +56,7 @@ bool Glide::remove_drift() {
   }
   if (drifted) {
     holds_.solve();
-    for (Index k = 0; k < bodies.size(); ++k) {
-      const Mover& mover = stage_.movers[bodies[k]];
-      const Twist shift = change_of(k);
-      const double most =
-          std::max(8 * stage_.precision.crowd_overlap * mover.size, stage_.margins(bodies[k], bodies[k], 0).touch);
-      if (!(size_of(shift.linear) + size_of(shift.angular) * mover.arm <= most)) return false;
-    }
+    if (!is_small_shift()) return false;
     for (Index k = 0; k < bodies.size(); ++k) stage_.displace(bodies[k], change_of(k).linear, change_of(k).angular);
     holds_.follow_bodies();
   }
@@ -85,7 +100,20 @@ bool Glide::stop_drift() {
   return false;
 }
 
-/// A second pass takes out the round-off of the first, which matters where heavy bodies rest on light.
+/// Sets the holds' values to their term k + 1 of speed, and returns the largest.
+double Glide::measure_term(int k) {
+  double largest = 0;
+  for (Index i = 0; i < holds_.holds.size(); ++i) {
+    const Holds::Hold& hold = holds_.holds[i];
+    holds_.values[i] = hold.friction ? dot(hold.axis, expansion_.slip_term(hold.tie, *hold.friction, k + 1))
+                                     : earlier_[i] + expansion_.latest_speed(hold.tie, k + 1);
+    if (hold.independent) largest = std::max(largest, std::abs(holds_.values[i]));
+  }
+  return largest;
+}
+
+/// Each pass takes out the round-off of the last, which matters where heavy bodies rest on light. At a ratio of 1e12
+/// a pass gains only a few digits, so they go on while they gain any.
 void Glide::hold_term(int k) {
   const std::vector<Holds::Hold>& holds = holds_.holds;
   if (holds.empty()) return;
@@ -94,12 +122,11 @@ void Glide::hold_term(int k) {
     earlier_.push_back(hold.friction ? 0 : expansion_.earlier_speed(hold.tie, k + 1));
   const int usual_passes = holds.size() > 2 && k < 3 && (k == 0 || island_->ties.size() > 1) ? 2 : 1;
   const int passes = holds_.has_unequal_masses() ? 3 : usual_passes;
-  for (int pass = 0; pass < passes; ++pass) {
-    for (Index i = 0; i < holds.size(); ++i) {
-      const Holds::Hold& hold = holds[i];
-      holds_.values[i] = hold.friction ? dot(hold.axis, expansion_.slip_term(hold.tie, *hold.friction, k + 1))
-                                       : earlier_[i] + expansion_.latest_speed(hold.tie, k + 1);
-    }
+  double last = 0;
+  for (int pass = 0; pass < (holds_.has_unequal_masses() ? most_passes : passes); ++pass) {
+    const double largest = measure_term(k);
+    if (pass >= passes && !(16 * largest < last)) break;
+    last = largest;
     holds_.solve();
     expansion_.correct_term(k, holds_.change);
     for (Index i = 0; i < holds.size(); ++i) {
@@ -291,7 +318,8 @@ Glide::Ending Glide::plan(Island& island) {
   double until = span;
   for (Index i = 0; i < ties.size(); ++i) until = std::min(until, first_change(i, until));
   for (const Holds::Hold& hold : holds_.holds) {
-    if (!hold.independent) until = std::min(until, first_parting(hold, until));
+    const bool may_part = !hold.independent || (holds_.has_unequal_masses() && !hold.friction);
+    if (may_part) until = std::min(until, first_parting(hold, until));
   }
   for (Index i = 0; i < island.forces.size(); ++i) island.forces[i] = expansion_.track(i).force;
   give_paths(series_order, until * expansion_.unit());

@@ -27,9 +27,11 @@ public:
 private:
   /// From the last solve of the holds.
   Twist change_of(Index slot) const;
+  bool is_small_shift() const;
   bool remove_drift();
   bool stop_drift();
 
+  double measure_term(int k);
   void hold_term(int k);
   bool is_at_rest(const Pace& pace);
   double longest_steady_step() const;
@@ -38,7 +40,7 @@ private:
   double first_change(Index index, double until);
   double first_soft_change(Index index, double until) const;
   void give_paths(int degree, double duration);
-  /// When a hold that follows from the others no longer does.
+  /// When a hold that follows from the others no longer does, or the round-off of very unequal masses has opened it.
   double first_parting(const Holds::Hold& hold, double until) const;
 
   // In glide_friction.cpp
