@@ -34,6 +34,20 @@ TEST(NastyImpact, ASliverSqueezedByHeavyPlatesIsSolved) {
   EXPECT_TRUE(comes_through(nasty_impact(1014188, Law::hybrid)));
 }
 
+TEST(NastyImpact, AJamOfFrictionKeepsTheMomentum) {
+  EXPECT_TRUE(comes_through(nasty_impact(2008808, Law::simultaneous)));
+}
+
+TEST(NastyImpact, SpringsKeepTheEnergyAcrossASliver) {
+  for (const Law law : {Law::spring, Law::hertz}) EXPECT_TRUE(comes_through(nasty_impact(2068125, law)));
+}
+
+TEST(NastyImpact, APlasticFinishStopsWhatItsSqueezeFlingsSideways) {
+  const Trial trial = nasty_impact(2086358, Law::symmetric);
+  EXPECT_TRUE(comes_through(trial));
+  EXPECT_FALSE(has_note(resolve(trial.scene).notes, "residual"));
+}
+
 TEST(NastyImpact, StepsWithTwiceTheDigitsCountForMoreTowardsTheLimit) {
   Trial trial = nasty_world(1004359);
   trial.until = 0;
@@ -52,6 +66,10 @@ TEST(NastyWorlds, CrowdsOfVeryUnequalMassesGoOn) {
 }
 
 TEST(NastyWorlds, ALinkageAtItsDeadPointGainsNothing) { EXPECT_TRUE(comes_through(nasty_world(4348))); }
+
+TEST(NastyWorlds, ALightLinkThatSteersAHeavyBallKeepsItsJoints) { EXPECT_TRUE(comes_through(nasty_world(2004521))); }
+
+TEST(NastyWorlds, MendingDriftDoesNotTurnABallOffItsRod) { EXPECT_TRUE(comes_through(nasty_world(2001500))); }
 
 TEST(NastyWorlds, ARopeThatChattersFarFromTheOriginDoesNotStretch) { EXPECT_TRUE(comes_through(nasty_world(966))); }
 

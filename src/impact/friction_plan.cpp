@@ -1,5 +1,6 @@
 #include "impact/friction_plan.hpp"
 
+#include "numeric/double_double.hpp"
 #include "solver/one_contact.hpp"
 
 namespace carom::detail {
@@ -84,6 +85,16 @@ void FrictionPlan::push(const std::vector<double>& impulses) {
   for (Index d = 0; d < slack_.size(); ++d) slack_[d] = speeds_[d] - goals_[d] + directions_.dot(d, change_);
 }
 
+/// Friction can wedge bodies with impulses so huge that their round-off would show in the momentum.
+void FrictionPlan::push_with_care(const std::vector<double>& impulses) {
+  for (Index j = 0; j < change_.size(); ++j) {
+    DoubleDouble sum(0);
+    for (const auto& [direction, value] : users_[j]) sum += DoubleDouble(value) * DoubleDouble(impulses[direction]);
+    change_[j] += to_double(sum) * inverse_mass_[j];
+  }
+  push({});
+}
+
 bool FrictionPlan::solve_alone() {
   SmallBlock<3> response{};
   Small<3> speed{};
@@ -135,10 +146,15 @@ Verdict FrictionPlan::solve_together() {
   Verdict verdict = Verdict::solved;
   // W is rounded, so the answer is checked against the rows themselves, and refined.
   constexpr int most_refinements = 3;
+  constexpr double harmless_round_off = 100;
   for (int turn = 0; turn < most_refinements && verdict == Verdict::solved; ++turn) {
     verdict = solver_.improve(accuracy, added_);
     const bool inconsistent = solver_.violation() > std::max(accuracy.wanted, solver_.round_off());
-    push(added_);
+    if (solver_.round_off() > harmless_round_off * precision_) {
+      push_with_care(added_);
+    } else {
+      push(added_);
+    }
     solver_.correct(slack_);
     violation_ = solver_.violation();
     if (violation_ <= (inconsistent ? accuracy.enough : 2 * accuracy.wanted)) break;
@@ -159,7 +175,7 @@ Verdict FrictionPlan::solve_together() {
 
 bool FrictionPlan::finish_without_friction() {
   change_.assign(columns_.size(), 0.0);
-  push(impulses_);
+  push_with_care(impulses_);
   return stop_shortfall();
 }
 

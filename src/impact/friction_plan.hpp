@@ -32,6 +32,7 @@ private:
   void add_direction(std::span<const SparseRows<double>::Entry> entries, double speed, double terms);
   void assemble();
   void push(const std::vector<double>& impulses);
+  void push_with_care(const std::vector<double>& impulses);
   bool solve_alone();
   Verdict solve_together();
   bool stop_shortfall();

@@ -40,9 +40,13 @@ template <class Real> struct Impact {
 
   /// One plastic step on all contacts, after which none approaches. Returns the energy it cost.
   double plastic_pass() {
+    // The huge impulses of a squeeze can move a contact that is at right angles but for round-off.
+    constexpr int most_rounds = 8;
     double cost = 0;
-    gather_approaching();
-    for (std::size_t g = 0; g < reach.group_count(); ++g) cost += stepper.plastic_step(reach.group(g));
+    for (int round = 0; round < most_rounds && gather_approaching(); ++round) {
+      for (std::size_t g = 0; g < reach.group_count(); ++g) cost += stepper.plastic_step(reach.group(g));
+      joints_may_part = false;
+    }
     joints_may_part = false;
     return cost;
   }

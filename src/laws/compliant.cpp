@@ -250,14 +250,17 @@ private:
   /// The integration's small error in energy is taken out, by scaling all impulses alike.
   void finish(bool ended) {
     double closing = 0;
-    double response = 0;
+    Entries<double> impulses;
     bool elastic = ended;
     for (Index i = 0; i < springs_.size(); ++i) {
       const Spring& spring = springs_[i];
       closing -= spring.impulse * spring.first_speed;
-      response += spring.impulse * (spring.speed - spring.first_speed);
+      if (spring.impulse != 0) impulses.push_back({i, spring.impulse});
       elastic = elastic && (spring.impulse == 0 || state_.problem().restitution[i] == 1);
     }
+    // Not from the springs' speeds, which on a light body have gathered the round-off of every step.
+    folding_.answer(impulses);
+    const double response = folding_.response();
     const double keeping_energy = response > 0 ? 2 * closing / response : 1;
     const double scale = elastic ? keeping_energy : std::min(1.0, keeping_energy);
     for (Spring& spring : springs_) {

@@ -61,8 +61,10 @@ template <class Real> void Resolver<Real>::resolve(const Problem<Real>& problem,
   follow_law();
   if constexpr (!is_exact<Real>) {
     if (options.custom_law == nullptr) remove_energy_gain(state);
+    const bool stops_all = options.custom_law == nullptr && options.law != Law::bilateral;
     for (Index i = 0; i < state.row_count(); ++i) {
-      if (state.overlooks_approach(i)) state.worst_violation = std::max(state.worst_violation, -state.speed(i));
+      if (state.overlooks_approach(i) || (stops_all && state.approaches(i)))
+        state.worst_violation = std::max(state.worst_violation, -state.speed(i));
     }
   }
   if (state.trace.cut_short) add_note(state.notes, "trace-cut", "The trace holds only the first steps of this impact.");
