@@ -49,12 +49,13 @@ TEST(NastyImpact, APlasticFinishStopsWhatItsSqueezeFlingsSideways) {
 }
 
 TEST(NastyImpact, StepsWithTwiceTheDigitsCountForMoreTowardsTheLimit) {
-  Trial trial = nasty_world(1004359);
-  trial.until = 0;
-  EXPECT_TRUE(comes_through(trial));
-  const Result result = resolve(trial.scene);
+  // Elastic cubes that fit their box exactly, the heavy ones on the light.
+  Scene scene = nasty_world(1004359).scene;
+  scene.options.step_limit = 1'000'000;
+  const Result result = resolve(scene);
   EXPECT_TRUE(has_note(result.notes, "limit"));
-  EXPECT_LT(result.collisions, trial.scene.options.step_limit);
+  EXPECT_LT(result.collisions, scene.options.step_limit / 10);
+  EXPECT_LE(result.after.energy, (1 + 1e-10) * result.before.energy);
 }
 
 TEST(NastyWorlds, KeepEveryPromise) {

@@ -51,7 +51,7 @@ template <class Real> struct Impact {
     return cost;
   }
 
-  /// Steps with friction, or with twice the digits, can cost a thousand times the usual, so their work has
+  /// Steps with friction, or with twice the digits, can cost thousands of times the usual, so their work has
   /// limits of its own.
   bool is_spent() const { return is_spent_on_friction() || is_spent_on_rescues(); }
 
@@ -76,16 +76,16 @@ private:
   }
 
   /// A light body that heavy ones squeeze among locked contacts needs millions of them. A large impact is not
-  /// to be taken for that, so it may also solve all its rows ten times for each.
+  /// to be taken for that, so the limit grows with the rows.
   bool is_spent_on_rescues() const {
     if constexpr (is_exact<Real>) {
       return false;
     } else {
       constexpr std::uint64_t least_steps = 1'000'000;
-      const std::uint64_t steps = stepper.solver().rescue_work() / 10;
+      const std::uint64_t steps = stepper.solver().rescue_work();
       if (steps <= least_steps) return false;
-      const std::uint64_t for_size = state.row_count() * Solver<double>::work_of_rescue(state.row_count());
-      return steps > std::max(options.step_limit, for_size);
+      const double for_size = std::max(1.0, square(state.row_count() / 300.0));
+      return static_cast<double>(steps) > for_size * static_cast<double>(std::max(options.step_limit, least_steps));
     }
   }
 

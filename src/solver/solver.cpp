@@ -12,6 +12,12 @@ constexpr Index slow_dense_rescue = 400;
 /// Solves a problem with twice the digits.
 class Rescue {
 public:
+  /// In usual steps: the cube of the rows, until the sparse method takes over.
+  static std::uint64_t work(std::uint64_t rows) {
+    const std::uint64_t dense_rows = std::min<std::uint64_t>(rows, quick_dense_rescue);
+    return 1 + rows * dense_rows * dense_rows / 100;
+  }
+
   Verdict solve(const Projection<double>& problem, bool dense_first, Iterate<double>& answer) {
     widen(problem);
     Verdict verdict = dense_first ? dense_.solve(wide_, fine_) : Verdict::failed;
@@ -58,10 +64,6 @@ struct Solver<double>::Methods {
 
 Solver<double>::Solver(Index most_dense_rows) : most_dense_rows_(most_dense_rows) {}
 Solver<double>::~Solver() = default;
-
-std::uint64_t Solver<double>::work_of_rescue(std::uint64_t rows) {
-  return rows * std::min<std::uint64_t>(rows, quick_dense_rescue);
-}
 
 Verdict Solver<double>::solve(const Projection<double>& problem) {
   if (!methods_) methods_ = std::make_unique<Methods>();
@@ -114,7 +116,7 @@ Verdict Solver<double>::solve_whole(const Projection<double>& problem, Iterate<d
   if (!settles(verdict) && dense_is_quick) verdict = methods_->dense.solve(problem, answer);
   if (settles(verdict)) return verdict;
   if (rescues_left-- == 0) throw Unsolved("the contacts are too near to locked.");
-  rescue_work_ += work_of_rescue(rows);
+  rescue_work_ += Rescue::work(rows);
   return methods_->rescue.solve(problem, dense_is_quick, answer);
 }
 

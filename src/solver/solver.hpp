@@ -36,9 +36,7 @@ public:
   Verdict solve(const Projection<double>& problem);
   const Iterate<double>& answer() const { return answer_; }
 
-  /// A solve with twice the digits costs as the square of its rows, until the sparse method takes over.
-  static std::uint64_t work_of_rescue(std::uint64_t rows);
-  /// The sum of that since it was last forgotten.
+  /// What the solves with twice the digits have cost, in usual steps, since that was last forgotten.
   std::uint64_t rescue_work() const { return rescue_work_; }
   void forget_work() { rescue_work_ = 0; }
 
