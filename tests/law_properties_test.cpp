@@ -29,19 +29,22 @@ protected:
   /// Calls `check(scene, result)` on clusters with and without joints, at each mass ratio.
   static void for_clusters(bool walls, const std::vector<double>& restitutions, const std::vector<double>& mass_ratios,
                            const std::function<void(const Scene&, const Result&)>& check) {
-    std::uint64_t seed = 0;
+    const std::uint64_t usual = is_integrated() ? 4 : 24;
+    std::uint64_t first_seed = 1;
     for (const double mass_ratio : mass_ratios) {
       for (const double restitution : restitutions) {
-        for (std::uint64_t i = 0; i < seeds(is_integrated() ? 4 : 24) && !HasFailure(); ++i) {
+        for (std::uint64_t i = 0; i < seeds(usual) && !HasFailure(); ++i) {
           // Springs take as many steps as the lightest body makes swings, so their masses are kept closer.
-          Scene scene = random_cluster(
-              ++seed, {walls, i / 2 % 2 == 1, is_integrated() ? std::min(mass_ratio, 1e2) : mass_ratio, restitution});
+          Scene scene =
+              random_cluster(first_seed + i, {walls, i / 2 % 2 == 1,
+                                              is_integrated() ? std::min(mass_ratio, 1e2) : mass_ratio, restitution});
           scene.options.order = Order::listed;
           if (is_guarded()) scene.options.step_limit = 100'000;
           scene.options.law = GetParam().law;
           SCOPED_TRACE(file_of(scene));
           check(scene, resolve(scene));
         }
+        first_seed += std::max(usual, seeds(usual)); // a shorter run tries some of the usual scenes
       }
     }
   }

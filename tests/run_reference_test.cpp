@@ -128,7 +128,7 @@ void expect_as_all_pairs(World& world, int stretches) {
 
 TEST(BallEngine, AgreesWithAllPairs) {
   std::uint64_t compared = 0;
-  for (std::uint64_t seed = 0; seed < seeds(20) && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < std::max<std::uint64_t>(20, seeds(20)) && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     World world(random_gas(seed));
     expect_as_all_pairs(world, 30);

@@ -241,7 +241,7 @@ TEST(SpaceContacts, LieOnBothSurfacesAndSeparateThem) {
     EXPECT_NEAR(distance_to(b, touches[0].point), 0, 1e-8) << seed;
     EXPECT_NEAR(a.core_reach(normal) + a.radius + b.core_reach(-normal) + b.radius, 0, 1e-8) << seed;
   }
-  EXPECT_GT(met, 200);
+  EXPECT_GT(met, static_cast<int>(seeds(200)));
 }
 
 TEST(SpaceRun, EdgeStrikesEdgeOffCentre) {

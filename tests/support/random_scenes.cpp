@@ -66,7 +66,8 @@ Quaternion product(const Quaternion& a, const Quaternion& b) {
 
 std::uint64_t seeds(std::uint64_t usual) {
   const char* factor = std::getenv("CAROM_TEST_SEEDS"); // NOLINT(concurrency-mt-unsafe)
-  return factor == nullptr ? usual : usual * std::stoull(factor);
+  if (factor == nullptr) return usual;
+  return static_cast<std::uint64_t>(std::ceil(static_cast<double>(usual) * std::stod(factor)));
 }
 
 Vector random_vector(Random& random, int dimension) {
