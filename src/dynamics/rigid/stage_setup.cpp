@@ -80,13 +80,13 @@ void add_along(Stage& stage, Tie tie, const Vector& direction) {
   stage.links.push_back(tie);
 }
 
-void add_against_turning(Stage& stage, Tie tie, const Vector& axis) {
+/// Keeps a direction of the tie's a at right angles to one of its b.
+void add_right_angle(Stage& stage, Tie tie, const Vector& of_a, const Vector& of_b) {
   const double lever = std::min(stage.movers[tie.a].size, stage.movers[tie.b].size);
   if (lever == infinity) return; // neither can turn
-  const auto [first, second] = perpendiculars(axis);
   tie.form = Tie::Form::turn;
-  tie.direction = stage.motion(tie.a).pose.turned_back(unit(first));
-  tie.on_b = stage.motion(tie.b).pose.turned_back(unit(second)) * lever;
+  tie.direction = stage.motion(tie.a).pose.turned_back(unit(of_a));
+  tie.on_b = stage.motion(tie.b).pose.turned_back(unit(of_b)) * lever;
   stage.links.push_back(tie);
 }
 
@@ -110,9 +110,12 @@ void add_joint(Stage& stage, const Joint& joint, std::size_t source) {
     for (const Vector& across : perpendiculars(joint.axis)) add_along(stage, tie, across);
   }
   if (joint.kind == JointKind::hinge) {
-    for (const Vector& across : perpendiculars(joint.axis)) add_against_turning(stage, tie, across);
+    for (const Vector& across : perpendiculars(joint.axis)) add_right_angle(stage, tie, joint.axis, across);
   } else if (joint.kind != JointKind::pin) {
-    for (int axis = flat ? 2 : 0; axis < 3; ++axis) add_against_turning(stage, tie, axis_vector<double>(axis));
+    for (int axis = flat ? 2 : 0; axis < 3; ++axis) {
+      const auto [first, second] = perpendiculars(axis_vector<double>(axis));
+      add_right_angle(stage, tie, first, second);
+    }
   }
 }
 
