@@ -9,6 +9,8 @@ namespace {
 /// be as long as all before it, between these.
 constexpr double first_span = 4096;
 constexpr double longest_span = 1e20;
+/// A step this short may be nearing a dead point.
+constexpr double short_span = 0.05;
 /// With friction, a step this short is in a jam, whose force grows without bound (Painlevé).
 constexpr double jammed_span = 1e-9;
 /// Of the forces on its bodies: a contact lets go when it would pull this hard.
@@ -268,6 +270,16 @@ double Glide::first_parting(const Holds::Hold& hold, double until) const {
   return std::min(first_fall(measure, floor, 0, until), first_fall(negated(measure), floor, 0, until));
 }
 
+double Glide::finish_series() {
+  const int order = expansion_.is_steady() ? 2 : series_order;
+  for (int k = 1; k < order - 1; ++k) {
+    expansion_.add_term(k, true);
+    hold_term(k);
+  }
+  expansion_.finish(order);
+  return order == series_order ? longest_step() : longest_steady_step();
+}
+
 Glide::Ending Glide::plan(Island& island) {
   island_ = &island;
   std::vector<Tie>& ties = island.ties;
@@ -307,22 +319,20 @@ Glide::Ending Glide::plan(Island& island) {
     return Ending::step;
   }
 
-  const int order = expansion_.is_steady() ? 2 : series_order;
-  for (int k = 1; k < order - 1; ++k) {
-    expansion_.add_term(k, true);
-    hold_term(k);
-  }
-  expansion_.finish(order);
-  const double span = order == series_order ? longest_step() : longest_steady_step();
+  const double span = finish_series();
   if (!(span > (stage_.model->is_rough() ? jammed_span : 0))) return Ending::failure;
   double until = span;
   for (Index i = 0; i < ties.size(); ++i) until = std::min(until, first_change(i, until));
+  bool joint_parts = false;
   for (const Holds::Hold& hold : holds_.holds) {
     const bool may_part = !hold.independent || (holds_.has_unequal_masses() && !hold.friction);
-    if (may_part) until = std::min(until, first_parting(hold, until));
+    const double parting = may_part ? first_parting(hold, until) : infinity;
+    if (parting < until) joint_parts = !hold.independent && !ties[hold.tie].is_contact();
+    until = std::min(until, parting);
   }
   for (Index i = 0; i < island.forces.size(); ++i) island.forces[i] = expansion_.track(i).force;
   give_paths(series_order, until * expansion_.unit());
+  if ((joint_parts || span < short_span) && pass_dead_point(pace, joint_parts)) return Ending::step;
   return until < span ? Ending::change : Ending::step;
 }
 

@@ -36,6 +36,8 @@ private:
   bool is_at_rest(const Pace& pace);
   double longest_steady_step() const;
   double longest_step() const;
+  /// Finds all terms but the first, and returns how far they can be trusted.
+  double finish_series();
   /// The first time up to `until` at which the tie no longer is what it was, or infinity.
   double first_change(Index index, double until);
   double first_soft_change(Index index, double until) const;
@@ -53,6 +55,21 @@ private:
   double first_slip(Index index, Friction::Kind kind, double until);
   double first_halt(Index index, Friction::Kind kind, double until);
   double first_friction_change(Index index, double until);
+
+  // In glide_dead_point.cpp
+  /// True if the bodies now have paths through a dead point. If not, they keep those that they had.
+  bool pass_dead_point(const Pace& pace, bool joint_parts);
+  bool leap(const Pace& pace, double least_pivot);
+  /// For each tie, whether its own row follows from the others.
+  Flags redundant_ties() const;
+  /// Moves the bodies to the nearest place that keeps their ties. False if it finds none.
+  bool shift_to_nearest(std::vector<Twist>& shifts);
+  /// The changes of velocity that then keep them. False if that is no small bend.
+  bool kick_along(const std::vector<Twist>& shifts, double span, double energy, std::vector<Twist>& kicks);
+  // These take one twist for each body.
+  std::vector<Twist> changes() const;
+  double speed_of(const Holds::Hold& hold, const std::vector<Twist>& motions) const;
+  double mass_product(const std::vector<Twist>& p, const std::vector<Twist>& q) const;
 
   Stage& stage_;
   Island* island_ = nullptr;

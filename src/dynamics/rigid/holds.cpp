@@ -39,7 +39,12 @@ void Holds::list(const Island& island) {
   std::stable_sort(holds.begin(), holds.end(), [&](const Hold& p, const Hold& q) { return room(p) < room(q); });
 }
 
-void Holds::factor(const Island& island) {
+void Holds::factor(const Island& island, double least_pivot) {
+  other_judge_ = SparseResponse<double>(least_pivot);
+  factor(island, other_judge_);
+}
+
+void Holds::factor(const Island& island, SparseResponse<double>& judge) {
   list(island);
   if (holds.empty()) return;
   problem_.clear();
@@ -59,9 +64,9 @@ void Holds::factor(const Island& island) {
   };
   independent_.assign(holds.size(), 1);
   const bool unequal = heaviest > 100 * lightest;
-  if (unequal) factor_with(judge_);
+  if (unequal) factor_with(judge);
   std::fill(problem_.inverse_mass.begin(), problem_.inverse_mass.end(), 1.0);
-  factor_with(unequal ? weighed_ : judge_);
+  factor_with(unequal ? weighed_ : judge);
 }
 
 void Holds::follow_bodies() {

@@ -31,7 +31,9 @@ public:
   std::vector<double> change;
 
   /// The island's bodies have their slots.
-  void factor(const Island& island);
+  void factor(const Island& island) { factor(island, usual_judge_); }
+  /// The same, where a row follows from the others if its pivot is less than this share of its diagonal.
+  void factor(const Island& island, double least_pivot);
   /// After the bodies have moved by too little to need another factor.
   void follow_bodies();
   /// From now on, contacts that slide bring their friction. False if that leaves their forces undetermined,
@@ -43,6 +45,7 @@ public:
 
 private:
   void list(const Island& island);
+  void factor(const Island& island, SparseResponse<double>& judge);
   void add_drag(const Hold& hold);
 
   Stage& stage_;
@@ -50,7 +53,8 @@ private:
   Projection<double> problem_;
   Flags independent_;
   /// Rows are judged to depend on each other as if all masses were equal, unless they nearly are.
-  SparseResponse<double> judge_{stage_.model->is_rough() ? 1e-8 : 1e-11};
+  SparseResponse<double> usual_judge_{stage_.model->is_rough() ? 1e-8 : 1e-11};
+  SparseResponse<double> other_judge_;
   SparseResponse<double> weighed_{1e-16};
   SparseResponse<double>* response_ = nullptr;
 
