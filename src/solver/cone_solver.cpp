@@ -38,6 +38,7 @@ public:
     const int attempts = best_.size() > very_many_contacts ? 2 : most_attempts;
     for (int attempt = 0; verdict == Verdict::failed && accuracy.persists && attempt < attempts; ++attempt)
       verdict = try_again(attempt);
+    if (verdict == Verdict::infeasible && accuracy.persists && finds_way_round_jam()) verdict = Verdict::solved;
     newton.points = best_;
     added.clear();
     for (const auto& point : best_) added.insert(added.end(), point.added.begin(), point.added.end());
@@ -85,6 +86,16 @@ private:
     default: newton.points = best_; newton.sweep(sweeps * (attempt - 3));
     }
     return run_afresh();
+  }
+
+  /// With much friction, contacts that all stick can wedge though there is an answer in which some let go. It is
+  /// approached from less friction, and then by sweeps, which load a contact only while it approaches.
+  bool finds_way_round_jam() {
+    lead_up({0.1, 0.3, 0.6, 0.85});
+    if (run_afresh() == Verdict::solved) return true;
+    newton.points = origin_;
+    newton.sweep(sweeps);
+    return run_afresh() == Verdict::solved;
   }
 
   Verdict go_through_interior(double impulse_scale, double regularity) {

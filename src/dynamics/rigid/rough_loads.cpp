@@ -31,6 +31,32 @@ bool RoughLoads::add_friction(Index index, Tie& tie, const Row& row, Friction::K
   return false;
 }
 
+bool RoughLoads::solve(BlockProblem& problem, const WarmGoal& goal) {
+  return solver_.solve(problem, goal) && solver_.friction_error() <= 32;
+}
+
+bool RoughLoads::prefer_rest(Index bodies, const WarmGoal& goal, bool solved) {
+  Flags may_stick;
+  for (const BlockCone& cone : problem_.cones) may_stick.push_back(problem_.rows[cone.first].slack != boundless);
+  const auto new_slides = [&](const BlockProblem& problem) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < may_stick.size(); ++i) {
+      const BlockRow& normal = problem.rows[problem.cones[i].normal];
+      count += may_stick[i] && !problem.cones[i].sticks && normal.impulse * normal.response() > goal.tolerance ? 1 : 0;
+    }
+    return count;
+  };
+  const std::size_t slides = solved ? new_slides(problem_) : may_stick.size() + 1;
+  if (slides == 0 || normals_.size() == 1) return false;
+  BlockProblem other = problem_;
+  for (BlockRow& row : other.rows) row.impulse = solved ? row.impulse : 0;
+  if (!equilibrium_.find(other, may_stick, bodies, goal.ideal)) return false;
+  for (std::size_t i = 0; i < may_stick.size(); ++i) other.cones[i].sticks = may_stick[i];
+  if (!solve(other, goal) || new_slides(other) >= slides) return false;
+  problem_ = std::move(other);
+  return true;
+}
+
 void RoughLoads::take_frictions() {
   for (std::size_t i = 0; i < sources_.size(); ++i) {
     const BlockCone& cone = problem_.cones[i];
@@ -78,8 +104,9 @@ bool RoughLoads::find(Group& group, const std::vector<Row>& rows, const std::vec
   // What is left of the speeds makes redundant ties disagree.
   const double accuracy = std::max(stage_.precision.accuracy, finest);
   const double tolerance = accuracy / 16 * scales.acceleration + round_off + scales.noise / expansion_.unit();
-  if (!solver_.solve(problem_, {tolerance, tolerance / 64, accuracy, 40}) || solver_.friction_error() > 32)
-    return false;
+  const WarmGoal goal{tolerance, tolerance / 64, accuracy, 40};
+  const bool solved = solve(problem_, goal);
+  if (!prefer_rest(static_cast<Index>(group.bodies.size()), goal, solved) && !solved) return false;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     const BlockRow& row = problem_.rows[normals_[k]];
     const bool faint = !row.equality && row.impulse * row.response() <= tolerance / 4;

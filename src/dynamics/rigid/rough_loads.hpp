@@ -2,6 +2,7 @@
 // accelerations, in which a contact that slips already has its direction of friction.
 #pragma once
 
+#include "dynamics/rigid/equilibrium.hpp"
 #include "dynamics/rigid/expansion.hpp"
 #include "dynamics/rigid/group.hpp"
 
@@ -32,11 +33,15 @@ private:
 
   /// True if it slips already.
   bool add_friction(Index index, Tie& tie, const Row& row, Friction::Kind kind, Index normal);
+  bool solve(BlockProblem& problem, const WarmGoal& goal);
+  /// Replaces the answer, or the lack of one, by one in which fewer contacts begin to slide. False if it found none.
+  bool prefer_rest(Index bodies, const WarmGoal& goal, bool solved);
   void take_frictions();
 
   Stage& stage_;
   Expansion& expansion_;
   WarmSolver solver_;
+  Equilibrium equilibrium_{stage_.freedoms};
   BlockProblem problem_;
   /// One for each cone.
   std::vector<Source> sources_;
