@@ -99,6 +99,12 @@ double CrowdStep::follow_restraints(int tries) {
       restraint.target = std::clamp(gap, -allowance, 0.0);
       restraint.target += kept * std::clamp(gap - restraint.target, -2 * tolerance_, joint ? 2 * tolerance_ : 0);
     }
+    if (!tie.is_contact()) {
+      // A straight rope or chain between fixed ends carries a load only by the little that it has stretched.
+      const double gap = Row::of(tie, contacts_.motion_at_start(tie.a), contacts_.motion_at_start(tie.b)).gap;
+      const double play = std::clamp(gap, -tolerance_ / 2, joint ? tolerance_ / 2 : 0);
+      restraint.target += (1 - kept) * play;
+    }
     const double miss = restraint.row.gap - restraint.target;
     worst = std::max(worst, (joint || restraint.impulse > 0 ? std::abs(miss) : -miss) / tolerance_);
   });
@@ -147,6 +153,7 @@ bool CrowdStep::find_positions() {
       const Impulses impulses = take_impulses(restraint);
       restraint.impulse = impulses.normal;
       restraint.friction_impulses = impulses.frictions;
+      if (shoving_) restraint.impulse = 0;
     });
     if (!place() || !solved) return false;
     if (!(follow_restraints(tries + 1) <= 1)) continue;
@@ -297,7 +304,7 @@ bool CrowdStep::take(const Island& island, double duration, CrowdOutcome& outcom
   start_restraints();
   move_walls(false);
 
-  const bool may_shove = masses_far_apart_ && duration <= shoving_share * plan.usual_duration;
+  const bool may_shove = duration <= shoving_share * plan.usual_duration;
   const bool solved = (find_positions() && finish(outcome)) || (may_shove && shove_apart() && finish(outcome));
   move_walls(true);
   for (const Index body : island.bodies) stage_.forget_motion(body);
