@@ -276,18 +276,10 @@ TEST(FrictionImpact, TheClothDoesNotDeadenABreak) {
   bodies.push_back(plane({0, 0, 1}, {0, 0, -0.5}));
   bodies.back().surface.restitution = 0.5;
   bodies.back().surface.friction = 0.8;
-  const Model<double> model(rough_scene(3, 0.95, 0.05, bodies));
-  Problem<double> problem = SceneImpact<double>(model).problem();
-  problem.loaded.reserve(problem.restitution.size());
-  for (const double restitution : problem.restitution) problem.loaded.push_back(restitution == 0.5);
-  Resolver<double> resolver;
-  resolver.resolve(problem, {});
-  double energy = 0;
-  for (Index j = 0; j < problem.velocity.size(); ++j)
-    energy += square(resolver.result().velocity[j]) / problem.inverse_mass[j] / 2;
+  const Result result = resolve(rough_scene(3, 0.95, 0.05, bodies));
   // Of 0.7. One plastic hit of the cue ball would cost 0.25.
-  EXPECT_GT(energy, 0.5);
-  EXPECT_LT(resolver.result().collisions, 1000U);
+  EXPECT_GT(result.after.energy, 0.5);
+  EXPECT_LT(result.collisions, 1000U);
 }
 
 TEST(FrictionImpact, AListedContactHasItsOwnFriction) {

@@ -27,8 +27,6 @@ template <class Real> struct Problem {
   Flags joint;
   /// The speed of the row's bodies, whose round-off the row must ignore.
   std::vector<double> body_speed;
-  /// The contact carries a load, so a cascade starts with it closed. Empty if none does.
-  Flags loaded;
 
   /// A row's friction, and where its tangents are.
   struct Grip {
@@ -58,7 +56,6 @@ template <class Real> struct Problem {
     restitution.clear();
     joint.clear();
     body_speed.clear();
-    loaded.clear();
     grips.clear();
     tangents.clear();
     tangent_wall_speed.clear();

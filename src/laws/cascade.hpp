@@ -13,11 +13,7 @@ public:
       : impact_(impact), state_(impact.state), gaps_(state_.row_count()), queue_(state_.row_count()) {}
 
   void run() {
-    const Flags& loaded = state_.problem().loaded;
-    for (Index i = 0; i < state_.row_count(); ++i) {
-      if (!loaded.empty() && loaded[i]) gaps_[i].width = Real(0);
-      follow_speed(i);
-    }
+    for (Index i = 0; i < state_.row_count(); ++i) follow_speed(i);
 
     for (std::uint64_t steps = 0; !queue_.empty(); ++steps) {
       if (steps == impact_.options.step_limit || impact_.is_spent()) {

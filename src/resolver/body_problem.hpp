@@ -71,8 +71,6 @@ public:
   }
 
   const Problem<Real>& problem() const { return problem_; }
-  /// One flag for each link.
-  void mark_loaded(const Flags& loaded) { problem_.loaded = loaded; }
 
   Vec<Real> velocity_of(std::size_t body, const std::vector<Real>& velocities) const {
     Vec<Real> velocity = (*bodies_)[body].velocity;

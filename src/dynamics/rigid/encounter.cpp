@@ -22,7 +22,7 @@ bool Encounter::settle(Group& group, Tally& tally) {
   return true;
 }
 
-void Encounter::pose_impact(const Group& group, bool with_loads) {
+void Encounter::pose_impact(const Group& group) {
   const auto add_body = [this](Index body) {
     const Mover& mover = stage_.movers[body];
     const Motion& motion = stage_.motion(body);
@@ -40,8 +40,6 @@ void Encounter::pose_impact(const Group& group, bool with_loads) {
   builder_.start(bodies_, stage_.dimension);
   std::size_t next_fixed = group.bodies.size();
   const auto place = [&](Index body) { return stage_.movers[body].fixed ? next_fixed++ : stage_.movers[body].slot; };
-  const Flags loaded = with_loads ? loads_.loaded(group) : Flags(group.ties.size(), 0);
-  Flags struck_loaded;
   for (const Index i : struck_) {
     const Tie& tie = group.ties[i];
     const Row& row = rows_[i];
@@ -59,9 +57,7 @@ void Encounter::pose_impact(const Group& group, bool with_loads) {
       link.normal = unit(row.torque_b);
     }
     builder_.add(link);
-    struck_loaded.push_back(loaded[i]);
   }
-  builder_.mark_loaded(struck_loaded);
 }
 
 void Encounter::record_impact(const Tie& tie, const Row& row, double impulse, double after) {
@@ -119,9 +115,6 @@ bool Encounter::follow_law(const Group& group, Tally& tally) {
     record_impact(tie, rows_[struck_[row]], state.impulse[row], state.speed(row));
     outcome_.impacts.back().friction_impulse = stage_.on_later(tie, builder_.friction_impulse(row, state));
   }
-  const double hop_time = state.fastest_approach() / loads_.acceleration();
-  outcome_.lively = state.collisions > 0 &&
-                    !(hop_time < Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision) / 10);
   for (Index k = 0; k < group.bodies.size(); ++k) {
     stage_.motion(group.bodies[k]).velocity = builder_.velocity_of(k, state.velocity);
     stage_.motion(group.bodies[k]).spin = builder_.spin_of(k, state.velocity);
@@ -149,7 +142,7 @@ void Encounter::fix_gaps(Group& group) {
   }
 }
 
-const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
+void Encounter::start(const Group& group) {
   outcome_.impacts.clear();
   outcome_ = {.impacts = std::move(outcome_.impacts)};
   rows_.clear();
@@ -159,12 +152,27 @@ const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
     rows_.push_back(stage_.row(tie));
     if (stage_.is_engaged(tie, rows_[i])) struck_.push_back(i);
   }
+}
+
+const Encounter::Outcome& Encounter::strike(const Group& group, Tally& tally) {
+  start(group);
+  pose_impact(group);
+  outcome_.settled = follow_law(group, tally);
+  return outcome_;
+}
+
+const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
+  start(group);
   outcome_.settled = settle(group, tally);
   const bool approaches = std::any_of(struck_.begin(), struck_.end(),
                                       [&](Index i) { return -stage_.speed(group.ties[i], rows_[i]) > loads_.noise(); });
   if (approaches || !outcome_.settled) {
-    pose_impact(group, outcome_.settled);
+    pose_impact(group);
+    const double acceleration = loads_.acceleration();
+    const double crowd_step = Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision);
     outcome_.settled = follow_law(group, tally) && settle(group, tally);
+    outcome_.lively =
+        outcome_.collisions > 0 && !(resolver_.result().fastest_approach() / acceleration < crowd_step / 10);
   }
   fix_gaps(group);
   return outcome_;

@@ -29,10 +29,13 @@ public:
 
   /// Changes the bodies' velocities, and marks the ties that are held. Throws InputError at a crush.
   const Outcome& resolve(Group& group, Tally& tally);
+  /// Only the impact.
+  const Outcome& strike(const Group& group, Tally& tally);
 
 private:
+  void start(const Group& group);
   bool settle(Group& group, Tally& tally);
-  void pose_impact(const Group& group, bool with_loads);
+  void pose_impact(const Group& group);
   std::uint64_t step_budget(const Group& group) const;
   /// False if the solver failed or the budget ran out, and nothing has changed.
   bool follow_law(const Group& group, Tally& tally);

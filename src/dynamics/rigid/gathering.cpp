@@ -46,14 +46,20 @@ void Gathering::check_soft_depth(const Pair& pair, double depth) const {
          to_double(stage_.now), in_quotes(stage_.model->name(a.body)), in_quotes(stage_.model->name(b.body)));
 }
 
-bool Gathering::add_touches(Index index) {
+bool Gathering::add_touches(Index index, bool near_misses) {
   Pair& pair = stage_.pairs[index];
   pair.floor = -infinity;
-  const Margins margins = stage_.margins(pair);
-  if (stage_.rough_gap(pair) > margins.touch + stage_.solids[pair.a].own.hair) return false;
+  Margins margins = stage_.margins(pair);
+  const double near_miss = std::max(margins.touch, stage_.precision.crowd_overlap * pair.size);
+  if (stage_.rough_gap(pair) > near_miss + stage_.solids[pair.a].own.hair) return false;
   const ConvexPair placed = stage_.placed(pair);
   const double gap = placed.separations(separations_).gap;
-  if (gap > margins.touch) return false;
+  if (gap > near_miss) return false;
+  if (gap > margins.touch) {
+    had_near_miss_ = true;
+    if (!near_misses) return false;
+    margins.touch = near_miss;
+  }
   if (stage_.soft) check_soft_depth(pair, -gap);
 
   Piece<double>& a = pieces_[pair.a];
@@ -119,11 +125,12 @@ void Gathering::drop_idle_pins(std::vector<Tie>& ties) {
   });
 }
 
-bool Gathering::gather(Index body, Group& group) {
+bool Gathering::gather(Index body, Group& group, bool near_misses) {
   group.clear();
   touches_.clear();
   pairs_.clear();
   next_pair_ = 0;
+  had_near_miss_ = false;
   group.add_island_of(stage_, body);
   for (Index slot = 0; slot < group.bodies.size(); ++slot) {
     const Index member = group.bodies[slot];
@@ -131,7 +138,7 @@ bool Gathering::gather(Index body, Group& group) {
     stage_.for_each_pair(member, [&](Index pair, Index other) {
       const Mover& mover = stage_.movers[other];
       const bool done = group.has(stage_, other) && mover.slot < slot;
-      if (!done && mover.reach == 0 && add_touches(pair)) group.add_island_of(stage_, other);
+      if (!done && mover.reach == 0 && add_touches(pair, near_misses)) group.add_island_of(stage_, other);
     });
   }
   if (std::any_of(touches_.begin(), touches_.end(),

@@ -11,14 +11,17 @@ public:
   explicit Gathering(Stage& stage);
 
   /// False if two bodies overlap too deeply to say where they touch. Throws InputError if soft ones are crushed.
-  bool gather(Index body, Group& group);
+  /// With `near_misses`, bodies that all but touch count too.
+  bool gather(Index body, Group& group, bool near_misses = false);
+  /// Whether the last group all but touched something.
+  bool had_near_miss() const { return had_near_miss_; }
 
   /// The soft contacts that came to an end, each with all its impulse.
   const std::vector<ContactResult>& ended() const { return ended_; }
 
 private:
   void check_soft_depth(const Pair& pair, double depth) const;
-  bool add_touches(Index index);
+  bool add_touches(Index index, bool near_misses);
   Tie tie_of(const Touch<double>& touch);
   void drop_idle_pins(std::vector<Tie>& ties);
 
@@ -31,6 +34,7 @@ private:
   /// The pairs that touch, in the order of their touches.
   std::vector<Index> pairs_;
   std::size_t next_pair_ = 0;
+  bool had_near_miss_ = false;
   std::vector<Separation> separations_;
   SpaceFeatures space_;
   std::vector<ContactResult> ended_;

@@ -37,6 +37,50 @@ void RigidEngine::add_strain(const Encounter::Outcome& outcome) {
   for (const Index member : group_.bodies) stage_.movers[member].strain += work;
 }
 
+void RigidEngine::book(const Encounter::Outcome& outcome, double energy_before) {
+  add_strain(outcome);
+  books_.averages.add_collision(elapsed(books_.start, stage_.now), outcome.virial, 1, outcome.flights);
+  for (const ContactResult& impact : outcome.impacts) {
+    if (impact.b >= stage_.model->own_body_count() && impact.b != ground)
+      books_.averages.add_wall_impulse(impact.impulse);
+  }
+  books_.averages.add_energy(elapsed(books_.start, stage_.now), kinetic_energy(group_.bodies) - energy_before);
+}
+
+bool RigidEngine::strikes_resting_bodies(const Group& group) {
+  // Of the speed of a fall through a near miss.
+  constexpr double slowest_blow = 30;
+  const Pace pace = Pace::of(stage_, group.bodies, group.ties);
+  const double fall = std::sqrt(2 * pace.acceleration * stage_.precision.crowd_overlap * pace.size);
+  bool rests = false;
+  bool blow = false;
+  for (const Tie& tie : group.ties) {
+    const Row row = stage_.row(tie);
+    if (!tie.is_one_sided() || !stage_.is_engaged(tie, row)) continue;
+    rests = rests || std::abs(stage_.speed(tie, row)) < fall;
+    blow = blow || -stage_.speed(tie, row) > slowest_blow * fall;
+  }
+  return rests && blow;
+}
+
+/// A cascade gives a resting contact the same vanishing gap as any other, and any real gap would be far wider than
+/// that. So one that is too small to matter otherwise would still decide which contact closes first.
+bool RigidEngine::strike_near_misses(Index body) {
+  const auto is_pocket = [this](const Tie& tie) { return stage_.movers[tie.a].pocket || stage_.movers[tie.b].pocket; };
+  if (gathering_.gather(body, group_, true) && std::none_of(group_.ties.begin(), group_.ties.end(), is_pocket)) {
+    const double energy_before = kinetic_energy(group_.bodies);
+    const Encounter::Outcome& outcome = encounter_.strike(group_, tally);
+    if (outcome.collisions > 0) {
+      book(outcome, energy_before);
+      loosen(group_.bodies, Agenda::Kind::encounter);
+      report(outcome.impacts);
+      return true;
+    }
+  }
+  gathering_.gather(body, group_);
+  return false;
+}
+
 void RigidEngine::meet(Index body) {
   const bool gathered = gathering_.gather(body, group_);
   if (take_by_pockets(group_.bodies, Agenda::Kind::encounter)) return;
@@ -50,23 +94,19 @@ void RigidEngine::meet(Index body) {
     if (fastest_point(stage_.movers[member], stage_.motion(member)) > books_.crush_speed && !group_.ties.empty())
       stage_.give_up(group_.ties);
   }
+  const ImpactOptions& options = stage_.model->scene().options;
+  const bool cascades = options.law == Law::cascade && options.custom_law == nullptr;
+  if (cascades && gathering_.had_near_miss() && strikes_resting_bodies(group_) && strike_near_misses(body)) return;
   const double energy_before = kinetic_energy(group_.bodies);
   const Encounter::Outcome* outcome = nullptr;
   try {
-
     outcome = &encounter_.resolve(group_, tally);
     if (stage_.soft && !outcome->settled) stage_.give_up(group_.ties);
   } catch (...) {
     for (const Index member : group_.bodies) stage_.forget_motion(member);
     throw;
   }
-  add_strain(*outcome);
-  books_.averages.add_collision(elapsed(books_.start, stage_.now), outcome->virial, 1, outcome->flights);
-  for (const ContactResult& impact : outcome->impacts) {
-    if (impact.b >= stage_.model->own_body_count() && impact.b != ground)
-      books_.averages.add_wall_impulse(impact.impulse);
-  }
-  books_.averages.add_energy(elapsed(books_.start, stage_.now), kinetic_energy(group_.bodies) - energy_before);
+  book(*outcome, energy_before);
 
   if (outcome->settled) {
     split(group_);
@@ -152,7 +192,11 @@ void RigidEngine::glide(Index leader) {
   const bool rough = stage_.model->is_rough();
   const bool shrinking = !stage_.soft && ending == Glide::Ending::step &&
                          elapsed(stage_.now, first.path.end) < (rough ? 1e-3 : 1e-5) * first.path.unit;
-  if (shrinking) first.strain += most_strain / (rough ? 256 : 16);
+  if (shrinking) {
+    const double steps = elapsed(first.strained_at, stage_.now) / (stage_.precision.crowd_step * first.path.unit);
+    first.strain = std::max(0.0, first.strain - strain_relief * steps) + most_strain / (rough ? 256 : 64);
+    first.strained_at = stage_.now;
+  }
   if (ending == Glide::Ending::failure || (shrinking && first.strain > most_strain)) {
     if (stage_.soft) stage_.give_up(island.ties);
     join_crowd(std::vector<Index>(island.bodies));

@@ -3,10 +3,8 @@
 namespace carom::detail {
 namespace {
 
-/// Of the forces on a contact's bodies: a smaller force is round-off, and a cascade takes the contact
-/// as open.
+/// Of the forces on a contact's bodies: a smaller force is round-off.
 constexpr double least_held = 1e-11;
-constexpr double least_load = 1e-6;
 
 } // namespace
 
@@ -70,13 +68,6 @@ bool Loads::drop_moving_contacts() {
     return moves;
   });
   return candidates_.size() < before;
-}
-
-Flags Loads::loaded(const Group& group) const {
-  Flags flags;
-  for (const Tie& tie : group.ties)
-    flags.push_back(tie.held && tie.is_one_sided() && tie.force > least_load * burdens_.at(tie));
-  return flags;
 }
 
 /// Friction that only begins to slide must not push along what little slip there is.

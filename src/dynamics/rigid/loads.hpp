@@ -27,9 +27,6 @@ public:
   std::uint64_t stopped() const { return stopped_; }
   double stopped_energy() const { return stopped_energy_; }
 
-  /// For each tie, whether its force is a real share of those on its bodies.
-  Flags loaded(const Group& group) const;
-
 private:
   void start(Group& group, const std::vector<Row>& rows);
   void add_row(const Tie& tie, const Row& row, double slack, bool equality);

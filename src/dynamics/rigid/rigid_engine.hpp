@@ -46,6 +46,10 @@ private:
 
   // Islands that glide, in islands.cpp
   void meet(Index body);
+  bool strikes_resting_bodies(const Group& group);
+  /// Takes a blow on resting bodies through the law, with all that they nearly touch. False if nothing came of it.
+  bool strike_near_misses(Index body);
+  void book(const Encounter::Outcome& outcome, double energy_before);
   bool is_strained(const Group& group);
   void add_strain(const Encounter::Outcome& outcome);
 
