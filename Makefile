@@ -96,7 +96,7 @@ soak:
 	cmake --preset test $(UNITY)
 	cmake --build --preset test -j $(JOBS) --target carom_soak
 	rm -rf build/soak
-	build/bin/carom_soak build/soak $(JOBS) $(IMPACTS) $(SCENES) $(SEED)
+	build/bin/carom_soak build/soak $(JOBS) $(IMPACTS) $(SCENES) $(SEED) $(ONLY)
 
 # The core must compile for the browser, and give there the bits that it gives here.
 wasm: lab-page

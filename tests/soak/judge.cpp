@@ -1,6 +1,7 @@
 #include "frontend/slices.hpp"
 #include "scene/model.hpp"
 #include "soak/trials.hpp"
+#include "support/chains.hpp"
 #include "support/random_worlds.hpp"
 
 #include <fmt/core.h>
@@ -12,6 +13,9 @@ namespace carom::test {
 using namespace detail;
 
 namespace {
+
+/// What a result says of its own residual is believed only up to this.
+constexpr double most_residual = 1e-6;
 
 bool notes_any(const Result& result, std::initializer_list<std::string_view> codes) {
   return std::any_of(result.notes.begin(), result.notes.end(),
@@ -28,7 +32,7 @@ std::string fault_in_energy(const Scene& scene, const Result& result) {
   // The huge impulses of a wedge magnify the error of the speeds that they act on: round-off, and the stated residual.
   double speed = 0;
   for (const Body& body : scene.bodies) speed = std::max(speed, length(body.velocity));
-  const double error = (1e-14 + 2 * result.residual) * speed;
+  const double error = (1e-14 + std::min(2 * result.residual, most_residual)) * speed;
   for (const ContactResult& contact : result.contacts) gain += error * std::abs(contact.impulse);
   return gain >= -allowed ? "" : fmt::format("energy lost without a note: {}", gain / result.before.energy);
 }
@@ -47,7 +51,7 @@ std::string fault_in_momentum(const Scene& scene, const Result& result) {
 }
 
 std::string fault_in_contacts(const Scene& scene, const Result& result) {
-  if (scene.options.law == Law::bilateral || notes_any(result, {"residual"})) return "";
+  if (scene.options.law == Law::bilateral) return "";
   double approach = 0;
   double impulse = 0;
   for (const ContactResult& contact : result.contacts) {
@@ -63,8 +67,8 @@ std::string fault_in_contacts(const Scene& scene, const Result& result) {
   };
   for (const ContactResult& contact : result.contacts) {
     const double round_off = 1e-13 * (speed_at(contact.a, contact.point) + speed_at(contact.b, contact.point));
-    if (!(contact.after >= -1e-9 * approach - round_off))
-      return fmt::format("a contact still approaches, without a note: {}", contact.after / approach);
+    if (!(contact.after >= -std::clamp(2 * result.residual, 1e-9, most_residual) * approach - round_off))
+      return fmt::format("a contact still approaches: {}", contact.after / approach);
     if (!(contact.impulse >= 0)) return fmt::format("a contact pulled: {}", contact.impulse / impulse);
   }
   return "";
@@ -98,10 +102,28 @@ Judgement judge_run(const Trial& trial, double most_seconds) {
           .cut_short = world.time() < trial.until};
 }
 
+Agreement agreement_of(const Trial& trial) {
+  switch (trial.check) {
+  case Check::resolve: return run_against_resolve(trial.scene);
+  case Check::gap: return touching_against_gap(trial.scene);
+  case Check::frame: return frame_against_frame(trial.scene, trial.until, trial.seed);
+  case Check::far: return alone_against_company(trial.scene, trial.until);
+  default: return run_against_minimal_coordinates(trial.scene, trial.until);
+  }
+}
+
+Judgement judge_comparison(const Trial& trial) {
+  const auto [kind, detail] = agreement_of(trial);
+  return {.fault = kind == Agreement::differs ? detail : "",
+          .cut_short = kind == Agreement::no_verdict,
+          .stepped_apart = kind == Agreement::stepped_apart ? detail : ""};
+}
+
 } // namespace
 
 Judgement judge(const Trial& trial, double most_seconds) {
   try {
+    if (trial.check != Check::guarantees) return judge_comparison(trial);
     return trial.until == 0 ? judge_impact(trial.scene) : judge_run(trial, most_seconds);
   } catch (const InputError& error) {
     return {.refusal = error.what()};

@@ -27,6 +27,7 @@ struct Tally {
   std::atomic<std::uint64_t> tried;
   std::atomic<std::uint64_t> fell_short;
   std::atomic<std::uint64_t> cut_short;
+  std::atomic<std::uint64_t> stepped_apart;
   std::atomic<std::uint64_t> refused;
   std::atomic<std::uint64_t> failed;
   std::atomic<std::uint64_t> ticks;
@@ -38,7 +39,7 @@ struct Board {
   std::atomic<std::uint64_t> next;
   /// The trial that each worker is at.
   std::array<std::atomic<std::uint64_t>, 256> current;
-  /// One for each law, and then one for the scenes in time.
+  /// One for each law, and then one for each check of the scenes in time.
   std::array<Tally, 32> tallies;
 };
 
@@ -55,16 +56,24 @@ struct Soak {
   std::uint64_t first_seed = 0;
   Board* board = nullptr;
 
+  /// The one row to try, or none for all.
+  std::string_view only{};
+
+  // The scenes in time come first, since they take longest.
+  std::uint64_t runs() const { return worlds * check_names.size(); }
   std::size_t row_of(std::uint64_t index) const {
-    return index < worlds ? laws().size() : (index - worlds) % laws().size();
+    return index < runs() ? laws().size() + index % check_names.size() : (index - runs()) % laws().size();
   }
   std::uint64_t seed_of(std::uint64_t index) const {
-    return first_seed + (index < worlds ? index : (index - worlds) / laws().size());
+    return first_seed + (index < runs() ? index / check_names.size() : (index - runs()) / laws().size());
   }
-  static std::string_view name_of(std::size_t row) { return row < laws().size() ? laws()[row].name : "in-time"; }
+  static std::string_view name_of(std::size_t row) {
+    return row < laws().size() ? laws()[row].name : check_names.at(row - laws().size());
+  }
 
   Trial trial_at(std::uint64_t index) const {
-    return index < worlds ? nasty_world(seed_of(index)) : nasty_impact(seed_of(index), laws()[row_of(index)].law);
+    return index < runs() ? trial_in_time(seed_of(index), static_cast<Check>(index % check_names.size()))
+                          : nasty_impact(seed_of(index), laws()[row_of(index)].law);
   }
 
   void report(std::uint64_t index, std::string_view outcome, std::string_view cause) const {
@@ -95,6 +104,9 @@ struct Soak {
     } else if (!verdict.refusal.empty()) {
       ++tally.refused;
       report(index, "refused", verdict.refusal);
+    } else if (!verdict.stepped_apart.empty()) {
+      ++tally.stepped_apart;
+      report(index, "stepped", verdict.stepped_apart);
     }
   }
 
@@ -102,9 +114,9 @@ struct Soak {
     const pid_t process = fork();
     if (process < 0) throw Error("no worker process could be started.");
     if (process > 0) return process;
-    for (std::uint64_t index = board->next++; index < worlds + impacts * laws().size(); index = board->next++) {
+    for (std::uint64_t index = board->next++; index < runs() + impacts * laws().size(); index = board->next++) {
       board->current.at(worker) = index;
-      try_one(index);
+      if (only.empty() || only == name_of(row_of(index))) try_one(index);
     }
     _exit(0);
   }
@@ -126,15 +138,17 @@ struct Soak {
 
   /// Returns whether all was well.
   bool print_tallies() const {
-    constexpr auto layout = "{:<14}{:>8}{:>12}{:>11}{:>9}{:>8}{:>9.1f}{:>11.2f}\n";
-    fmt::print("\n{:>22}{:>12}{:>11}{:>9}{:>8}{:>9}{:>11}\n", "tried", "fell short", "cut short", "refused", "failed",
-               "seconds", "slowest");
+    constexpr auto layout = "{:<14}{:>8}{:>12}{:>11}{:>15}{:>9}{:>8}{:>9.1f}{:>11.2f}\n";
+    fmt::print("\n{:>22}{:>12}{:>11}{:>15}{:>9}{:>8}{:>9}{:>11}\n", "tried", "fell short", "cut short", "stepped apart",
+               "refused", "failed", "seconds", "slowest");
     bool well = true;
-    for (std::size_t row = 0; row <= laws().size(); ++row) {
+    for (std::size_t row = 0; row < laws().size() + check_names.size(); ++row) {
       const Tally& tally = board->tallies.at(row);
+      if (tally.tried == 0) continue;
       const auto seconds = [](std::uint64_t ticks) { return static_cast<double>(ticks) / CLOCKS_PER_SEC; };
       fmt::print(layout, name_of(row), tally.tried.load(), tally.fell_short.load(), tally.cut_short.load(),
-                 tally.refused.load(), tally.failed.load(), seconds(tally.ticks), seconds(tally.most_ticks));
+                 tally.stepped_apart.load(), tally.refused.load(), tally.failed.load(), seconds(tally.ticks),
+                 seconds(tally.most_ticks));
       well = well && tally.failed == 0;
     }
     return well;
@@ -144,8 +158,10 @@ struct Soak {
 } // namespace
 
 int main(int count, char** words) try {
-  if (count != 6) throw InputError("give FOLDER JOBS IMPACTS SCENES FIRST_SEED, or use `make soak`.");
-  const Soak soak{words[1], std::stoull(words[3]), std::stoull(words[4]), std::stoull(words[5]), shared_board()};
+  if (count != 6 && count != 7)
+    throw InputError("give FOLDER JOBS IMPACTS SCENES FIRST_SEED [ROW], or use `make soak`.");
+  const Soak soak{words[1],       std::stoull(words[3]),     std::stoull(words[4]), std::stoull(words[5]),
+                  shared_board(), count == 7 ? words[6] : ""};
   std::filesystem::create_directories(soak.folder);
   soak.run(std::stoull(words[2]));
   return soak.print_tallies() ? 0 : 1;

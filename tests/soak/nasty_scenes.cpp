@@ -1,5 +1,6 @@
 #include "scene/keywords.hpp"
 #include "soak/trials.hpp"
+#include "support/chains.hpp"
 #include "support/rough_worlds.hpp"
 
 namespace carom::test {
@@ -186,6 +187,20 @@ Scene dense_gas(Random& random) {
   return World({.dimension = dimension, .gas = gas}).scene();
 }
 
+/// A cluster that lies on a floor or against walls, often under a load.
+Scene cluster_in_time(Random& random) {
+  const ClusterKind kind{.walls = random.below(4) > 0,
+                         .joints = random.below(4) == 0,
+                         .restitution = one_of(random, {1.0, 0.9, 0.5, 0.0, -1.0}),
+                         .friction = one_of(random, {0.0, 0.0, 0.2, 0.6, 1.2})};
+  Scene scene = random_cluster(random.below(1U << 30U), kind);
+  if (random.below(4) > 0) scene.gravity = {0, -10};
+  const bool one_strikes = random.below(2) == 0;
+  for (std::size_t i = 1; one_strikes && i < scene.bodies.size(); ++i)
+    scene.bodies[i].velocity = scene.bodies[i].spin = {};
+  return scene;
+}
+
 } // namespace
 
 Trial nasty_impact(std::uint64_t seed, Law law) {
@@ -224,6 +239,20 @@ Trial nasty_world(std::uint64_t seed) {
   scene.options.step_limit = 100'000;
   vary_place_and_units(random, trial);
   return trial;
+}
+
+Trial trial_in_time(std::uint64_t seed, Check check) {
+  if (check == Check::guarantees) return nasty_world(seed);
+  if (check == Check::chain) return {"chain", random_chain(seed), 0.5, check};
+  Random random(seed);
+  Trial trial{"cluster", cluster_in_time(random), 2};
+  if (seed % 4 == 1) {
+    const std::uint64_t yard = seed / 4;
+    trial = {"yard", random.below(2) == 0 ? random_world(yard) : random_world_3d(yard), 4};
+    if (random.below(2) == 0) trial.scene = roughened(trial.scene, yard);
+  }
+  if (seed % 4 >= 2) trial = nasty_world(seed);
+  return {trial.kind, trial.scene, trial.until / 8, check, seed};
 }
 
 } // namespace carom::test

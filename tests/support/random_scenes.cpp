@@ -55,13 +55,6 @@ void add_friction(Random& random, Scene& scene, double friction) {
   }
 }
 
-Quaternion product(const Quaternion& a, const Quaternion& b) {
-  const Vector u{a.x, a.y, a.z};
-  const Vector v{b.x, b.y, b.z};
-  const Vector axis = v * a.w + u * b.w + cross(u, v);
-  return {a.w * b.w - dot(u, v), axis.x, axis.y, axis.z};
-}
-
 } // namespace
 
 std::uint64_t seeds(std::uint64_t usual) {
@@ -143,38 +136,6 @@ Scene random_cluster(std::uint64_t seed, const ClusterKind& kind) {
   if (kind.friction != 0) add_friction(random, scene, kind.friction);
   if (kind.walls) add_walls(random, scene);
   if (kind.joints) add_joints(random, scene, count, kind.walls);
-  return scene;
-}
-
-Scene View::operator()(Scene scene) const {
-  const bool flat = scene.dimension == 2;
-  const Pose<double> turn = pose_of(flat ? Part{.angle = angle} : Part{.orientation = orientation});
-  const auto mirror = [&](Vector v) { return mirrored ? Vector{v.x, -v.y, v.z} : v; };
-  const auto planar = [&](Vector v) { return flat ? Vector{v.x, v.y} : v; };
-  const auto direction = [&](const Vector& v) { return turn.turned(mirror(v)); };
-  const auto place = [&](const Vector& v) { return (direction(v) + planar(shift)) * length_unit; };
-  for (Body& body : scene.bodies) {
-    body.position = place(body.position);
-    body.velocity = (direction(body.velocity) + planar(boost)) * (length_unit / time_unit);
-    body.spin = direction(body.spin) * ((mirrored ? -1 : 1) / time_unit);
-    body.mass *= mass_unit;
-    body.shape.radius *= length_unit;
-    body.shape.size = body.shape.size * length_unit;
-    body.shape.normal = mirror(body.shape.normal);
-    if (flat) body.angle += angle;
-    if (!flat) body.orientation = product(orientation, body.orientation);
-  }
-  for (Joint& joint : scene.joints) {
-    joint.points = {place(joint.points[0]), place(joint.points[1])};
-    joint.axis = direction(joint.axis);
-    for (std::size_t* end : {&joint.a, &joint.b}) {
-      if (reversed_order && *end != ground) *end = scene.bodies.size() - 1 - *end;
-    }
-  }
-  if (reversed_order) {
-    std::reverse(scene.bodies.begin(), scene.bodies.end());
-    std::reverse(scene.joints.begin(), scene.joints.end());
-  }
   return scene;
 }
 

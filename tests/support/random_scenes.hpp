@@ -1,8 +1,9 @@
-// Seeded scenes for property tests, and the changes of viewpoint that must not matter to them.
+// Seeded scenes for property tests.
 #pragma once
 
 #include "geometry/pose.hpp"
 #include "numeric/random.hpp"
+#include "support/view.hpp"
 
 #include <carom/result.hpp>
 
@@ -34,21 +35,6 @@ struct ClusterKind {
 
 /// One of the above, in 2D or 3D by the seed. Its joints start at rest.
 Scene random_cluster(std::uint64_t seed, const ClusterKind& kind);
-
-/// A change of viewpoint.
-struct View {
-  double angle = 0;
-  Quaternion orientation{};
-  bool mirrored = false;
-  Vector shift{};
-  Vector boost{};
-  double length_unit = 1;
-  double time_unit = 1;
-  double mass_unit = 1;
-  bool reversed_order = false;
-
-  Scene operator()(Scene scene) const;
-};
 
 /// The distance between two states' motions in the metric of energy, as a share of `scale`'s motion.
 double motion_distance(const Scene& a, const Scene& b, const Scene& scale);

@@ -149,27 +149,30 @@ void link(Random& random, Scene& scene) {
     scene.joints.back().length = length(on_b - on_a) + std::max(0.0, random.normal());
 }
 
-/// How far any joint's two points, or a rod's length, have drifted.
-double joint_drift(const Scene& start, const Scene& now) {
-  double drift = 0;
-  for (const Joint& joint : start.joints) {
-    const auto carried = [&](std::size_t body, const Vector& point) {
-      return body == ground ? point
-                            : pose_of(now.bodies[body])
-                                  .placed(pose_of(start.bodies[body]).turned_back(point - start.bodies[body].position));
-    };
-    const Vector offset =
-        carried(joint.b, joint.points[has_two_points(joint.kind) ? 1 : 0]) - carried(joint.a, joint.points[0]);
-    const double first_length = length(joint.points[1] - joint.points[0]);
-    const Vector axis = pose_of(now.bodies[joint.a]).turned(pose_of(start.bodies[joint.a]).turned_back(joint.axis));
-    switch (joint.kind) {
-    case JointKind::rod: drift = std::max(drift, std::abs(length(offset) - first_length)); break;
-    case JointKind::rope: drift = std::max(drift, length(offset) - joint.length.value_or(first_length)); break;
-    case JointKind::slider: drift = std::max(drift, length(cross(offset, unit(axis)))); break;
-    default: drift = std::max(drift, length(offset));
-    }
+/// How far the joint's points, or a rod's length, have drifted, and how far its bodies have turned where they must not.
+std::pair<double, double> drift_of(const Joint& joint, const Scene& start, const Scene& now) {
+  const auto pose = [](const Scene& scene, std::size_t body) {
+    return body == ground ? Pose<double>{} : pose_of(scene.bodies[body]);
+  };
+  const auto turned = [&](std::size_t body, const Vector& v) {
+    return pose(now, body).turned(pose(start, body).turned_back(v));
+  };
+  const auto carried = [&](std::size_t body, const Vector& point) {
+    return pose(now, body).origin + turned(body, point - pose(start, body).origin);
+  };
+  const auto splay = [&](const Vector& v) { return length(turned(joint.a, v) - turned(joint.b, v)); };
+  const double twist = std::max(splay({1, 0, 0}), splay({0, 1, 0}));
+  const Vector offset =
+      carried(joint.b, joint.points[has_two_points(joint.kind) ? 1 : 0]) - carried(joint.a, joint.points[0]);
+  const double first_length = length(joint.points[1] - joint.points[0]);
+  switch (joint.kind) {
+  case JointKind::rod: return {std::abs(length(offset) - first_length), 0};
+  case JointKind::rope: return {length(offset) - joint.length.value_or(first_length), 0};
+  case JointKind::slider: return {length(cross(offset, turned(joint.a, unit(joint.axis)))), twist};
+  case JointKind::hinge: return {length(offset), splay(unit(joint.axis))};
+  case JointKind::weld: return {length(offset), twist};
+  default: return {length(offset), 0};
   }
-  return drift;
 }
 
 Scene random_yard(std::uint64_t seed, int dimension) {
@@ -206,41 +209,6 @@ Scene random_yard(std::uint64_t seed, int dimension) {
 Scene random_world(std::uint64_t seed) { return random_yard(seed, 2); }
 
 Scene random_world_3d(std::uint64_t seed) { return random_yard(seed, 3); }
-
-Scene in_units(Scene scene, double length, double time, double mass) {
-  const auto scale = [&](const auto& self, Shape& shape) -> void {
-    shape.radius *= length;
-    shape.size = shape.size * length;
-    for (Vector& vertex : shape.vertices) vertex = vertex * length;
-    for (Part& part : shape.parts) {
-      part.position = part.position * length;
-      self(self, part.shape);
-    }
-  };
-  for (Body& body : scene.bodies) {
-    scale(scale, body.shape);
-    body.position = body.position * length;
-    body.velocity = body.velocity * (length / time);
-    body.spin = body.spin / time;
-    body.mass *= mass;
-  }
-  const auto scale_ends = [&](auto& link) {
-    link.points = {link.points[0] * length, link.points[1] * length};
-    if (link.length) *link.length *= length;
-  };
-  for (Joint& joint : scene.joints) scale_ends(joint);
-  for (Spring& spring : scene.springs) {
-    scale_ends(spring);
-    spring.stiffness *= mass / (time * time);
-    spring.damping *= mass / time;
-  }
-  if (scene.domain) scene.domain = {scene.domain->min * length, scene.domain->max * length, scene.domain->periodic};
-  for (auto* resistance : {&scene.rolling_resistance, &scene.spinning_resistance}) {
-    if (*resistance) **resistance *= length;
-  }
-  scene.gravity = scene.gravity * (length / (time * time));
-  return scene;
-}
 
 double deepest_overlap(const Scene& scene) {
   const Model<double> model(scene);
@@ -305,8 +273,11 @@ std::string broken_guarantee(World& world, double until, int looks, const std::f
     if (gain > 1e-9) return fmt::format("energy gained by time {}: {}", world.time(), gain);
     const double overlap = scene.soft ? 0 : deepest_overlap(result.scene);
     if (!(overlap <= allowed)) return fmt::format("overlap at time {}: {}", world.time(), overlap);
-    const double drift = joint_drift(world.scene(), result.scene) / size;
-    if (!(drift <= allowed)) return fmt::format("a joint drifted by time {}: {}", world.time(), drift);
+    for (const Joint& joint : scene.joints) {
+      const auto [drift, turn] = drift_of(joint, scene, result.scene);
+      if (!(drift <= allowed * size)) return fmt::format("a joint drifted by time {}: {}", world.time(), drift / size);
+      if (!(turn <= allowed)) return fmt::format("a joint twisted by time {}: {}", world.time(), turn);
+    }
   }
   return "";
 }

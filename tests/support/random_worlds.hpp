@@ -12,9 +12,6 @@ Scene random_world(std::uint64_t seed);
 /// The same in 3D, with y up: balls, capsules, thin rods, boxes, hulls and compounds.
 Scene random_world_3d(std::uint64_t seed);
 
-/// With every length, time and mass so many times as large.
-Scene in_units(Scene scene, double length, double time, double mass);
-
 /// As a share of the smaller body's size, by the geometry that `resolve` uses.
 double deepest_overlap(const Scene& scene);
 

@@ -1,0 +1,244 @@
+#include "support/run_rules.hpp"
+
+#include "scene/keywords.hpp"
+#include "scene/scene_impact.hpp"
+#include "support/random_scenes.hpp"
+
+#include <carom/world.hpp>
+#include <fmt/format.h>
+
+namespace carom::test {
+
+using namespace detail;
+
+namespace {
+
+/// Of a run that is compared. A light body between heavy ones truly rattles far more often.
+constexpr std::uint64_t most_compared_collisions = 20'000;
+/// A scene whose twin strays by this share of what is allowed is too sensitive to judge.
+constexpr double sensitive_share = 0.1;
+
+struct Scales {
+  /// Of the largest body that moves.
+  double size = 0;
+  /// Of the fastest point, or of a fall through that size.
+  double speed = 0;
+  double farthest = 0;
+
+  explicit Scales(const Scene& scene) {
+    const Model<double> model(scene);
+    for (Index i = 0; i < scene.bodies.size(); ++i) {
+      const Body& body = scene.bodies[i];
+      if (is_fixed(body)) continue;
+      size = std::max(size, model.size(i));
+      speed = std::max(speed, length(body.velocity) + length(body.spin) * model.size(i) / 2);
+      farthest = std::max(farthest, largest_component(body.position));
+    }
+    speed = std::max(speed, std::sqrt(length(scene.gravity) * size));
+  }
+};
+
+struct Outcome {
+  Scene scene;
+  bool stepped = false;
+  bool finished = true;
+};
+
+Outcome outcome_of(World& world, double time) {
+  world.advance_to(time, most_compared_collisions);
+  Result result = world.result();
+  const auto is_crowd = [](const Note& note) { return note.code == "crowd"; };
+  return {std::move(result.scene), std::any_of(result.notes.begin(), result.notes.end(), is_crowd),
+          result.collisions < most_compared_collisions};
+}
+
+Outcome outcome_of(const Scene& scene, double time) {
+  World world(scene);
+  return outcome_of(world, time);
+}
+
+/// The largest of `measure` over the bodies of `a`, each with its own size.
+template <class Measure> double largest_over_bodies(const Scene& a, const Scene& b, Measure measure) {
+  const Model<double> model({.dimension = a.dimension, .bodies = a.bodies});
+  double largest = 0;
+  for (Index i = 0; i < a.bodies.size(); ++i) {
+    if (!is_fixed(a.bodies[i])) largest = std::max(largest, measure(a.bodies[i], b.bodies[i], model.size(i)));
+  }
+  return largest;
+}
+
+double place_difference(const Scene& a, const Scene& b) {
+  return largest_over_bodies(a, b, [](const Body& p, const Body& q, double size) {
+    const auto turn = [&](int axis) { return length(pose_of(p).axes.at(axis) - pose_of(q).axes.at(axis)); };
+    return length(p.position - q.position) + std::max(turn(0), turn(1)) * size / 2;
+  });
+}
+
+double speed_difference(const Scene& a, const Scene& b) {
+  return largest_over_bodies(a, b, [](const Body& p, const Body& q, double size) {
+    return length(p.velocity - q.velocity) + length(p.spin - q.spin) * size / 2;
+  });
+}
+
+/// With each mass and velocity changed by about this share. Joints are left at rest.
+Scene nudged(Scene scene, double share) {
+  Random random(1);
+  const double speed = Scales(scene).speed;
+  for (Body& body : scene.bodies) {
+    if (is_fixed(body)) continue;
+    body.mass *= 1 + share * random.normal();
+    if (scene.joints.empty()) body.velocity += random_vector(random, scene.dimension) * (share * speed);
+  }
+  return scene;
+}
+
+/// Whether a gap is so near to `touch` that round-off may decide if it is a contact, or up to `widest` that a run may.
+bool has_doubtful_gap(Scene scene, double widest = 0) {
+  const auto contacts_at = [&](double touch) {
+    scene.touch = touch;
+    const Model<double> model(scene);
+    return SceneImpact<double>(model).problem().rows.size();
+  };
+  const double touch = scene.touch;
+  return contacts_at(0.4 * touch) != contacts_at(std::max({2.5 * touch, 2.5 * scene.accuracy, widest}));
+}
+
+bool follows_the_order(const Scene& scene) {
+  return scene.options.law == Law::serial || scene.options.law == Law::hybrid;
+}
+
+Agreement judged(double difference, double allowed, bool stepped, std::string_view what) {
+  if (difference <= allowed) return {};
+  return {stepped ? Agreement::stepped_apart : Agreement::differs,
+          fmt::format("{}: {:.3g} times what is allowed", what, difference / allowed)};
+}
+
+/// Runs `other` beside `scene`, until a nudged twin shows that chaos has set in. `seen` turns a state of `scene` into
+/// the one that `other` should be in.
+Agreement run_beside(const Scene& scene, const Scene& other, const View& seen, double until, std::string_view what) {
+  constexpr int looks = 4;
+  constexpr double allowed_share = 1e-4;
+  const Scales scales(scene);
+  const double allowed = allowed_share * scales.size;
+  World first(scene);
+  World second(other);
+  World twin(nudged(scene, std::max(1e-10, 1e3 * epsilon * scales.farthest / scales.size)));
+  for (int look = 1; look <= looks; ++look) {
+    const double time = until * look / looks;
+    const Outcome a = outcome_of(first, time);
+    const Outcome b = outcome_of(second, time * seen.time_unit);
+    const Outcome control = outcome_of(twin, time);
+    if (!a.finished || !b.finished || !control.finished ||
+        place_difference(a.scene, control.scene) > sensitive_share * allowed)
+      return {look == 1 ? Agreement::no_verdict : Agreement::agrees};
+    const Agreement agreement = judged(place_difference(seen(a.scene), b.scene), allowed * seen.length_unit,
+                                       a.stepped || b.stepped, fmt::format("{}, by time {}", what, time));
+    if (agreement.kind != Agreement::agrees) return agreement;
+  }
+  return {};
+}
+
+/// With its centres of mass where the engine puts them.
+Scene as_run(const Scene& scene) { return World(freestanding(scene)).scene(); }
+
+} // namespace
+
+Agreement run_against_resolve(const Scene& scene) {
+  if (follows_the_order(scene) || scene.options.law == Law::bilateral) return {Agreement::no_verdict};
+  const Scales scales(scene);
+  // A bounce is low beside gravity, and beside the turning of the contacts themselves.
+  const double lowest = std::max(4 * scene.accuracy, 256 * epsilon * scales.farthest / scales.size);
+  const double allowed = 16 * std::sqrt(lowest) * scales.speed;
+  const Result resolved = resolve(scene);
+  const Outcome ran = outcome_of(scene, 0);
+  const double difference = speed_difference(resolved.scene, ran.scene);
+  if (difference <= allowed) return {};
+  if (has_doubtful_gap(scene, 2e-7)) return {Agreement::no_verdict};
+  if (!ran.finished ||
+      speed_difference(resolved.scene, resolve(nudged(scene, 1e-10)).scene) > sensitive_share * allowed)
+    return {Agreement::no_verdict};
+  // A crowd takes the impact in its first step.
+  const bool stepped = outcome_of(scene, 0.5 * scales.size / scales.speed).stepped && ran.scene.time == 0 &&
+                       speed_difference(ran.scene, scene) <= allowed;
+  return judged(difference, allowed, stepped, "run against resolve");
+}
+
+Agreement touching_against_gap(const Scene& scene) {
+  constexpr double gap_share = 1e-6;
+  constexpr double allowed_share = 0.01;
+  const Scene touching = as_run(scene);
+  const Scales scales(touching);
+  if (scene.options.law != Law::cascade || scales.speed == 0 || scales.farthest > 1e4 * scales.size ||
+      has_doubtful_gap(scene, gap_share))
+    return {Agreement::no_verdict};
+  const double gap = gap_share * scales.size;
+  Scene apart = touching;
+  for (Body& body : apart.bodies) {
+    Shape& shape = body.shape;
+    if (shape.kind == ShapeKind::point) continue;
+    if (shape.kind == ShapeKind::plane) {
+      body.position -= pose_of(body).turned(unit(shape.normal)) * (gap / 2);
+    } else if (shape.kind == ShapeKind::box && shape.size.y > scales.size / 100) {
+      shape.size -= Vector{gap, gap, scene.dimension == 3 ? gap : 0};
+    } else if (shape.radius > scales.size / 100) {
+      shape.radius -= gap / 2;
+    } else {
+      return {Agreement::no_verdict};
+    }
+  }
+  for (Joint& joint : apart.joints) {
+    if (joint.kind == JointKind::rope)
+      joint.length = joint.length.value_or(length(joint.points[1] - joint.points[0])) + gap;
+  }
+  // By then all but the slowest approaches have closed their gaps, and little else has happened.
+  const double time = 1e3 * gap / scales.speed;
+  const double allowed = allowed_share * scales.speed;
+  const Outcome a = outcome_of(touching, time);
+  const Outcome b = outcome_of(apart, time);
+  const double difference = speed_difference(a.scene, b.scene);
+  if (difference <= allowed) return {};
+  // A real gap is as slight a change to the geometry as this is to the velocities.
+  const Outcome control = outcome_of(nudged(touching, 1e3 * gap_share), time);
+  if (!a.finished || !b.finished || speed_difference(a.scene, control.scene) > allowed) return {Agreement::no_verdict};
+  return judged(difference, allowed, a.stepped || b.stepped, "touching against a gap");
+}
+
+Agreement frame_against_frame(const Scene& scene, double until, std::uint64_t seed) {
+  if (follows_the_order(scene) || has_doubtful_gap(scene)) return {Agreement::no_verdict};
+  const Scene start = as_run(scene);
+  const Scales scales(start);
+  Random random(seed);
+  const auto at_times = [&](double value) { return random.below(2) == 0 ? value : 0; };
+  const View view{.angle = random.uniform(-3, 3),
+                  .orientation = {random.normal(), random.normal(), random.normal(), random.normal()},
+                  .mirrored = random.below(2) == 0,
+                  .shift = random_vector(random, 3) * (3 * scales.size),
+                  .boost = random_vector(random, 3) * at_times(scales.speed),
+                  .length_unit = std::pow(10, at_times(random.normal())),
+                  .time_unit = std::pow(10, at_times(random.normal())),
+                  .mass_unit = std::pow(10, at_times(random.normal())),
+                  .reversed_order = random.below(2) == 0};
+  return run_beside(start, view(start), view, until, "one frame against another");
+}
+
+Agreement alone_against_company(const Scene& scene, double until) {
+  const Scene start = as_run(scene);
+  const Scales scales(start);
+  const double side = scales.size;
+  Body far{.shape = Shape::box({side, side, scene.dimension == 3 ? side : 0}),
+           .position = start.bodies[0].position + Vector{0, 1000 * side},
+           .mass = start.bodies[0].mass};
+  const auto hides = [&](const Body& body) {
+    return body.shape.kind == ShapeKind::plane &&
+           dot(far.position - body.position, pose_of(body).turned(unit(body.shape.normal))) < side / 4;
+  };
+  if (follows_the_order(scene) || std::any_of(start.bodies.begin(), start.bodies.end(), hides))
+    return {Agreement::no_verdict};
+  far.shape.size = far.shape.size / 8.0;
+  if (laws()[static_cast<std::size_t>(scene.options.law)].takes_friction) far.surface.friction = 0.5;
+  Scene company = start;
+  company.bodies.push_back(far);
+  return run_beside(start, company, {}, until, "alone against a far body");
+}
+
+} // namespace carom::test
