@@ -35,24 +35,42 @@ bool RoughLoads::solve(BlockProblem& problem, const WarmGoal& goal) {
   return solver_.solve(problem, goal) && solver_.friction_error() <= 32;
 }
 
+std::size_t RoughLoads::count_stirred(const BlockProblem& problem, double tolerance) const {
+  const auto stirs = [&](Index index) {
+    const BlockRow& row = problem.rows[index];
+    double growth = row.slack;
+    for (Index k = 0; k < stage_.freedoms; ++k) {
+      if (row.a != no_index) growth += row.on_a[k] * solver_.change(row.a)[k];
+      if (row.b != no_index) growth += row.on_b[k] * solver_.change(row.b)[k];
+    }
+    return std::abs(growth) > 16 * tolerance;
+  };
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    const BlockCone& cone = problem.cones[i];
+    if (sources_[i].rests && (stirs(cone.normal) || stirs(cone.first) || stirs(cone.first + cone.count - 1))) ++count;
+  }
+  return count;
+}
+
 bool RoughLoads::prefer_rest(Index bodies, const WarmGoal& goal, bool solved) {
+  const auto rests = [](const Source& source) { return source.rests; };
+  const auto bears = [&](const BlockCone& cone) {
+    return problem_.rows[cone.normal].impulse * problem_.rows[cone.normal].response() > goal.tolerance;
+  };
+  // What nothing presses is not pinched either.
+  const bool worth_trying = solved ? std::any_of(problem_.cones.begin(), problem_.cones.end(), bears)
+                                   : std::all_of(sources_.begin(), sources_.end(), rests);
+  if (!worth_trying || normals_.size() == 1) return false;
+  const std::size_t stirred = solved ? count_stirred(problem_, goal.tolerance) : sources_.size() + 1;
+  if (stirred == 0) return false;
   Flags may_stick;
   for (const BlockCone& cone : problem_.cones) may_stick.push_back(problem_.rows[cone.first].slack != boundless);
-  const auto new_slides = [&](const BlockProblem& problem) {
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < may_stick.size(); ++i) {
-      const BlockRow& normal = problem.rows[problem.cones[i].normal];
-      count += may_stick[i] && !problem.cones[i].sticks && normal.impulse * normal.response() > goal.tolerance ? 1 : 0;
-    }
-    return count;
-  };
-  const std::size_t slides = solved ? new_slides(problem_) : may_stick.size() + 1;
-  if (slides == 0 || normals_.size() == 1) return false;
   BlockProblem other = problem_;
   for (BlockRow& row : other.rows) row.impulse = solved ? row.impulse : 0;
   if (!equilibrium_.find(other, may_stick, bodies, goal.ideal)) return false;
   for (std::size_t i = 0; i < may_stick.size(); ++i) other.cones[i].sticks = may_stick[i];
-  if (!solve(other, goal) || new_slides(other) >= slides) return false;
+  if (!solve(other, goal) || count_stirred(other, goal.tolerance) >= stirred) return false;
   problem_ = std::move(other);
   return true;
 }
@@ -96,6 +114,8 @@ bool RoughLoads::find(Group& group, const std::vector<Row>& rows, const std::vec
         tie.frictions[kind].mode = Friction::Mode::idles;
       } else if (tie.frictions[kind].coefficient > 0) {
         slides = add_friction(i, tie, rows[i], kind, normals_.back());
+        sources_.back().rests = size_of(a.spin - b.spin) * tie.size <= 16 * scales.noise &&
+                                size_of(expansion_.slip_term(i, Friction::sliding, 0)) <= 16 * scales.noise;
       }
     }
   }

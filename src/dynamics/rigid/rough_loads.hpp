@@ -29,12 +29,16 @@ private:
   struct Source {
     Friction* friction = nullptr;
     std::array<Vector, 2> axes{};
+    /// Its two bodies move as one.
+    bool rests = false;
   };
 
   /// True if it slips already.
   bool add_friction(Index index, Tie& tie, const Row& row, Friction::Kind kind, Index normal);
   bool solve(BlockProblem& problem, const WarmGoal& goal);
-  /// Replaces the answer, or the lack of one, by one in which fewer contacts begin to slide. False if it found none.
+  /// Of the last solve: the contacts at rest that begin to open or to slip.
+  std::size_t count_stirred(const BlockProblem& problem, double tolerance) const;
+  /// Replaces the answer, or the lack of one, by one in which fewer contacts stir. False if it found none.
   bool prefer_rest(Index bodies, const WarmGoal& goal, bool solved);
   void take_frictions();
 
