@@ -61,12 +61,32 @@ private:
            (is_rattling(contact) && (group_is_plastic_ || restitution(contact) > Real(0)));
   }
 
+  /// Whether a speed may be only the error of the steps so far at this contact: the solver's own, and the round-off of
+  /// huge impulses that cancel on a light body. Such a speed must not open a contact or break a tie.
+  bool is_error(Index contact, double speed) const {
+    if (is_exact<Real> || speed <= 0 || speed > tolerance::step_error * state_.fastest_approach()) return false;
+    double terms = 0;
+    for (const auto& [column, value] : state_.problem().rows[contact]) {
+      for (const auto& [row, share] : state_.columns()[column])
+        terms += std::abs(to_double(value * share * state_.impulse[row] * state_.problem().inverse_mass[column]));
+    }
+    return speed <= tolerance::speed_round_off * terms + 4 * state_.worst_violation;
+  }
+
+  bool closes_now(Index contact, const Real& time) const {
+    const double lag = to_double(time) / to_double(now_) - 1;
+    return time <= now_ + allowance<Real>(tolerance::tie) * now_ ||
+           (lag <= tolerance::step_error && is_error(contact, -to_double(gaps_[contact].rate) * lag));
+  }
+
   void follow_speed(Index contact) {
     if (state_.held(contact)) return;
     Gap& gap = gaps_[contact];
     gap.width = std::max(Real(0), width_now(gap));
     gap.since = now_;
-    gap.rate = state_.moves(contact) ? state_.speed(contact) : Real(0);
+    gap.rate = state_.moves(contact) && (is_wide(gap.width) || !is_error(contact, to_double(state_.speed(contact))))
+                   ? state_.speed(contact)
+                   : Real(0);
     if (is_wide(gap.width)) {
       gap.opened = true;
       gap.rattling = false;
@@ -80,10 +100,9 @@ private:
 
   void close_next_group() {
     now_ = queue_.first_time();
-    const Real latest = now_ + allowance<Real>(tolerance::tie) * now_;
     group_.clear();
     group_is_plastic_ = true;
-    while (!queue_.empty() && queue_.first_time() <= latest) {
+    while (!queue_.empty() && closes_now(queue_.first(), queue_.first_time())) {
       const Index contact = queue_.first();
       queue_.remove(contact);
       group_.push_back(contact);

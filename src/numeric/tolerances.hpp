@@ -16,6 +16,9 @@ inline constexpr double first_zero = 1e-9;
 inline constexpr double tie = 1e-9;
 /// Of the gap that a cascade starts with: a narrower one has not opened.
 inline constexpr double collapse_gap = 1e-9;
+/// Of a cascade's time, or of the impact's fastest starting approach: the most that a cascade puts down to the error of
+/// its steps.
+inline constexpr double step_error = 1e-5;
 /// Of the energy that a step moves: a smaller gain is round-off.
 inline constexpr double energy_gain = 1e-13;
 /// Of the energy at hand: round-off that has added this much to an impact is taken out again.
