@@ -246,12 +246,13 @@ Trial trial_in_time(std::uint64_t seed, Check check) {
   if (check == Check::chain) return {"chain", random_chain(seed), 0.5, check};
   Random random(seed);
   Trial trial{"cluster", cluster_in_time(random), 2};
-  if (seed % 4 == 1) {
+  // In a yard or a lattice, a gap would move corners from the edges that they meet.
+  if (seed % 4 == 1 && check != Check::gap) {
     const std::uint64_t yard = seed / 4;
     trial = {"yard", random.below(2) == 0 ? random_world(yard) : random_world_3d(yard), 4};
     if (random.below(2) == 0) trial.scene = roughened(trial.scene, yard);
   }
-  if (seed % 4 >= 2) trial = nasty_world(seed);
+  if (seed % 4 >= 2 && check != Check::gap) trial = nasty_world(seed);
   return {trial.kind, trial.scene, trial.until / 8, check, seed};
 }
 

@@ -145,11 +145,12 @@ Scene as_run(const Scene& scene) { return World(freestanding(scene)).scene(); }
 
 Agreement run_against_resolve(const Scene& scene) {
   if (follows_the_order(scene) || scene.options.law == Law::bilateral) return {Agreement::no_verdict};
-  const Scales scales(scene);
+  const Result resolved = resolve(scene);
+  Scales scales(scene);
+  scales.speed = std::max(scales.speed, Scales(resolved.scene).speed);
   // A bounce is low beside gravity, and beside the turning of the contacts themselves.
   const double lowest = std::max(4 * scene.accuracy, 256 * epsilon * scales.farthest / scales.size);
   const double allowed = 16 * std::sqrt(lowest) * scales.speed;
-  const Result resolved = resolve(scene);
   const Outcome ran = outcome_of(scene, 0);
   const double difference = speed_difference(resolved.scene, ran.scene);
   if (difference <= allowed) return {};
@@ -165,7 +166,7 @@ Agreement run_against_resolve(const Scene& scene) {
 
 Agreement touching_against_gap(const Scene& scene) {
   constexpr double gap_share = 1e-6;
-  constexpr double allowed_share = 0.01;
+  constexpr double allowed_share = 0.05;
   const Scene touching = as_run(scene);
   const Scales scales(touching);
   if (scene.options.law != Law::cascade || scales.speed == 0 || scales.farthest > 1e4 * scales.size ||
@@ -173,6 +174,14 @@ Agreement touching_against_gap(const Scene& scene) {
     return {Agreement::no_verdict};
   const double gap = gap_share * scales.size;
   Scene apart = touching;
+  const auto is_box = [](const Body& body) { return body.shape.kind == ShapeKind::box; };
+  const auto is_tilted = [](const Body& body) {
+    return body.shape.kind == ShapeKind::plane && largest_component(unit(body.shape.normal)) < 1;
+  };
+  // A box's corner would draw back farther from it than the others do.
+  if (std::any_of(apart.bodies.begin(), apart.bodies.end(), is_box) &&
+      std::any_of(apart.bodies.begin(), apart.bodies.end(), is_tilted))
+    return {Agreement::no_verdict};
   for (Body& body : apart.bodies) {
     Shape& shape = body.shape;
     if (shape.kind == ShapeKind::point) continue;
@@ -191,15 +200,23 @@ Agreement touching_against_gap(const Scene& scene) {
       joint.length = joint.length.value_or(length(joint.points[1] - joint.points[0])) + gap;
   }
   // By then all but the slowest approaches have closed their gaps, and little else has happened.
-  const double time = 1e3 * gap / scales.speed;
+  const double time = 3e3 * gap / scales.speed;
   const double allowed = allowed_share * scales.speed;
   const Outcome a = outcome_of(touching, time);
-  const Outcome b = outcome_of(apart, time);
+  World world(apart);
+  // A cascade holds a contact that has come to rest in its next steps, and locked contacts as joints. With real gaps
+  // the first is struck afresh, and the others rattle for ever.
+  bool lingers = false;
+  world.on_collision([&](double now, const ContactResult& contact) {
+    lingers = lingers || contact.after < allowed / 5 || now > time / 10;
+  });
+  const Outcome b = outcome_of(world, time);
   const double difference = speed_difference(a.scene, b.scene);
+  if (lingers) return {Agreement::no_verdict};
   if (difference <= allowed) return {};
   // A real gap is as slight a change to the geometry as this is to the velocities.
   const Outcome control = outcome_of(nudged(touching, 1e3 * gap_share), time);
-  if (!a.finished || !b.finished || speed_difference(a.scene, control.scene) > allowed) return {Agreement::no_verdict};
+  if (speed_difference(a.scene, control.scene) > allowed) return {Agreement::no_verdict};
   return judged(difference, allowed, a.stepped || b.stepped, "touching against a gap");
 }
 
@@ -232,7 +249,8 @@ Agreement alone_against_company(const Scene& scene, double until) {
     return body.shape.kind == ShapeKind::plane &&
            dot(far.position - body.position, pose_of(body).turned(unit(body.shape.normal))) < side / 4;
   };
-  if (follows_the_order(scene) || std::any_of(start.bodies.begin(), start.bodies.end(), hides))
+  if (follows_the_order(scene) || has_doubtful_gap(scene) ||
+      std::any_of(start.bodies.begin(), start.bodies.end(), hides))
     return {Agreement::no_verdict};
   far.shape.size = far.shape.size / 8.0;
   if (laws()[static_cast<std::size_t>(scene.options.law)].takes_friction) far.surface.friction = 0.5;

@@ -50,7 +50,7 @@ bool Gathering::add_touches(Index index, bool near_misses) {
   Pair& pair = stage_.pairs[index];
   pair.floor = -infinity;
   Margins margins = stage_.margins(pair);
-  const double near_miss = std::max(margins.touch, stage_.precision.crowd_overlap * pair.size);
+  const double near_miss = std::max(margins.touch, stage_.precision.near_miss * pair.size);
   if (stage_.rough_gap(pair) > near_miss + stage_.solids[pair.a].own.hair) return false;
   const ConvexPair placed = stage_.placed(pair);
   const double gap = placed.separations(separations_).gap;

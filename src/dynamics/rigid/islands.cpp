@@ -51,7 +51,7 @@ bool RigidEngine::strikes_resting_bodies(const Group& group) {
   // Of the speed of a fall through a near miss.
   constexpr double slowest_blow = 30;
   const Pace pace = Pace::of(stage_, group.bodies, group.ties);
-  const double fall = std::sqrt(2 * pace.acceleration * stage_.precision.crowd_overlap * pace.size);
+  const double fall = std::sqrt(2 * pace.acceleration * stage_.precision.near_miss * pace.size);
   bool rests = false;
   bool blow = false;
   for (const Tie& tie : group.ties) {

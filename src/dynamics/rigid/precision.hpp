@@ -14,8 +14,8 @@ struct Precision {
   explicit Precision(const Scene& scene)
       : accuracy(scene.accuracy), step_error(accuracy / 1000), sink(accuracy / 16), hop(4 * accuracy),
         touch(std::max(scene.touch, accuracy)), still(accuracy / 100), slip(std::sqrt(accuracy) / 8),
-        crowd_step(1.5 * cube_root(std::sqrt(accuracy))),
-        crowd_overlap(std::max(3e-3 * std::sqrt(accuracy), accuracy)) {}
+        crowd_step(1.5 * cube_root(std::sqrt(accuracy))), crowd_overlap(std::max(3e-3 * std::sqrt(accuracy), accuracy)),
+        near_miss(crowd_overlap) {}
 
   double accuracy;
   /// The error of one step along a series.
@@ -33,6 +33,8 @@ struct Precision {
   double crowd_step;
   /// The deepest overlap that a step in a crowd may leave.
   double crowd_overlap;
+  /// In a blow on resting bodies, a cascade takes a narrower gap as a contact.
+  double near_miss;
 };
 
 /// The same as lengths, for one place.
