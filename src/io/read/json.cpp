@@ -8,6 +8,7 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 namespace carom::detail {
@@ -25,9 +26,7 @@ public:
     return add(Tree::Kind::number, {text, size});
   }
   bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    if (!is_utf8({text, size}))
-      refuse(R"({}, line {}: a "\u" code is half of a pair. Add the other half.)", source_, line_at(stream_.Tell()));
-    return add(Tree::Kind::text, {text, size});
+    return add(Tree::Kind::text, checked({text, size}));
   }
   bool StartObject() { return open(Tree::Kind::object); }
   bool StartArray() { return open(Tree::Kind::list); }
@@ -35,7 +34,7 @@ public:
   bool EndArray(rapidjson::SizeType /*count*/) { return close(); }
 
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-    key_ = lower_case(trimmed(as_utf8({text, size})));
+    key_ = lower_case(trimmed(checked({text, size})));
     return true;
   }
 
@@ -49,6 +48,12 @@ public:
   Tree release() { return std::move(open_.front().items.front()); }
 
 private:
+  std::string_view checked(std::string_view text) {
+    if (!is_utf8(text))
+      refuse(R"({}, line {}: a "\u" code is half of a pair. Add the other half.)", source_, line_at(stream_.Tell()));
+    return text;
+  }
+
   Tree make(Tree::Kind kind, std::string_view text = {}) {
     return {kind, line_at(stream_.Tell()), std::exchange(key_, {}), std::string(text)};
   }

@@ -3,13 +3,15 @@
 #include "scene/limits.hpp"
 #include "text/words.hpp"
 
+#include <fmt/format.h>
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/memorystream.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdint>
 #include <fstream>
-#include <optional>
 
 namespace carom::detail {
 namespace {
@@ -23,38 +25,16 @@ struct TextSink {
   std::string text;
 };
 
-std::string from_windows_1252(std::string_view bytes) {
-  constexpr std::u16string_view row_8_and_9 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  TextSink out;
-  for (const char byte : bytes) {
-    const auto code = static_cast<unsigned char>(byte);
-    Utf8::Encode(out, code >= 0x80 && code < 0xA0 ? row_8_and_9[code - 0x80] : code);
-  }
-  return std::move(out.text);
-}
-
-template <class Encoding> std::optional<std::string> from_utf16(std::string_view bytes) {
+std::string to_utf8(std::string_view bytes, std::string_view source) {
   rapidjson::MemoryStream memory(bytes.data(), bytes.size());
-  rapidjson::EncodedInputStream<Encoding, rapidjson::MemoryStream> in(memory);
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> in(memory);
   TextSink out;
-  for (unsigned code = 0; in.Peek() != 0;) {
-    if (!Encoding::Decode(in, &code)) return std::nullopt;
-    Utf8::Encode(out, code);
-  }
-  if (memory.Tell() < bytes.size()) return std::nullopt;
-  return std::move(out.text);
-}
-
-std::optional<std::string> to_utf8(std::string_view bytes) {
-  if (bytes.size() >= 2 && (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0))) {
-    return from_utf16<rapidjson::UTF16LE<char16_t>>(bytes);
-  }
-  if (bytes.size() >= 2 && (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0))) {
-    return from_utf16<rapidjson::UTF16BE<char16_t>>(bytes);
-  }
-  if (bytes.find('\0') != std::string_view::npos) return std::nullopt;
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  return as_utf8(bytes);
+  bool valid = in.HasBOM() || in.GetType() == rapidjson::kUTF8; // any other type is RapidJSON's guess
+  while (valid && in.Peek() != 0) valid = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, Utf8>::Transcode(in, out);
+  if (valid && memory.Tell() == bytes.size()) return std::move(out.text);
+  refuse("{}, line {}: this is not a text file in UTF-8. Save it as JSON, CSV or extended XYZ with the encoding UTF-8, "
+         "which a spreadsheet calls \"CSV UTF-8\".",
+         source, 1 + std::count(out.text.begin(), out.text.end(), '\n'));
 }
 
 } // namespace
@@ -66,8 +46,6 @@ bool is_utf8(std::string_view bytes) {
   }
   return true;
 }
-
-std::string as_utf8(std::string_view bytes) { return is_utf8(bytes) ? std::string(bytes) : from_windows_1252(bytes); }
 
 std::string read_file(const std::filesystem::path& file) {
   std::error_code ignored;
@@ -91,15 +69,16 @@ std::string read_file(const std::filesystem::path& file) {
 }
 
 std::string decode_text(std::string_view bytes, std::string_view source) {
-  const std::optional<std::string> decoded = to_utf8(bytes);
-  if (!decoded) refuse("{}: this is not a text file. Save it as JSON, CSV or extended XYZ, in UTF-8.", source);
+  const std::string whole = to_utf8(bytes, source);
+  std::string_view decoded = whole;
+  while (decoded.starts_with("\uFEFF")) decoded.remove_prefix(3); // some editors add a second mark
   std::string text;
-  text.reserve(decoded->size());
+  text.reserve(decoded.size());
   // Where lines end in a bare line feed, a carriage return between quotes is part of a name.
-  const bool bare_line_feeds = decoded->find('\n') < decoded->find('\r');
+  const bool bare_line_feeds = decoded.find('\n') < decoded.find('\r');
   bool quoted = false;
   bool after_return = false;
-  for (const char letter : *decoded) {
+  for (const char letter : decoded) {
     quoted = quoted != (letter == '"');
     const bool is_return = letter == '\r' && !(quoted && bare_line_feeds);
     if (letter != '\n' || !after_return) text += is_return ? '\n' : letter;

@@ -10,10 +10,8 @@ namespace carom::detail {
 std::string read_file(const std::filesystem::path& file);
 
 bool is_utf8(std::string_view bytes);
-/// Bytes that are not UTF-8 are taken for Windows-1252.
-std::string as_utf8(std::string_view bytes);
 
-/// Text as UTF-8 with plain line feeds, from UTF-8, UTF-16 or Windows-1252 with any line ends.
+/// Text as UTF-8 with plain line feeds, from UTF-8 or what a byte-order mark says, with any line ends.
 std::string decode_text(std::string_view bytes, std::string_view source);
 
 } // namespace carom::detail

@@ -39,7 +39,7 @@ std::string percent_decoded(std::string_view text) {
     plain += byte ? static_cast<char>(*byte) : text[i];
     i += byte ? 2 : 0;
   }
-  return as_utf8(plain);
+  return is_utf8(plain) ? plain : std::string(text);
 }
 
 /// A backslash hides the quote behind it.
