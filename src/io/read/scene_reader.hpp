@@ -83,6 +83,7 @@ private:
                "spinning_resistance",
                "thermostat",
                "contact_time",
+               "passed_over",
                "$schema"});
   }
 

@@ -48,6 +48,21 @@ std::optional<std::string> read_with(std::string text, char decimal) {
 
 } // namespace
 
+bool looks_like_date(std::string_view cell) {
+  cell = cell.substr(0, cell.find(':') == npos ? npos : cell.find_first_of(" T")); // without a time of day
+  const std::size_t mark = cell.find_first_of("/-");
+  if (mark == 0 || mark == npos || cell.find_first_not_of("0123456789/-") != npos) return false;
+  const std::string_view first = cell.substr(0, mark);
+  const std::string_view rest = cell.substr(mark + 1);
+  if (rest.empty() || rest[0] == '-') return false;
+  if (cell[mark] == '-' || rest.find('/') != npos) return true;
+  const auto is_padded = [](std::string_view part) { return part.size() == 2 && part[0] == '0'; };
+  // 1/2000 is far likelier to be a fraction.
+  const auto is_year = [](std::string_view part) { return part.size() == 4 && part > "2000" && part < "2048"; };
+  return is_padded(first) || is_padded(rest) || (first.size() <= 2 && is_year(rest)) ||
+         (is_year(first) && rest.size() <= 2);
+}
+
 void TableNumbers::learn_from(std::string_view cell) {
   if (cell.find_first_of(".,") == npos) return;
   const std::string text = with_plain_signs(cell);

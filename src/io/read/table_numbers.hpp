@@ -6,6 +6,10 @@
 
 namespace carom::detail {
 
+/// Whether a cell that would pass for a sum or a quotient is a date, such as 2026-01-05, 1/5/2026 or 01/05.
+/// A plain fraction such as 1/5 is none.
+bool looks_like_date(std::string_view cell);
+
 /// Reads numbers as spreadsheets write them, with a decimal point or comma and with grouped digits.
 /// Whether 1,234 is about one or about a thousand is learnt from the table's other cells.
 class TableNumbers {

@@ -13,6 +13,15 @@ void check_body_count(std::size_t count, std::string_view source) {
     refuse("{}: it lists more than the limit of {} bodies or other items. Split the scene.", source, limit::bodies);
 }
 
+void note_passed_over(Tree& scene, std::string_view sentence) {
+  for (Tree& item : scene.items) {
+    if (item.key != "passed_over") continue;
+    item.text.append(" ").append(sentence);
+    return;
+  }
+  scene.add("passed_over", Tree::Kind::text, sentence);
+}
+
 Tree parse_any(std::string_view bytes, std::string_view source) {
   const std::string text = decode_text(bytes, source);
   const std::string_view content = trimmed(text);

@@ -44,6 +44,9 @@ Tree parse_any(std::string_view bytes, std::string_view source);
 /// Reads the data file that a scene in `scene_file` names, and gives its path as `source`.
 Tree parse_data_file(std::string_view name, std::string_view scene_file, std::string& source);
 
+/// Adds a sentence to the scene's account of what its reader left out.
+void note_passed_over(Tree& scene, std::string_view sentence);
+
 /// For a reader to call before it makes a tree of so many.
 void check_body_count(std::size_t count, std::string_view source);
 
