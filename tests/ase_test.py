@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from ase import Atoms
-from ase.build import bulk
+from ase.build import bulk, fcc100, molecule, nanotube
 from ase.data import chemical_symbols
 from ase.io import extxyz
 from numpy.testing import assert_allclose, assert_array_equal
@@ -70,6 +70,7 @@ class AseReadsCarom(WithFolder):
             assert_array_equal(atoms.pbc, [True, False, True])
             assert_array_equal(atoms.arrays["radius"], [1, 0.25])
             assert_array_equal(atoms.get_masses(), [3, 0.1])
+            assert_array_equal(atoms.arrays["mass"], [3, 0.1])  # the name that OVITO knows
             assert_array_equal(atoms.positions, column(state, "position"))
             assert_array_equal(atoms.arrays["velo"], column(state, "velocity"))
             assert_allclose(atoms.get_velocities(), column(state, "velocity"), rtol=3e-16)
@@ -102,6 +103,21 @@ class CaromReadsAse(WithFolder):
         self.assertIn('del atoms.arrays["velo"]', self.carom(self.write(atoms), "--until", "0", status=2))
         del atoms.arrays["velo"]
         assert_allclose(column(self.state(self.write(atoms)), "velocity"), [[1, 2, 3], [4, 5, 6]])
+
+    def test_masses_changed_in_ase_are_not_passed_over(self):
+        atoms = self.room_frames()[0]
+        atoms.set_masses([5, 7])
+        self.assertIn('del atoms.arrays["velo"]', self.carom(self.write(atoms), "--until", "0", status=2))
+        del atoms.arrays["velo"]
+        assert_array_equal(column(self.state(self.write(atoms)), "mass"), [5, 7])
+
+    def test_atoms_fly_freely_where_the_cell_is_not_periodic(self):
+        boxed = molecule("C6H6", cell=[10, 10, 10])
+        for atoms in fcc100("Cu", (2, 2, 3)), fcc100("Cu", (2, 2, 1)), nanotube(3, 0), boxed:
+            atoms.set_velocities([np.where(atoms.pbc, 0, -2)] * len(atoms))
+            state = self.state(self.write(atoms), "--radius", "0.5", until=50)
+            self.assertEqual(state.get("domain", {}).get("periodic", [False] * 3), atoms.pbc.tolist())
+            assert_allclose(column(state, "position"), atoms.positions + 50 * atoms.get_velocities(), atol=1e-6)
 
     def test_an_ordinary_crystal_needs_only_a_radius(self):
         first = bulk("Ar", cubic=True).repeat(2)

@@ -40,6 +40,32 @@ TEST(Json, IsReadAsPeopleWriteIt) {
   expect_two_balls(wide);
 }
 
+/// The code units as bytes.
+template <class Unit> std::string bytes_of(std::basic_string_view<Unit> units, bool big_endian) {
+  std::string bytes;
+  for (const Unit unit : units) {
+    for (std::size_t i = 0; i < sizeof(Unit); ++i)
+      bytes += static_cast<char>(unit >> (8 * (big_endian ? sizeof(Unit) - 1 - i : i)));
+  }
+  return bytes;
+}
+
+TEST(Text, IsUtf8OrWhatItsByteOrderMarkSays) {
+  constexpr std::u16string_view utf16 = u"\uFEFFx,y,radius,name\r\n0,0,1,éж🎱";
+  constexpr std::u32string_view utf32 = U"\uFEFFx,y,radius,name\r\n0,0,1,éж🎱";
+  for (const bool big_endian : {false, true}) {
+    EXPECT_EQ(parse_scene(bytes_of(utf16, big_endian)).bodies.at(0).name, "éж🎱");
+    EXPECT_EQ(parse_scene(bytes_of(utf32, big_endian)).bodies.at(0).name, "éж🎱");
+    EXPECT_TRUE(refused(bytes_of(utf16.substr(1), big_endian), {"line 1", "UTF-8"}));
+    EXPECT_TRUE(refused(bytes_of(utf16.substr(0, utf16.size() - 1), big_endian), {"line 2", "UTF-8"}));
+  }
+  // In Windows-1252, in Windows-1251, and cut short.
+  for (const std::string name : {"caf\xE9", "\xF8\xE0\xF0", "\xC3"})
+    EXPECT_TRUE(refused("x,y,radius,name\n0,0,1," + name, {"in, line 2", "Save it", "UTF-8"}));
+  EXPECT_TRUE(refused("\xEF\xBB\xBF", {"empty"}));
+  EXPECT_EQ(parse_scene("1\nradius=1 Properties=name:S:1:pos:R:3\n50%E9 0 0 0").bodies.at(0).name, "50%E9");
+}
+
 TEST(Json, FaultsNameTheLineTheBodyAndTheRemedy) {
   EXPECT_TRUE(refused("{\"bodies\": [\n{\"name\": \"cue\",\n\"velocty\": [1, 0]}]}",
                       {"in, line 3", "\"cue\"", "Did you mean \"velocity\""}));

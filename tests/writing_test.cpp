@@ -127,9 +127,9 @@ TEST(Output, FramesCarryTheOrientationOfSolidsAndTheSpinOfRoughBalls) {
   Result book = resolve(example_scene("tumbling-book"));
   book.scene.bodies[0].orientation = {0.8, 0, 0.6, 0};
   EXPECT_TRUE(written(book, "a.csv").ends_with(",orientation_z\n0,book,0,0,0,0,0,0,,1,0.1,3,0.1,0.8,0,0.6,0\n"));
-  EXPECT_TRUE(
-      written(book, "a.xyz")
-          .ends_with(":orientation:R:4:momenta:R:3 Time=0 dimension=3\nX 0 0 0 0 0 0 0 1 book 0 0.6 0 0.8 0 0 0\n"));
+  EXPECT_TRUE(written(book, "a.xyz")
+                  .ends_with(":orientation:R:4:momenta:R:3:mass:R:1 Time=0 dimension=3\nX 0 0 0 0 0 0 0 1 book 0 0.6 0 "
+                             "0.8 0 0 0 1\n"));
   const Scene balls = parse_scene(written(resolve(example_scene("pool-table")), "a.csv"));
   ASSERT_EQ(balls.bodies.size(), 16U);
   EXPECT_EQ(balls.bodies[0].spin, example_scene("pool-table").bodies[0].spin);

@@ -1,15 +1,18 @@
 #pragma once
 
-#include <map>
+#include <array>
+#include <charconv>
 #include <string_view>
+#include <utility>
 
 namespace carom::detail {
 
-/// In daltons, as text, or empty if there is no such element. These are the values that ASE assumes: the standard
-/// atomic weights of IUPAC (Meija and others, 2016), an isotope's mass where there is none, and 1 for X.
-inline std::string_view atomic_weight(std::string_view symbol) {
+/// Of an element, by its symbol or atomic number: in daltons, as text, or empty if there is no such element. These
+/// are the values that ASE assumes: the standard atomic weights of IUPAC (Meija and others, 2016), an isotope's mass
+/// where there is none, and 1 for X.
+inline std::string_view atomic_weight(std::string_view element) {
   // clang-format off
-  static const std::map<std::string_view, std::string_view> weights{
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 119> weights{{
       {"X", "1.0"}, {"H", "1.008"}, {"He", "4.002602"}, {"Li", "6.94"}, {"Be", "9.0121831"}, {"B", "10.81"},
       {"C", "12.011"}, {"N", "14.007"}, {"O", "15.999"}, {"F", "18.998403163"}, {"Ne", "20.1797"},
       {"Na", "22.98976928"}, {"Mg", "24.305"}, {"Al", "26.9815385"}, {"Si", "28.085"}, {"P", "30.973761998"},
@@ -32,10 +35,14 @@ inline std::string_view atomic_weight(std::string_view symbol) {
       {"Fm", "257.09511"}, {"Md", "258.09843"}, {"No", "259.101"}, {"Lr", "262.11"}, {"Rf", "267.122"},
       {"Db", "268.126"}, {"Sg", "271.134"}, {"Bh", "270.133"}, {"Hs", "269.1338"}, {"Mt", "278.156"},
       {"Ds", "281.165"}, {"Rg", "281.166"}, {"Cn", "285.177"}, {"Nh", "286.182"}, {"Fl", "289.19"}, {"Mc", "289.194"},
-      {"Lv", "293.204"}, {"Ts", "293.208"}, {"Og", "294.214"}};
+      {"Lv", "293.204"}, {"Ts", "293.208"}, {"Og", "294.214"}}};
   // clang-format on
-  const auto found = weights.find(symbol);
-  return found == weights.end() ? std::string_view() : found->second;
+  for (const auto& [symbol, weight] : weights) {
+    if (symbol == element) return weight;
+  }
+  std::size_t number = weights.size();
+  const char* end = std::from_chars(element.data(), element.data() + element.size(), number).ptr;
+  return end == element.data() + element.size() && number < weights.size() ? weights.at(number).second : "";
 }
 
 } // namespace carom::detail

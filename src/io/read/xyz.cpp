@@ -4,10 +4,14 @@
 #include "io/read/expression.hpp"
 #include "io/read/text_file.hpp"
 #include "io/read/tree.hpp"
-#include "text/words.hpp"
+#include "io/read/xyz_cell.hpp"
+#include "io/read/xyz_settings.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
 #include <map>
 #include <optional>
 
@@ -16,22 +20,13 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-Words split(std::string_view text, std::string_view separators = " \t") {
-  Words words;
-  for (std::size_t at = text.find_first_not_of(separators); at != std::string_view::npos;) {
-    const std::size_t end = text.find_first_of(separators, at);
-    words.push_back(text.substr(at, end - at));
-    at = text.find_first_not_of(separators, end);
-  }
-  return words;
-}
-
 std::optional<std::size_t> whole_number(std::string_view text, int base = 10) {
   std::size_t value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
+/// Another program's name may hold a percent sign that encodes nothing.
 std::string percent_decoded(std::string_view text) {
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -42,65 +37,21 @@ std::string percent_decoded(std::string_view text) {
   return is_utf8(plain) ? plain : std::string(text);
 }
 
-/// A backslash hides the quote behind it.
-std::size_t closing_quote(std::string_view text) {
-  std::size_t at = 0;
-  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-  return std::min(at, text.size());
-}
-
-std::map<std::string, std::string_view> settings_of(std::string_view line) {
-  std::map<std::string, std::string_view> settings;
-  for (std::size_t equals = line.find('='); equals != std::string_view::npos; equals = line.find('=')) {
-    const Words before = split(line.substr(0, equals));
-    line = trimmed(line.substr(equals + 1));
-    const bool quoted = line.starts_with('"');
-    line.remove_prefix(quoted ? 1 : 0);
-    const std::size_t end = quoted ? closing_quote(line) : std::min(line.find_first_of(" \t"), line.size());
-    if (!before.empty()) settings[lower_case(before.back())] = line.substr(0, end);
-    line.remove_prefix(std::min(end + 1, line.size()));
-  }
-  return settings;
-}
-
+/// Its faults give only their cause. They lie on the line that was read last.
 class Frame {
 public:
-  Frame(std::string_view text, std::string_view source, std::string_view radius)
-      : text_(text), source_(source), radius_(radius) {}
+  Frame(std::string_view text, std::string_view radius) : text_(text), radius_(radius) {}
 
-  Tree read() {
-    const std::size_t count = find_last_frame();
-    settings_ = settings_of(next_line());
-    Tree scene{Tree::Kind::object, line_};
-    dimension_ = setting("dimension") == "2" ? 2 : 3;
-    if (radius_.empty()) radius_ = setting("radius");
-    if (!setting("time").empty()) scene.add("time", Tree::Kind::text, setting("time"));
-    if (!setting("lattice").empty()) read_domain(scene.add("domain", Tree::Kind::object));
-    read_properties();
-    Tree& bodies = scene.add("bodies", Tree::Kind::list);
-    for (std::size_t i = 0; i < count; ++i) bodies.items.push_back(read_ball(split(next_line())));
-    return scene;
-  }
+  std::uint32_t line() const { return line_; }
 
-private:
-  [[noreturn]] void fail(std::string_view cause) const { refuse("{}, line {}: {}", source_, line_, cause); }
-
-  std::string_view next_line() {
-    ++line_;
-    if (text_.empty()) fail("the file ends inside a frame. Check the count on the frame's first line.");
-    const std::string_view line = text_.substr(0, text_.find('\n'));
-    text_.remove_prefix(std::min(line.size() + 1, text_.size()));
-    return trimmed(line);
-  }
-
-  std::size_t find_last_frame() {
+  /// Returns the number of balls.
+  std::size_t find_last() {
     while (true) {
       std::string_view first = next_line();
       while (first.empty()) first = next_line();
       const std::optional<std::size_t> count = whole_number(first);
-      if (!count)
-        fail(fmt::format("a frame starts with its number of balls, not {}. Check the count before.", in_quotes(first)));
-      check_body_count(*count, source_);
+      if (!count) refuse("a frame starts with its number of balls, not {}. Check the count before.", in_quotes(first));
+      if (*count > limit::bodies) refuse("the frame is past the limit of {} bodies. Split the scene.", limit::bodies);
       const auto start = std::pair(text_, line_);
       next_line();
       for (std::size_t i = 0; i < *count; ++i) next_line();
@@ -110,134 +61,208 @@ private:
     }
   }
 
-  std::string_view setting(const std::string& key) const {
-    const auto found = settings_.find(key);
-    return found == settings_.end() ? std::string_view() : found->second;
+  Tree read(std::size_t count) {
+    settings_ = XyzSettings(next_line());
+    Tree scene{Tree::Kind::object, line_};
+    read_time(scene);
+    read_properties();
+    const XyzCell cell(settings_);
+    const Words said = settings_.items("dimension");
+    said_flat_ = said == Words{"2"} || said == Words{"2.0"} || columns_.at("position").width == 2;
+    Tree bodies{Tree::Kind::list, line_, "bodies"};
+    for (std::size_t i = 0; i < count; ++i) bodies.items.push_back(read_ball(split_words(next_line())));
+
+    const bool flat = said_flat_ || cell.is_flat(extent_);
+    if (flat) drop_z(bodies);
+    line_ = scene.line;
+    cell.add_domain(scene, extent_, flat ? 2 : 3);
+    if (has_further_columns_)
+      note_passed_over(scene, "Columns after the fourth were passed over, as no Properties names them.");
+    if (has_stale_mass_) note_passed_over(scene, "The property mass was passed over, as masses differs from it.");
+    scene.items.push_back(std::move(bodies));
+    return scene;
   }
 
-  double number(std::string_view word) const {
+private:
+  struct Span {
+    std::size_t first = 0;
+    std::size_t width = 0;
+  };
+  using Triple = std::array<std::string, 3>;
+
+  std::string_view next_line() {
+    ++line_;
+    if (text_.empty()) refuse("the file ends inside a frame. Check the count on the frame's first line.");
+    const std::string_view line = text_.substr(0, text_.find('\n'));
+    text_.remove_prefix(std::min(line.size() + 1, text_.size()));
+    return trimmed(line);
+  }
+
+  /// Other programs put a date or a remark under this key.
+  void read_time(Tree& scene) const {
+    const std::string_view written = settings_.text("Time");
+    if (written.empty()) return;
     try {
-      return evaluate<double>(word);
-    } catch (const InputError& error) {
-      fail(error.what());
-    }
-  }
-
-  void read_domain(Tree& domain) {
-    const Words lattice = split(setting("lattice"), " \t,[]");
-    const Words origin = split(setting("origin").empty() ? "0 0 0" : setting("origin"), " \t,[]");
-    const Words periodic = split(setting("pbc").empty() ? "T T T" : setting("pbc"), " \t,[]");
-    if (lattice.size() != 9 || origin.size() != 3 || periodic.size() != 3)
-      fail("Lattice needs 9 numbers, and Origin and pbc 3 each.");
-    for (std::size_t i = 0; i < lattice.size(); ++i) {
-      // A cell that was made from right angles has the round-off of their cosines.
-      if (i % 4 != 0 && std::abs(number(lattice[i])) > 4 * epsilon * std::abs(number(lattice[i / 3 * 4])))
-        fail("the Lattice is slanted. Give a cell along the axes.");
-    }
-    if (number(lattice[8]) == 0) dimension_ = 2; // as ASE writes a flat cell
-    for (const char* key : {"min", "max", "periodic"}) domain.add(key, Tree::Kind::list);
-    for (std::size_t axis = 0; axis < dimension_; ++axis) {
-      domain.items[0].add("", Tree::Kind::text, origin[axis]);
-      domain.items[1].add("", Tree::Kind::text, fmt::format("{}+{}", origin[axis], lattice[4 * axis]));
-      domain.items[2].add("", Tree::Kind::text, periodic[axis]);
+      const std::string time = xyz_number(written);
+      evaluate<double>(time);
+      scene.add("time", Tree::Kind::text, time);
+    } catch (const InputError&) {
+      note_passed_over(scene, fmt::format("The time {} was passed over, as it is no number.", in_quotes(written)));
     }
   }
 
   void read_properties() {
-    const Words fields = split(setting("properties").empty() ? "species:S:1:pos:R:3" : setting("properties"), ":");
+    const std::string_view properties = settings_.text("Properties");
+    is_plain_ = properties.empty();
+    const Words fields = split_words(is_plain_ ? "species:S:1:pos:R:3" : properties, ":");
     static const std::map<std::string, std::pair<std::string_view, std::size_t>> meanings{
         {"pos", {"position", 3}},      {"positions", {"position", 3}}, {"velo", {"velocity", 3}},
         {"vel", {"velocity", 3}},      {"velocity", {"velocity", 3}},  {"velocities", {"velocity", 3}},
         {"momenta", {"momentum", 3}},  {"radius", {"radius", 1}},      {"radii", {"radius", 1}},
-        {"diameter", {"diameter", 1}}, {"mass", {"mass", 1}},          {"masses", {"mass", 1}},
-        {"name", {"name", 1}},         {"species", {"species", 1}}};
+        {"diameter", {"diameter", 1}}, {"mass", {"mass", 1}},          {"masses", {"masses", 1}},
+        {"name", {"name", 1}},         {"species", {"species", 1}},    {"z", {"species", 1}}};
     for (std::size_t i = 0; i < fields.size(); i += 3) {
       const std::size_t width = i + 2 < fields.size() ? whole_number(fields[i + 2]).value_or(0) : 0;
       const auto meaning = meanings.find(lower_case(fields[i]));
-      if (width == 0 || width > 1000 || (meaning != meanings.end() && meaning->second.second != width)) {
-        fail(fmt::format("the property {} lacks its right width. Write name:type:width, as in pos:R:3.",
-                         in_quotes(fields[i])));
-      }
-      if (meaning != meanings.end()) columns_[meaning->second.first] = width_;
+      const bool known = meaning != meanings.end() && fields[i] != "z";
+      // OVITO may leave out the z of a vector.
+      const bool fits = !known || width == meaning->second.second || (width == 2 && meaning->second.second == 3);
+      if (width == 0 || width > limit::bodies || !fits)
+        refuse("the property {} lacks its right width. Write name:type:width, as in pos:R:3.", in_quotes(fields[i]));
+      if (known) columns_[meaning->second.first] = {width_, width};
       has_velo_ = has_velo_ || fields[i] == "velo";
       width_ += width;
     }
-    if (!columns_.contains("position")) fail("balls need a position. Give the property pos:R:3.");
-    if (columns_.contains("radius") || columns_.contains("diameter")) {
-      radius_ = {};
-    } else if (radius_.empty()) {
-      fail("the atoms have no radius. Add the property radius:R:1, or give one for all: radius=R on this line, or "
-           "the flag --radius R.");
+    if (!has("position")) refuse("balls need a position. Give the property pos:R:3.");
+    if (has("radius") || has("diameter")) return;
+    if (radius_.empty()) radius_ = xyz_number(settings_.text("radius"));
+    if (radius_.empty()) {
+      refuse("the atoms have no radius. Add the property radius:R:1, or give one for all: radius=R on this line, or "
+             "the flag --radius R.");
     }
+    evaluate<double>(radius_);
   }
 
-  /// Of a ball with a momentum. ASE leaves out the masses that go without saying.
-  std::string_view mass_of(const Words& words) const {
-    if (columns_.contains("mass")) return words[columns_.at("mass")];
-    const std::string_view weight = columns_.contains("species") ? atomic_weight(words[columns_.at("species")]) : "";
-    if (weight.empty()) fail("momenta need masses, and the species is no element. Add the property masses:R:1.");
-    return weight;
+  bool has(std::string_view key) const { return columns_.contains(key); }
+
+  std::string scalar(const Words& words, std::string_view key) const {
+    return xyz_number(words[columns_.at(key).first]);
   }
 
-  /// ASE carries Carom's `velo` along unchanged when it changes the momenta. It writes eight decimals.
-  void check_momentum(const Words& words) const {
-    const double mass = number(words[columns_.at("mass")]);
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const double velocity = number(words[columns_.at("velocity") + axis]);
-      const double momentum = number(words[columns_.at("momentum") + axis]);
-      if (std::abs(mass * velocity - momentum) <= 1e-4 * std::abs(momentum) + 1e-8 * (1 + mass + std::abs(velocity)))
-        continue;
-      fail("velo and momenta disagree. Remove the one that is out of date; in ASE, del atoms.arrays[\"velo\"].");
-    }
+  Triple vector(const Words& words, std::string_view key) const {
+    Triple parts{"0", "0", "0"};
+    const Span span = columns_.at(key);
+    for (std::size_t axis = 0; axis < span.width; ++axis) parts.at(axis) = xyz_number(words[span.first + axis]);
+    return parts;
   }
 
-  void add_vector(Tree& body, std::string_view key, const Words& words, std::size_t first,
-                  std::string_view divisor = {}) const {
-    if (dimension_ == 2 && number(words[first + 2]) != 0)
-      fail("a z is not 0, but the frame is flat. Remove dimension=2, and give the Lattice a height.");
-    Tree& list = body.add(key, Tree::Kind::list);
-    for (std::size_t axis = 0; axis < dimension_; ++axis) {
-      std::string& text = list.add("", Tree::Kind::text, words[first + axis]).text;
-      if (!divisor.empty()) text += fmt::format("/{}", divisor);
-    }
-  }
+  /// ASE writes eight decimals, and OVITO may round to single precision.
+  static bool agree(double a, double b, double scale) { return std::abs(a - b) <= 1e-4 * std::abs(b) + 1e-8 * scale; }
 
-  Tree read_ball(const Words& words) const {
-    if (words.size() != width_)
-      fail(fmt::format("there are {} columns, but Properties lists {}. Make them agree.", words.size(), width_));
-    Tree body{Tree::Kind::object, line_};
-    if (!radius_.empty()) body.add("radius", Tree::Kind::text, radius_);
-    for (const auto& [key, first] : columns_) {
-      if (key == "position" || key == "velocity") {
-        add_vector(body, key, words, first);
-      } else if (key == "name") {
-        body.add(key, Tree::Kind::text, percent_decoded(words[first]));
-      } else if (key != "species" && key != "momentum") {
-        body.add(key, Tree::Kind::text, words[first]);
+  /// Empty if the ball has the default. ASE leaves out the masses that go without saying.
+  std::string mass_of(const Words& words) {
+    if (has("mass") && has("masses") &&
+        !agree(evaluate<double>(scalar(words, "mass")), evaluate<double>(scalar(words, "masses")), 1)) {
+      // OVITO changes only `mass`, and ASE only `masses`. Whoever changes them in ASE must remove `velo`.
+      if (has_velo_ || !has("momentum")) {
+        refuse("mass and masses disagree. Remove the one that is out of date; in ASE, del atoms.arrays[\"velo\"], "
+               "atoms.arrays[\"mass\"].");
       }
+      has_stale_mass_ = true;
     }
-    if (!columns_.contains("momentum")) return body;
-    if (!columns_.contains("mass")) body.add("mass", Tree::Kind::text, mass_of(words));
-    if (!columns_.contains("velocity")) add_vector(body, "velocity", words, columns_.at("momentum"), mass_of(words));
-    if (has_velo_ && columns_.contains("mass")) check_momentum(words);
+    if (has("masses") || has("mass")) return scalar(words, has("masses") ? "masses" : "mass");
+    if (!has("momentum")) return {};
+    const std::string_view weight = has("species") ? atomic_weight(words[columns_.at("species").first]) : "";
+    if (weight.empty()) refuse("momenta need masses, and the species is no element. Add the property masses:R:1.");
+    return std::string(weight);
+  }
+
+  /// ASE carries Carom's `velo` along unchanged when it changes the momenta.
+  void check_momentum(const Words& words, double mass) const {
+    const Triple velocities = vector(words, "velocity");
+    const Triple momenta = vector(words, "momentum");
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const auto velocity = evaluate<double>(velocities.at(axis));
+      if (agree(mass * velocity, evaluate<double>(momenta.at(axis)), 1 + mass + std::abs(velocity))) continue;
+      refuse("velo and momenta disagree. Remove the one that is out of date; in ASE, del atoms.arrays[\"velo\"].");
+    }
+  }
+
+  /// Returns its value.
+  std::array<double, 3> add_vector(Tree& body, std::string_view key, const Triple& parts) {
+    Tree& list = body.add(key, Tree::Kind::list);
+    list.items.reserve(3);
+    std::array<double, 3> value{};
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      value.at(axis) = evaluate<double>(list.add("", Tree::Kind::text, parts.at(axis)).text);
+    if (said_flat_ && value[2] != 0)
+      refuse("a z is not 0, but the frame is flat. Remove dimension=2, and give the Lattice a height.");
+    extent_.flat = extent_.flat && value[2] == 0;
+    return value;
+  }
+
+  Tree read_ball(const Words& words) {
+    if (is_plain_ && words.size() < width_) refuse("an atom needs its species and x, y and z. Add what is missing.");
+    if (!is_plain_ && words.size() != width_)
+      refuse("there are {} columns, but Properties lists {}. Make them agree.", words.size(), width_);
+    has_further_columns_ = has_further_columns_ || words.size() > width_;
+    Tree body{Tree::Kind::object, line_};
+    if (has("name")) body.add("name", Tree::Kind::text, percent_decoded(words[columns_.at("name").first]));
+    const std::string_view size_key = has("diameter") && !has("radius") ? "diameter" : "radius";
+    const auto size =
+        evaluate<double>(body.add(size_key, Tree::Kind::text, has(size_key) ? scalar(words, size_key) : radius_).text);
+    if (has("diameter") && has("radius") && !agree(evaluate<double>(scalar(words, "diameter")), 2 * size, 1))
+      refuse("radius and diameter disagree. Remove one.");
+    extent_.include(add_vector(body, "position", vector(words, "position")), size_key == "radius" ? size : size / 2);
+    read_motion(words, body);
     return body;
   }
 
+  void read_motion(const Words& words, Tree& body) {
+    const std::string mass = mass_of(words);
+    if (!mass.empty()) body.add("mass", Tree::Kind::text, mass);
+    if (has("velocity")) {
+      add_vector(body, "velocity", vector(words, "velocity"));
+      if (has_velo_ && has("momentum") && (has("masses") || has("mass"))) check_momentum(words, evaluate<double>(mass));
+    } else if (has("momentum")) {
+      Triple velocity = vector(words, "momentum");
+      for (std::string& part : velocity) part = fmt::format("({})/({})", part, mass);
+      add_vector(body, "velocity", velocity);
+    }
+  }
+
+  static void drop_z(Tree& bodies) {
+    for (Tree& body : bodies.items) {
+      for (Tree& item : body.items) {
+        if (item.kind == Tree::Kind::list) item.items.pop_back();
+      }
+    }
+  }
+
   std::string_view text_;
-  std::string_view source_;
-  std::string_view radius_;
+  std::string radius_;
   std::uint32_t line_ = 0;
-  std::map<std::string, std::string_view> settings_;
-  std::size_t dimension_ = 3;
-  std::map<std::string_view, std::size_t> columns_;
+  XyzSettings settings_;
+  std::map<std::string_view, Span> columns_;
   std::size_t width_ = 0;
+  BallExtent extent_;
+  /// It has no Properties.
+  bool is_plain_ = false;
+  bool said_flat_ = false;
   bool has_velo_ = false;
+  bool has_further_columns_ = false;
+  bool has_stale_mass_ = false;
 };
 
 } // namespace
 
 Tree parse_xyz(std::string_view text, std::string_view source, std::string_view radius) {
-  return Frame(text, source, radius).read();
+  Frame frame(text, radius);
+  try {
+    return frame.read(frame.find_last());
+  } catch (const InputError& error) {
+    refuse("{}, line {}: {}", source, frame.line(), error.what());
+  }
 }
 
 } // namespace carom::detail

@@ -3,6 +3,8 @@
 #include "storage/text_stream.hpp"
 #include "text/words.hpp"
 
+#include <fmt/format.h>
+
 namespace carom::detail {
 namespace {
 
@@ -43,11 +45,11 @@ public:
     std::size_t count = 0;
     for_each_listed(moment, [&](std::size_t /*body*/) { ++count; });
     TextStream out(file);
-    // ASE takes velocities only from `momenta`.
+    // ASE takes only `masses` and `momenta`, and OVITO only `mass` and `velo`.
     out << std::to_string(count) << '\n'
         << (scene.domain ? cell_settings(*scene.domain, scene.dimension) : "")
         << "Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:masses:R:1:name:S:1"
-        << (oriented ? ":orientation:R:4" : "") << ":momenta:R:3 Time=" << moment.time
+        << (oriented ? ":orientation:R:4" : "") << ":momenta:R:3:mass:R:1 Time=" << moment.time
         << " dimension=" << std::to_string(scene.dimension) << '\n';
     for_each_listed(moment, [&](std::size_t body) {
       const BodyState state = moment.state(body);
@@ -59,6 +61,7 @@ public:
       const Quaternion& turn = state.orientation; // viewers of XYZ expect w last
       if (oriented) out << ' ' << turn.x << ' ' << turn.y << ' ' << turn.z << ' ' << turn.w;
       out.add_vector(' ', state.velocity * mass);
+      out << ' ' << mass;
       out.end_line();
     });
     out.flush();
