@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._arguments import Floats, PathLike, file_name, optional_module
 from ._files import replacing
@@ -25,6 +27,13 @@ def _in_space(vectors: Floats) -> Floats:
     return np.pad(vectors, [(0, 0)] * (vectors.ndim - 1) + [(0, 3 - vectors.shape[-1])])
 
 
+def _into_box(offsets: Floats, sides: Floats, periodic: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """From the centre. The schema wants them inside the box even after rounding, and off its upper sides."""
+    wrapped = offsets - periodic * sides * np.floor(offsets / sides + 0.5)
+    inside = np.nextafter(sides.astype(np.float32) / 2, np.float32(0))
+    return np.clip(wrapped.astype(np.float32), -inside, inside)
+
+
 def _frame(hoomd: Any, world: World) -> Any:
     domain = world.domain
     radii, masses = world.radii, world.masses
@@ -37,7 +46,11 @@ def _frame(hoomd: Any, world: World) -> Any:
     frame.configuration.box = [*_in_space(high - low), 0, 0, 0]
     particles = frame.particles
     particles.N = len(radii)
-    particles.position = _in_space(world.positions - (low + high) / 2)
+    centre, sides, periodic = (low + high) / 2, high - low, np.array(domain["periodic"], dtype=bool)
+    places = _into_box(world.positions - centre, sides, periodic).astype(float)
+    unwrapped = world._synced().array("unwrapped").reshape(places.shape)
+    particles.position = _in_space(places)
+    particles.image = _in_space(periodic * np.rint((unwrapped - centre - places) / sides)).astype(np.int32)
     particles.velocity = _in_space(world.velocities)
     particles.diameter = 2 * radii
     particles.mass = masses
@@ -70,17 +83,64 @@ def _precise_columns(frame: Any, dimension: int) -> list[Floats] | None:
     keys = [*(f"particles/{_LOG}{name}" for name in _PRECISE), _LOG + "domain", _LOG + "time"]
     if any(key not in frame.log for key in keys):
         return None
-    *columns, (low, high, _), _ = (frame.log[key] for key in keys)
-    shown = [_in_space(columns[0] - (low + high) / 2), _in_space(columns[1]), *columns[2:]]
-    pairs = [(getattr(frame.particles, name), values) for name, values in zip(_PRECISE, shown, strict=True)]
-    pairs.append((frame.configuration.box[:dimension], high - low))
-    return columns if all(np.array_equal(np.float32(a), np.float32(b)) for a, b in pairs) else None
+    *columns, (low, high, periodic), _ = (frame.log[key] for key in keys)
+    particles, offsets = frame.particles, columns[0] - (low + high) / 2
+
+    def same(shown: Floats, precise: Floats | NDArray[np.float32]) -> bool:
+        return np.array_equal(shown.astype(np.float32), precise.astype(np.float32))
+
+    places = particles.position[:, :dimension]
+    unchanged = (
+        same(frame.configuration.box[:dimension], high - low)
+        and (same(places, offsets) or same(places, _into_box(offsets, high - low, periodic != 0)))
+        and same(particles.velocity, _in_space(columns[1]))
+        and same(particles.diameter, columns[2])
+        and same(particles.mass, columns[3])
+    )
+    return columns if unchanged else None
+
+
+def _ball_diameter(shape: Any) -> float | None:
+    """Of an entry of `type_shapes`. None if it is no ball."""
+    try:
+        if shape["type"] == "Sphere":
+            return float(shape["diameter"])
+        if shape["type"] == "Ellipsoid" and shape["a"] == shape["b"] == shape["c"]:
+            return 2 * float(shape["a"])
+        if len(shape["vertices"]) == 1 and not any(shape["vertices"][0]):  # a rounded point, as HOOMD mixes them in
+            return 2 * float(shape["rounding_radius"])
+    except (KeyError, TypeError, ValueError):
+        pass
+    return None
+
+
+def _shaped_diameters(particles: Any, diameters: Floats, name: str) -> Floats:
+    """HOOMD's hard particles have the shape of their type, whatever `diameters` says."""
+    shapes = particles.type_shapes
+    shaped = np.array(diameters, dtype=float)
+    for kind in np.unique(particles.typeid) if any(shapes) else []:
+        label = particles.types[kind] if kind < len(particles.types) else str(kind)
+        if kind >= len(shapes):
+            raise ValueError(f'{name}: particles/type_shapes has no shape for the type "{label}". Give each type one.')
+        if not shapes[kind]:
+            continue
+        diameter = _ball_diameter(shapes[kind])
+        if diameter is None:
+            raise ValueError(
+                f'{name}: particles/type_shapes gives the type "{label}" the shape {shapes[kind]!r:.80}, but only '
+                "spheres with a diameter are read. Add other shapes with Scene.add_body."
+            )
+        shaped[particles.typeid == kind] = diameter
+    if (particles.diameter != 1).any() and not np.allclose(shaped, diameters, rtol=1e-6, atol=0):
+        warnings.warn(f"{name}: particles/diameter was passed over, as particles/type_shapes differs.", stacklevel=3)
+    return shaped
 
 
 def read_gsd(path: PathLike, frame: int = -1) -> Scene:
     """A frame of a GSD file as balls in a domain, which is periodic unless Carom wrote it with walls.
 
-    It needs the package gsd. Only positions, velocities, diameters and masses are read.
+    It needs the package gsd. Only positions, velocities, diameters and masses are read. A sphere in `type_shapes`
+    gives the diameter of its type, and any other shape is refused.
     """
     hoomd = optional_module("gsd.hoomd")
     name = os.fsdecode(file_name(path))
@@ -93,7 +153,7 @@ def read_gsd(path: PathLike, frame: int = -1) -> Scene:
     if state is None:
         raise ValueError(f"{name}: it has {count} frames, so there is no frame {frame!r:.60}.")
     box, dimension = np.array(state.configuration.box, dtype=float), int(state.configuration.dimensions)
-    if box[3:].any():
+    if box[3 : 4 if dimension == 2 else 6].any():
         raise ValueError(f"{name}: its box is tilted, but a domain must be along the axes.")
     scene = Scene(dimension=dimension)
     if columns := _precise_columns(state, dimension):
@@ -110,5 +170,5 @@ def read_gsd(path: PathLike, frame: int = -1) -> Scene:
         low, high = -box[:dimension] / 2, box[:dimension] / 2
         periodic = state.log[_LOG + "domain"][2] if _LOG + "domain" in state.log else np.ones(dimension)
     scene["domain"] = {"min": low.tolist(), "max": high.tolist(), "periodic": (periodic != 0).tolist()}
-    scene.add_balls(columns[0], columns[1], columns[2] / 2, columns[3])
+    scene.add_balls(columns[0], columns[1], _shaped_diameters(state.particles, columns[2], name) / 2, columns[3])
     return scene

@@ -31,6 +31,11 @@ std::vector<double> read_array(const Session& session, std::string_view array) {
       values.push_back(model.radius(body));
     } else if (array == "masses") {
       values.push_back(detail::is_fixed(model.body(body)) ? detail::infinity : model.mass(body));
+    } else if (array == "unwrapped") {
+      detail::Engine& engine = *detail::WorldParts::of(session.world).engine;
+      engine.count_crossings(); // from the first call on
+      state.position = engine.unwrapped(body);
+      for (int axis = 0; axis < model.scene().dimension; ++axis) values.push_back(state.position[axis]);
     } else if (state = session.world.state(body); array == "removed") {
       values.push_back(state.removed ? 1 : 0);
     } else {

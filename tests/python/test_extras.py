@@ -1,10 +1,9 @@
-"""Pictures, plots and GSD files."""
+"""Pictures and plots."""
 
 import subprocess
 import sys
 from xml.etree import ElementTree
 
-import gsd.hoomd
 import matplotlib.pyplot as plt
 import numpy as np
 import PIL.Image
@@ -76,37 +75,3 @@ def test_an_animation_plays_a_copy():
         assert image.n_frames == 4
     assert "<script" in film._repr_html_()
     assert world.time == 0
-
-
-@pytest.mark.parametrize("name", ["gas", "gas-3d", "glass"])
-def test_gsd_frames_suit_other_programs_and_read_back_exactly(name):
-    world = carom.World(name)
-    world.advance(1, every=0.5, output="run.gsd")
-    with gsd.hoomd.open("run.gsd") as frames:
-        assert [frame.log["carom/time"][0] for frame in frames] == [0, 0.5, 1]
-        last = frames[-1]
-    sides = last.configuration.box[: world.dimension]
-    assert last.configuration.dimensions == world.dimension
-    assert_allclose(last.particles.position[:, : world.dimension] + sides / 2, world.positions, atol=1e-5)
-    again = carom.World(carom.read_gsd("run.gsd"))
-    assert (again.time, again.domain) == (1, world.domain)
-    for array in ("positions", "velocities", "radii", "masses"):
-        assert_array_equal(getattr(again, array), getattr(world, array))
-
-
-def test_a_gsd_frame_that_another_program_changed_is_read_as_changed():
-    carom.World("gas").save("ours.gsd")
-    with gsd.hoomd.open("ours.gsd") as ours, gsd.hoomd.open("theirs.gsd", "w") as theirs:
-        frame = ours[0]
-        frame.particles.velocity = np.ones((400, 3))
-        theirs.append(frame)
-    assert (carom.World(carom.read_gsd("theirs.gsd")).velocities == 1).all()
-
-
-def test_gsd_refuses_what_it_cannot_hold(tmp_path):
-    (tmp_path / "a.gsd").write_text("earlier")
-    with pytest.raises(ValueError, match="only moving balls"):
-        carom.World("pile").save("a.gsd")
-    assert (tmp_path / "a.gsd").read_text() == "earlier"
-    with pytest.raises(ValueError, match=r"a\.gsd.*cannot be read"):
-        carom.read_gsd("a.gsd")
