@@ -32,6 +32,18 @@ std::vector<Piece<double>> pieces_of(const Body& body, const Vector& origin, int
   return pieces;
 }
 
+/// Without the far walls that stand for the open sides of a slab, beside which the bodies would vanish.
+Bounds part_near(const Domain& domain, const Bounds& bodies) {
+  Bounds part{domain.min, domain.max};
+  for (int axis = 0; axis < 3 && !bodies.empty(); ++axis) {
+    const double clearance = std::min(bodies.min[axis] - domain.min[axis], domain.max[axis] - bodies.max[axis]);
+    if (domain.periodic.at(axis) || clearance <= 1e5 * largest_component(bodies.extent())) continue;
+    part.min[axis] = bodies.min[axis];
+    part.max[axis] = bodies.max[axis];
+  }
+  return part;
+}
+
 } // namespace
 
 std::string pixel_pair(const Vector& pixel) { return fmt::format("{:.2f},{:.2f}", pixel.x, pixel.y); }
@@ -57,11 +69,12 @@ Bounds Canvas::region_of(const Body& body, int dimension) {
 }
 
 Bounds Canvas::region_of(const Scene& scene) {
-  Bounds region = scene.domain ? Bounds{scene.domain->min, scene.domain->max} : Bounds{};
+  Bounds region;
   for (const Body& body : scene.bodies) {
     if (body.shape.kind == ShapeKind::plane) continue;
     region.include(region_of(body, scene.dimension));
   }
+  if (scene.domain) region.include(part_near(*scene.domain, region));
   for (const Joint& joint : scene.joints) {
     region.include(joint.points[0]);
     if (has_two_points(joint.kind)) region.include(joint.points[1]);
