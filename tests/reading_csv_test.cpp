@@ -73,6 +73,22 @@ TEST(CsvHeader, FurtherColumnsArePassedOver) {
   EXPECT_TRUE(table_refused("x,y,radius,shape\n0,0,1,box\n", {"radius"}));
 }
 
+TEST(CsvNotes, NameWhatWasPassedOver) {
+  const Scene scene =
+      table_of_a_pair(",id,time,name,x,y,vx,r\n0,7,0,c,9,9,9,1\n1,8,1,a,0,0,1.5,0.5\n2,9,1,b,1,0,0,0.5\n");
+  for (const Result& result : {resolve(scene), run(scene, 2), resolve(parse_scene(file_of(scene)))}) {
+    ASSERT_EQ(result.notes.size(), 1U);
+    EXPECT_EQ(result.notes[0].code, "passed-over");
+    EXPECT_EQ(result.notes[0].text, "Columns of the table were passed over: 1 (no heading) and \"id\". "
+                                    "Balls with no row at the last time, 1, were passed over: \"c\".");
+    EXPECT_EQ(result.scene.passed_over, "");
+  }
+  const Comparison later = compare(parse_scene("id,x,y,vx,r\n1,0,0,1,0.5\n2,3,0,0,0.5\n"));
+  EXPECT_TRUE(has_note(later.outcomes.at(0).result.notes, "passed-over"));
+  EXPECT_TRUE(parse_scene("time,x,y,r\n0,0,0,1\n0,3,0,1\n1,0,0,1\n").passed_over.ends_with("1 in all."));
+  EXPECT_EQ(parse_scene("time,x,y,r\n0,0,0,1\n1,0,0,1\n").passed_over, "");
+}
+
 TEST(CsvHeader, ANearMissIsRefused) {
   const std::vector<std::pair<std::string, std::string>> misses{
       {"mas", "mass"},   {"msas", "mass"},        {"Mass (kg)", "mass"}, {"ball_mass", "mass"},

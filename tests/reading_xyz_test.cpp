@@ -89,6 +89,15 @@ TEST(XyzCell, ASlabOrAWireIsOpenWhereItIsNotPeriodic) {
   }
 }
 
+TEST(XyzNotes, NameWhatWasPassedOver) {
+  const auto note_of = [](const std::string& text) { return resolve(parse_scene(text)).notes.at(0).text; };
+  EXPECT_TRUE(note_of(atoms_with("time=2024-01-05")).starts_with("The time \"2024-01-05\" was passed over"));
+  EXPECT_TRUE(note_of(atoms_with("Lattice=[1, 1, 1] pbc=F")).starts_with("The cell was passed over"));
+  EXPECT_TRUE(note_of(atoms_with("Lattice=[10, 10, 0]")).ends_with("The walls stand 1e8 from the origin."));
+  EXPECT_TRUE(note_of("1\nradius=1\nAr 0 0 0 7").starts_with("Columns after the fourth"));
+  EXPECT_EQ(parse_scene(atoms_with("Lattice=[10, 10, 10]")).passed_over, "");
+}
+
 TEST(XyzCell, AFlatFrameStaysFlatWithoutItsDimension) {
   const auto frame = [](const std::string& cell, const std::string& vz = "0.0") {
     return parse_scene("1\nLattice=" + cell + " Properties=pos:R:3:velo:R:3:radius:R:1\n1 2 0.0 1 0 " + vz + " 0.25");

@@ -217,6 +217,8 @@ template <class Real> struct BasicScene {
   std::optional<Thermostat> thermostat{};
   /// Luding and McNamara's rule: a collision is elastic if either ball had another within this time.
   double contact_time = 0;
+  /// What a reader left out of the table that the scene came from. A result gives it as a note.
+  std::string passed_over{};
 };
 
 /// The name for an index in a result. The domain's walls follow the bodies: x-min, x-max, y-min...

@@ -32,11 +32,13 @@ Scene at_first_impact(Scene scene) {
   const Model<double> model(scene);
   if (model.scene().contacts || has_impact(model)) return scene;
   try {
-    World before(std::move(scene));
+    World before(scene);
     World after = before;
     after.advance_to(infinity, 1);
     before.advance_to(std::max(before.time(), std::nextafter(after.time(), -infinity)), 1);
-    return before.result().scene;
+    Scene reached = before.result().scene;
+    reached.passed_over = std::move(scene.passed_over);
+    return reached;
   } catch (const InputError& error) {
     refuse("nothing approaches yet, and the scene cannot be run to its first impact: {}", error.what());
   }

@@ -70,7 +70,7 @@ void persist(Archive& archive, Spring& spring) {
 void persist(Archive& archive, Scene& scene) {
   CAROM_PERSIST_ALL(Record(archive), scene, title, description, dimension, options, restitution, stiffness, pairs,
                     gravity, touch, domain, bodies, gas, joints, springs, contacts, time, soft, accuracy, friction,
-                    rolling_resistance, spinning_resistance, thermostat, contact_time)
+                    rolling_resistance, spinning_resistance, thermostat, contact_time, passed_over)
 }
 
 void persist(Archive& archive, BodyState& state) {

@@ -92,7 +92,8 @@ struct Rounding {
                 given<double>(s.rolling_resistance),
                 given<double>(s.spinning_resistance),
                 s.thermostat,
-                s.contact_time};
+                s.contact_time,
+                s.passed_over};
     if (s.contacts) scene.contacts = each<ListedContact>(*s.contacts);
     return scene;
   }

@@ -136,6 +136,7 @@ private:
   /// What a data file can hold too. The scene's own keys are read last, and win.
   void read_contents(const Fields<Real>& top) {
     top.read("time", scene_.time);
+    top.read("passed_over", scene_.passed_over);
     if (const Tree* domain = top.find("domain")) scene_.domain = read_domain(top.within(*domain, "domain"));
     const Tree* bodies = top.find("bodies");
     if (bodies == nullptr || bodies->kind == Tree::Kind::text) return;

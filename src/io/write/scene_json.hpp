@@ -36,6 +36,7 @@ private:
     top.add("version", "1");
     if (!scene_.title.empty()) top.add("title", json_of(scene_.title));
     if (!scene_.description.empty()) top.add("description", json_of(scene_.description));
+    if (!scene_.passed_over.empty()) top.add("passed_over", json_of(scene_.passed_over));
     top.add("dimension", std::to_string(scene_.dimension));
     top.add("time", json_of(scene_.time));
     top.add("law", json_of(law_name(scene_.options.law)));
