@@ -39,7 +39,7 @@ TEST(CsvCells, ADateIsNoDivisionOrSubtraction) {
     EXPECT_TRUE(table_refused("time;x;y;radius\n" + date + ";0;0;0,5\n", {"line 2", "time", date, "date"}));
   }
   for (const std::string date : {"1.5.2026", "5-Jan", "Jan-26", "01. Mai"})
-    EXPECT_TRUE(table_refused("x;y;vx;radius\n0;0;" + date + ";0,5\n", {"line 2", date}));
+    EXPECT_TRUE(table_refused("x;y;vx;radius\n0;0;" + date + ";0,5\n", {"line 2", "vx", date}));
   table_of_a_pair("x,y,vx,radius,made\n0,0,3/2,1/2,1/5/2026\n1,-0,0e-5,1000/2000,2026-01-05\n");
 }
 
@@ -53,6 +53,7 @@ TEST(CsvHeader, MayBeNumPysComment) {
            "# x y vx radius\n0,0,1.5,0.5\n1,0,0,0.5\n",
            "# x, y, in metres, 2 balls\n# id,x,y,vx,radius\n7,0,0,1.5,0.5\n# 8,9,9,9,9\n9,1,0,0,0.5\n",
            "# x,y,z,vx,vy,vz,radius\nx,y,vx,radius\n0,0,1.5,0.5\n1,0,0,0.5\n",
+           "x y vx radius\n0 0 1.5 0.5\n# the \"red one\n1 0 0 0.5\n",
            "#,x,y,vx,radius\n1,0,0,1.5,0.5\n2,1,0,0,0.5\n",
            "Places x y and speeds\n  x \t y  vx r \n  0\t0 1.5 0.5\n  1 0\t0   0.5 \n",
        })
@@ -66,7 +67,7 @@ TEST(CsvHeader, FurtherColumnsArePassedOver) {
            "id,type,x,y,vx,r\n1,1,0,0,1.5,0.5\n2,1,1,0,0,0.5\n",
            ",,x,y,vx,R\nA,0,0,0,1.5,0.5\nA,1,1,0,0,0.5\n",
            "Unnamed: 0,index,x,y,vx,fx,fy,ax,ix,q,radius\n0,0,0,0,1.5,9,9,9,9,9,0.5\n1,1,1,0,0,9,9,9,9,9,0.5\n",
-           "x,y,r,x0,vx,v,diameter,direction,remark\n0,0,9,9,1.5,9,1,9,\"a, b\"\n1,0,9,9,0,9,1,9,\n",
+           "x,y,r,x0,vx,v,diameter,direction,material_id\n0,0,9,9,1.5,9,1,9,\"a, b\"\n1,0,9,9,0,9,1,9,\n",
        })
     table_of_a_pair(text);
   EXPECT_TRUE(table_refused("x,y,r,g,b\n0,0,1,1,1\n", {"\"radius\" is missing"}));
@@ -90,12 +91,27 @@ TEST(CsvNotes, NameWhatWasPassedOver) {
 }
 
 TEST(CsvHeader, ANearMissIsRefused) {
-  const std::vector<std::pair<std::string, std::string>> misses{
-      {"mas", "mass"},   {"msas", "mass"},        {"Mass (kg)", "mass"}, {"ball_mass", "mass"},
-      {"m", "mass"},     {"masses", "mass"},      {"vxx", "vx"},         {"vel_x", "vx"},
-      {"xv", "vx"},      {"Velocity.Y", "vy"},    {"vy [m/s]", "vy"},    {"pos_z", "z"},
-      {"zz", "z"},       {"tiem", "time"},        {"t", "time"},         {"colour", "color"},
-      {"omega", "spin"}, {"fricton", "friction"}, {"nmae", "name"},      {"restituton", "restitution"}};
+  const std::vector<std::pair<std::string, std::string>> misses{{"mas", "mass"},
+                                                                {"msas", "mass"},
+                                                                {"Mass (kg)", "mass"},
+                                                                {"ball_mass", "mass"},
+                                                                {"m", "mass"},
+                                                                {"masses", "mass"},
+                                                                {"vxx", "vx"},
+                                                                {"vel_x", "vx"},
+                                                                {"xv", "vx"},
+                                                                {"Velocity.Y", "vy"},
+                                                                {"vy [m/s]", "vy"},
+                                                                {"pos_z", "z"},
+                                                                {"zz", "z"},
+                                                                {"velocity_z", "vz"},
+                                                                {"tiem", "time"},
+                                                                {"t", "time"},
+                                                                {"colour", "color"},
+                                                                {"omega", "spin"},
+                                                                {"fricton", "friction"},
+                                                                {"nmae", "name"},
+                                                                {"restituton", "restitution"}};
   for (const auto& [heading, meant] : misses)
     EXPECT_TRUE(table_refused("x,y,radius," + heading + "\n0,0,1,1\n", {heading, "Did you mean \"" + meant + '"'}));
 }

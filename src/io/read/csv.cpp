@@ -199,11 +199,19 @@ private:
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
       if (row.cells[i].empty() || header_.columns[i] == nullptr || i == clock_) continue;
       const Column& column = *header_.columns[i];
+      // Only here can a message name the column. Plain numbers need not be read twice.
+      if (column.numeric && !is_plain_decimal(row.cells[i])) number_in(row, i);
       Tree& item =
           column.place < 0 ? body.add(column.key, Tree::Kind::text) : list_for(body, column.key).items[column.place];
       item.text = column.numeric ? number_text_in(row, i) : without_guard(row.cells[i]);
     }
     return body;
+  }
+
+  static bool is_plain_decimal(std::string_view cell) {
+    double value = 0;
+    cell.remove_prefix(cell.starts_with('-') ? 1 : 0);
+    return take_decimal(cell, value) && cell.empty();
   }
 
   /// Undoes the apostrophe that keeps a spreadsheet from taking text for a formula.

@@ -84,7 +84,7 @@ bool has_size(const std::vector<const Column*>& columns) {
 /// Whether the table goes without a column that would suit it.
 bool lacks(const std::vector<const Column*>& columns, const Column& column) {
   if (column.key == "radius" || column.key == "diameter") return !has_size(columns);
-  const bool solid_only = column.name == "vz" || column.key == "orientation" || column.name.starts_with("spin_");
+  const bool solid_only = column.key == "orientation" || column.name.starts_with("spin_");
   return !has_column(columns, column.name) && (!solid_only || has_column(columns, "z"));
 }
 
@@ -102,9 +102,10 @@ bool within_slips(std::string_view a, std::string_view b, int slips) {
 bool is_misspelt(std::string_view name, const Column& column) {
   // Any short word is near "x", and fx, ax and ix are a force, an acceleration and an image.
   if (column.key == "position") return name.size() == 2 && name.starts_with(column.name);
+  if (column.name == "vz" && name.find('z') == std::string_view::npos) return false;
   if (column.key == "velocity" && (name.size() < 2 || (name.size() == 2 && name.find_first_of("fai") == 0)))
     return false;
-  return within_slips(name, compact(column.name), column.name.size() > 6 || column.name == "radius" ? 2 : 1);
+  return within_slips(name, compact(column.name), column.numeric && column.name.size() > 5 ? 2 : 1);
 }
 
 /// Splits at all but letters.

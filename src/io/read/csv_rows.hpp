@@ -85,6 +85,7 @@ private:
     if (at_ < text_.size() && text_[at_] == '"') {
       row.open_quote = true;
       for (++at_; at_ < text_.size() && row.open_quote; ++at_) {
+        if (row.hashed && text_[at_] == '\n') break; // a stray quote in a comment must not swallow rows
         if (text_[at_] == '"' && text_.substr(at_ + 1, 1) != "\"") {
           row.open_quote = false;
           continue;
