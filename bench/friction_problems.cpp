@@ -2,7 +2,7 @@
 #include "siconos.hpp"
 #include "timing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -2,7 +2,7 @@
 #include "timing.hpp"
 
 #include <carom/carom.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>

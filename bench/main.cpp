@@ -1,7 +1,7 @@
 // docs/performance.md gives the method and the latest figures.
 #include "benchmarks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <carom/io.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>

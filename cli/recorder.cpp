@@ -3,7 +3,7 @@
 #include "commands.hpp"
 #include "resuming.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>

@@ -3,7 +3,7 @@
 #include "commands.hpp"
 #include "plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "progress.hpp"
 #include "resuming.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

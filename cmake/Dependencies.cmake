@@ -36,7 +36,7 @@ if(CAROM_BUILD_CLI)
 endif()
 
 if(EMSCRIPTEN)
-  carom_header_library(fmt fmt/core.h)
+  carom_header_library(fmt fmt/format.h)
   carom_stop_if_any_is_missing()
   target_compile_definitions(carom_fmt INTERFACE FMT_HEADER_ONLY)
   return()

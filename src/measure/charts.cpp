@@ -4,7 +4,7 @@
 #include "measure/plot.hpp"
 #include "measure/survey_parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace carom::detail {
 namespace {

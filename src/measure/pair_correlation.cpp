@@ -2,7 +2,7 @@
 
 #include "measure/ideal_pairs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace carom::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include "io/svg/canvas.hpp"
 #include "measure/plot_axis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace carom::detail {
 namespace {

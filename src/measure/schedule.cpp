@@ -4,7 +4,7 @@
 #include "numeric/real.hpp"
 #include "storage/archive.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace carom::detail {
 namespace {

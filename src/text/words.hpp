@@ -3,7 +3,7 @@
 
 #include "carom/error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -3,7 +3,7 @@
 #include "soak/trials.hpp"
 #include "support/random_worlds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 

@@ -2,7 +2,7 @@
 #include "soak/trials.hpp"
 
 #include <carom/io.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>

@@ -2,7 +2,7 @@
 
 #include "numeric/vector_math.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <random>

@@ -4,7 +4,7 @@
 #include "scene/keywords.hpp"
 #include "scene/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace carom::test {
 

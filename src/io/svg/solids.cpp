@@ -3,7 +3,7 @@
 #include "io/svg/depth_order.hpp"
 #include "io/svg/figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace carom::detail {
 namespace {

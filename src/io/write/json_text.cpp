@@ -1,6 +1,6 @@
 #include "io/write/json_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
