@@ -1,5 +1,15 @@
 include(${CMAKE_CURRENT_LIST_DIR}/MissingPackages.cmake)
 
+# An active conda environment is searched too. Its own compiler has its own C library, so for that one it comes first.
+if(DEFINED ENV{CONDA_PREFIX} AND NOT EMSCRIPTEN)
+  string(FIND "${CMAKE_CXX_COMPILER}" "$ENV{CONDA_PREFIX}/" place)
+  if(place EQUAL 0)
+    list(PREPEND CMAKE_SYSTEM_PREFIX_PATH "$ENV{CONDA_PREFIX}")
+  else()
+    list(APPEND CMAKE_SYSTEM_PREFIX_PATH "$ENV{CONDA_PREFIX}")
+  endif()
+endif()
+
 # carom_header_library(NAME HEADER) makes the target carom_name for the library that has HEADER.
 # Only the header's folder, or a header that has none, is put on the include path, through a link,
 # because /usr/include as a whole would hide emscripten's own C library.

@@ -3,6 +3,7 @@
 #include "text/words.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace carom::detail {
 
