@@ -4,6 +4,7 @@ import json
 import math
 import os
 import time
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
 from fractions import Fraction
@@ -84,8 +85,12 @@ class Journal:
 
     def __init__(self, path: PathLike) -> None:
         self._path = Path(os.fsdecode(file_name(path)))
-        #: Of the scenes that succeeded, by their digest.
-        self.values: dict[str, Any] = {}
+        #: The index and value of each scene that succeeded, by its digest and that of its job's code.
+        self._values: defaultdict[tuple[str, str | None], list[tuple[int, Any]]] = defaultdict(list)
+        #: By a job's name, the code that its outcomes which have none are taken to come from.
+        self._adopted: dict[str, str] = {}
+        if self._path.exists() and not self._path.is_file():
+            raise ValueError(f"{self._path}: it is not a regular file, so a sweep could not resume from it.")
         self._synced = time.monotonic()
         try:
             self._file = self._path.open("a+b")
@@ -113,11 +118,37 @@ class Journal:
                 entry = json.loads(line)
                 if "value" in entry:
                     decode(entry["value"])
-                    self.values[entry["digest"]] = entry["value"]
+                    self._values[entry["digest"], entry.get("code")].append((entry["index"], entry["value"]))
+                elif "job" in entry:
+                    self._adopted[entry["job"]] = entry["code"]
             except (ValueError, KeyError, TypeError):
                 continue  # cut short or damaged, so its scene is run again
         if not line.endswith(b"\n"):
             self._file.write(b"\n")
+
+    def adopt(self, job: str, code: str) -> None:
+        """Release 0.1.0 knew a job by its name alone. Those outcomes go to the first code that comes under the name."""
+        uncoded = [digest for digest, its_code in self._values if its_code is None]
+        if uncoded and job not in self._adopted:
+            self._adopted[job] = code
+            self.add({"job": job, "code": code})
+        for digest in uncoded if self._adopted.get(job) == code else []:
+            self._values[digest, code][:0] = self._values.pop((digest, None))
+
+    def take(self, digests: dict[int, str], code: str | None) -> dict[int, Any]:
+        """The values that it has, by index. Equal scenes each need their own, since a job may draw random numbers."""
+        unused: defaultdict[str, list[Any]] = defaultdict(list)
+        taken: dict[int, Any] = {}
+        for digest in set(digests.values()):
+            for index, value in self._values.get((digest, code), []):
+                if digests.get(index) == digest and index not in taken:
+                    taken[index] = value
+                else:
+                    unused[digest].append(value)
+        for index, digest in reversed(digests.items()):
+            if index not in taken and unused[digest]:
+                taken[index] = unused[digest].pop()
+        return taken
 
     def add(self, entry: dict[str, Any]) -> None:
         self._file.write(json.dumps(entry).encode() + b"\n")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import inspect
 import json
 import os
 import pickle
@@ -15,6 +16,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._arguments import PathLike, number, whole_number
+from ._digest import code_digest
 from ._dispatch import Dispatcher, local_cores
 from ._journal import Journal, decode, encode
 from ._progress import Progress, reporting
@@ -51,9 +53,8 @@ def _describe(error: BaseException) -> str:
     return str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
 
 
-def _attempt(task: tuple[Callable[[Any], Any], Any], attempt: int) -> dict[str, Any]:
-    """Runs on a worker. `attempt` keeps Dask, which remembers its calls, from repeating a failure."""
-    job, case = task
+def _attempt(job: Callable[[Any], Any], case: Any) -> dict[str, Any]:
+    """Runs on a worker."""
     try:
         return {"value": encode(job(case))}
     except (Exception, SystemExit) as error:
@@ -66,12 +67,23 @@ def _portable(scene: Any) -> Any:
 
 
 def _identity(job: Any) -> Any:
-    """What tells one job from another in an output. Its code does not count."""
+    """A job's name and settings. Its code has a digest of its own."""
     if isinstance(job, functools.partial):
         return [_identity(job.func), encode(job.args), encode(dict(sorted(job.keywords.items())))]
     if job is _play:
         return "carom"
     return getattr(job, "__qualname__", type(job).__qualname__)
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
+
+
+def _is_told_by_name(job: Any) -> bool:
+    """Unlike a lambda, a closure or an object, of which many have the same name."""
+    if isinstance(job, functools.partial):
+        return _is_told_by_name(job.func)
+    return "<" not in getattr(job, "__qualname__", "<") and not inspect.ismethod(job)
 
 
 def _job_of(job: Any, duration: Any, collisions: Any, warmup: Any) -> Callable[[Any], Any]:
@@ -99,7 +111,7 @@ def _checked_executor(executor: Any, job: Callable[[Any], Any]) -> Executor | No
                 f"job must be a function at the top level of a module, to reach other processes: {error}"
             ) from None
         return None
-    given: Executor = executor.get_executor() if hasattr(executor, "get_executor") else executor
+    given: Executor = executor.get_executor(pure=False) if hasattr(executor, "get_executor") else executor
     if not hasattr(given, "submit"):
         raise ValueError(f"executor is {executor!r:.60}, but must be one of concurrent.futures, or a Dask client.")
     return given
@@ -131,7 +143,8 @@ def sweep(
         warmup: The time to run first, before the averages start.
         executor: Any of `concurrent.futures`, or a Dask client. Without it, processes on this machine.
         workers: How many of those. By default, one for each core.
-        output: A file that takes each outcome as it comes. Scenes that have succeeded in it are not run again.
+        output: A file that takes each outcome as it comes. Scenes that have succeeded in it are not run again,
+            unless the job has changed.
         retries: How often to run a scene again whose worker was lost.
         progress: True for a bar, or a function that is told the share that is done.
     """
@@ -153,24 +166,24 @@ def sweep(
 
     with ExitStack() as stack:
         journal = None if output is None else stack.enter_context(closing(Journal(output)))
-        digests: dict[int, str] = {}
-        for index in range(len(cases)):
-            if journal and index not in entries:
-                digests[index] = hashlib.sha256(
-                    json.dumps([_identity(work), encode(cases[index])]).encode()
-                ).hexdigest()[:32]
-                if digests[index] in journal.values:
-                    entries[index] = {"value": journal.values[digests[index]]}
+        if journal:
+            name, code = _identity(work), None if job is None else code_digest(job)
+            if code and _is_told_by_name(job):
+                journal.adopt(_digest(name), code)
+            digests = {index: _digest([name, encode(case)]) for index, case in enumerate(cases) if index not in entries}
+            entries |= {index: {"value": value} for index, value in journal.take(digests, code).items()}
         left = [index for index in range(len(cases)) if index not in entries]
         report = stack.enter_context(reporting(progress))
         stack.enter_context(closing(dispatcher))
-        for place, entry in dispatcher.run(_attempt, [(work, cases[index]) for index in left]):
+        for place, entry in dispatcher.run([functools.partial(_attempt, work, cases[index]) for index in left]):
             index = left[place]
             entries[index] = (
                 {"error": f"no worker finished it. {_describe(entry)}"} if isinstance(entry, BaseException) else entry
             )
             if journal:
-                journal.add({"index": index, "digest": digests[index], **entries[index]})
+                journal.add(
+                    {"index": index, "digest": digests[index], **({"code": code} if code else {}), **entries[index]}
+                )
             report(len(entries) / len(cases))
         if not left:
             report(1)

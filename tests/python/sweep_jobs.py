@@ -18,6 +18,10 @@ def echo(value):
     return value
 
 
+def drawn(value):
+    return os.urandom(8).hex()
+
+
 def counted(case):
     """Leaves a mark for each call. It kills its worker so many times first, or never ends while a file is there."""
     with Path(case["folder"], str(case["number"])).open("a") as marks:

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 from numpy.testing import assert_equal
-from sweep_jobs import counted, echo, pressure
+from sweep_jobs import counted, drawn, echo, pressure
 
 import carom
 
@@ -114,6 +115,127 @@ def test_an_interrupted_sweep_resumes_from_its_output(stop):
     Path("wait").unlink()
     assert results(carom.sweep(todo, counted, output=output)) == [k**2 for k in range(6)]
     assert calls(6) == [1, 1, 2, 1, 1, 1]
+
+
+@pytest.mark.parametrize("as_executor", [False, True])
+def test_equal_items_are_each_run_on_a_cluster(as_executor, cluster):
+    outcomes = carom.sweep([0] * 6, drawn, executor=cluster.get_executor() if as_executor else cluster)
+    assert len(set(results(outcomes))) == 6
+
+
+def test_equal_items_keep_their_own_outcomes():
+    first = results(carom.sweep([0] * 3, drawn, output="out"))
+    more = results(carom.sweep([0] * 5, drawn, output="out"))
+    assert more[:3] == first
+    assert len(set(more)) == 5
+
+
+@pytest.mark.parametrize("loss", ["killed", "frozen", "closed"])
+def test_a_lost_scheduler_leaves_the_sweep_to_local_processes(loss, monkeypatch):
+    monkeypatch.setattr("carom._cluster._RECONNECTION", 0.1)
+    code = """from distributed import LocalCluster
+cluster = LocalCluster(1, 1, processes=False, protocol="tcp://", host="127.0.0.1", dashboard_address="127.0.0.1:0")
+print(cluster.scheduler_address, flush=True)
+input()"""
+
+    def job(number):
+        """It never ends on the cluster."""
+        if os.getpid() == pid:
+            Path("started").touch()
+            time.sleep(1000)
+        return number**2
+
+    def lose():
+        while not Path("started").exists():
+            time.sleep(0.01)
+        if loss == "closed":
+            client.close()
+        else:
+            scheduler.send_signal(signal.SIGKILL if loss == "killed" else signal.SIGSTOP)
+
+    with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as scheduler:
+        pid = scheduler.pid
+        try:
+            client = Client(scheduler.stdout.readline().decode().strip(), timeout=2, set_as_default=False)
+            threading.Thread(target=lose, daemon=True).start()
+            with pytest.warns(RuntimeWarning, match="goes on with local"):
+                assert results(carom.sweep(range(4), job, executor=client, retries=0)) == [0, 1, 4, 9]
+        finally:
+            scheduler.kill()
+    client.close()
+
+
+def test_an_executor_that_was_shut_down_is_replaced():
+    with ThreadPoolExecutor(1) as threads:
+        pass
+    with pytest.warns(RuntimeWarning, match="goes on with local"):
+        assert results(carom.sweep([1, 2], echo, executor=threads)) == [1, 2]
+
+
+JOBS = [
+    "job = lambda x: x * {}",
+    "def job(x): return x * {}",
+    "def job(x, factor={}): return x * factor",
+    "FACTORS = {{'a': {}}}\ndef job(x): return sum(x * FACTORS[key] for key in 'a')",
+    "def helper(x): return x * {}\ndef job(x): return helper(x)",
+    "import functools\n@functools.cache\ndef helper(x): return x * {}\ndef job(x): return helper(x)",
+    "job = (lambda factor: lambda x: x * factor)({})",
+    "import numpy\nFACTOR = numpy.array([{}])\ndef job(x): return int(x * FACTOR[0])",
+    "import types\nown = types.ModuleType('own')\nown.factor = {}\ndef job(x): return x * own.factor",
+    "class Job:\n  def __call__(self, x): return x * self.factor\njob = Job()\njob.factor = {}",
+    "class Job:\n  @staticmethod\n  def f(): return {}\n  def run(self, x): return x * self.f()\njob = Job().run",
+    "job = ({}).__mul__",
+]
+
+
+@pytest.mark.parametrize("source", JOBS)
+def test_a_changed_job_is_run_again_and_an_unchanged_one_is_not(source):
+    with ThreadPoolExecutor(1) as threads:
+        for factor, blank_lines in (2, ""), (3, ""), (2, "\n\n"):
+            scope = {"__name__": "__main__"}
+            exec(blank_lines + source.format(factor), scope)
+            assert results(carom.sweep([5], scope["job"], executor=threads, output="out")) == [5 * factor]
+    assert Path("out").read_text().count('"value"') == 2
+
+
+def test_a_job_is_known_again_in_another_process():
+    Path("script.py").write_text("""
+import concurrent.futures, dataclasses, enum, logging, threading, carom
+from numpy import sqrt
+from numpy.random import rand
+from random import gauss, random
+lock, log, scene = threading.Lock(), logging.getLogger("mine"), carom.Scene.load("cradle")
+Kind = enum.Enum("Kind", "a b")
+@dataclasses.dataclass
+class Settings:
+    kind: Kind = Kind.a
+def job(x):
+    with lock:
+        log.debug("%s %s %s", Settings(), sqrt(x) + rand() + gauss(0, 1) + random(), carom.resolve(scene))
+    return x in {"a", "b", "c"}
+carom.sweep([1], job, executor=concurrent.futures.ThreadPoolExecutor(), output="out")""")
+    for seed in "12":
+        subprocess.run([sys.executable, "script.py"], check=True, env={**os.environ, "PYTHONHASHSEED": seed})
+    assert Path("out").read_text().count('"value"') == 1
+
+
+def test_outcomes_without_code_go_to_the_first_function_of_their_name():
+    """As release 0.1.0 wrote them, for the item 5."""
+    Path("out").write_text(
+        '{"carom sweep": 1}\n'
+        '{"index": 0, "digest": "5612ab609f267db91af065456504969c", "value": "stored"}\n'
+        '{"index": 0, "digest": "7cbdec594cd941b45e776a05af538ee7", "value": "of some lambda"}\n'
+    )
+    with ThreadPoolExecutor(1) as threads:
+        for source, result in [
+            ("def job(x): return 1", "stored"),
+            ("def job(x): return 2", 2),
+            ("def job(x): return 1", "stored"),
+            ("job = lambda x: 3", 3),
+        ]:
+            scope = {}
+            exec(source, scope)
+            assert results(carom.sweep([5], scope["job"], executor=threads, output="out")) == [result]
 
 
 def test_a_torn_line_costs_only_its_own_scene():
