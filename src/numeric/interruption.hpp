@@ -1,13 +1,17 @@
-// Lets a front end give up a long calculation, as Python must at Ctrl-C.
+// Lets a front end give up a long calculation, as it must at Ctrl-C.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <utility>
 
 namespace carom::detail {
 
+/// What a check throws to stop a world that is to go on.
+class Interrupted : public std::exception {};
+
 /// While it lives, long loops on this thread call `check` now and then, which may throw. What was being worked on is
-/// then in no state to go on, so this is only for calls that make a new result, and never round a World that is kept.
+/// then in no state to go on, so a World that is kept needs `unless_stopped`. An empty check shields from an outer one.
 class Interruptible {
 public:
   /// The work between checks, in steps of an impact.
@@ -20,7 +24,7 @@ public:
   ~Interruptible() { current = outer_; }
 
   static void poll(int work = 1) {
-    if (current == nullptr) return;
+    if (current == nullptr || !current->check_) return;
     current->work_ += work;
     if (current->work_ < stride) return;
     current->work_ = 0;

@@ -36,6 +36,7 @@ void BlockPattern::analyse(Index size, const std::vector<Edge>& edges) {
   updates.clear();
   start.assign(size + 1, 0);
   for (Index row = 0; row < size; ++row) {
+    Interruptible::poll();
     seen[row] = row;
     ++start[row + 1];
     for (std::size_t p = lower_.start[row]; p < lower_.start[row + 1]; ++p) {
@@ -50,6 +51,7 @@ void BlockPattern::analyse(Index size, const std::vector<Edge>& edges) {
   std::partial_sum(start.begin(), start.end(), start.begin());
   rows.resize(start.back());
   for (Index row = 0; row < size; ++row) {
+    Interruptible::poll();
     rows[start[row]] = row;
     for (Index u = update_start[row]; u < update_start[row + 1]; ++u) {
       updates[u].block += start[updates[u].column];

@@ -2,6 +2,7 @@
 // changes, only the columns that the change reaches are worked out again.
 #pragma once
 
+#include "numeric/interruption.hpp"
 #include "solver/ordering.hpp"
 
 #include <algorithm>
@@ -23,6 +24,8 @@ public:
   void analyse(Index size, const std::vector<Edge>& edges);
 
   Index size() const { return static_cast<Index>(column_of.size()); }
+  /// To eliminate a column, for `Interruptible::poll`.
+  int work_of(Index column) const { return static_cast<int>(start[column + 1] - start[column]); }
   /// Of two columns; `no_index` if there is no such block.
   Index find(Index first, Index second) const;
 
@@ -74,6 +77,7 @@ public:
   }
 
   void solve(std::vector<Column>& x) const {
+    Interruptible::poll(static_cast<int>(x.size()));
     const std::vector<Index>& start = pattern_->start;
     const std::vector<Index>& rows = pattern_->rows;
     for (Index column = 0; column < x.size(); ++column) {
@@ -137,6 +141,7 @@ private:
 
   /// The diagonal block keeps the reciprocals of its diagonal.
   void factor_column(Index column) {
+    Interruptible::poll(pattern_->work_of(column));
     const Index first = pattern_->start[column];
     const Index end = pattern_->start[column + 1];
     for (Index b = first; b < end; ++b) {

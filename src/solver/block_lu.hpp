@@ -26,6 +26,7 @@ public:
       const Index first = pattern_->start[column];
       const Index end = pattern_->start[column + 1];
       if (!filled_[first]) continue;
+      Interruptible::poll(pattern_->work_of(column));
       for (Index b = first; b < end; ++b) place_[pattern_->rows[b]] = b;
       for (Index u = pattern_->update_start[column]; u < pattern_->update_start[column + 1]; ++u) {
         if (filled_[pattern_->updates[u].block]) apply(pattern_->updates[u], first);
@@ -39,6 +40,7 @@ public:
 
   /// In place. Columns that are left out keep their values.
   void solve(std::vector<Small<N>>& x) const {
+    Interruptible::poll(static_cast<int>(x.size()));
     const std::vector<Index>& start = pattern_->start;
     const std::vector<Index>& rows = pattern_->rows;
     for (Index column = 0; column < pivots_.size(); ++column) {

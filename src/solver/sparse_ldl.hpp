@@ -47,6 +47,7 @@ public:
 
   /// Solves in place. Absent rows get zero.
   void solve(std::vector<Real>& x) {
+    Interruptible::poll(static_cast<int>(x.size()));
     for (const Node& node : pattern.nodes()) {
       gather(node, x);
       for (std::size_t k = 0; k < node.width; ++k) {
@@ -134,6 +135,7 @@ private:
   }
 
   void subtract_update(Index earlier, const Node& target) {
+    Interruptible::poll();
     const Node& source = pattern.nodes()[earlier];
     const Index top = rows_done_[earlier];
     const auto rows = pattern.rows(source).subspan(top);

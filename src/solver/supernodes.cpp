@@ -2,6 +2,8 @@
 // entries of row k of the matrix (Liu 1986).
 #include "solver/supernodes.hpp"
 
+#include "numeric/interruption.hpp"
+
 namespace carom::detail {
 
 bool Supernodes::analyse(const LowerPattern& pattern, std::size_t most_entries) {
@@ -18,6 +20,7 @@ bool Supernodes::count_columns(const LowerPattern& pattern, std::size_t most_ent
   counts_.assign(size, 1);
   std::size_t entries = 0;
   for (Index k = 0; k < size && entries <= most_entries; ++k) {
+    Interruptible::poll();
     visited_[k] = k;
     for (std::size_t p = pattern.start[k]; p < pattern.start[k + 1]; ++p) {
       for (Index i = pattern.columns[p]; visited_[i] != k; i = parent_[i]) {
@@ -71,6 +74,7 @@ void Supernodes::list_rows(const LowerPattern& pattern) {
     rows_[nodes_[node].first_row + counts_[node]++] = row;
   };
   for (Index k = 0; k < parent_.size(); ++k) {
+    Interruptible::poll();
     add_row(node_of_[k], k);
     for (std::size_t p = pattern.start[k]; p < pattern.start[k + 1]; ++p) {
       for (Index node = node_of_[pattern.columns[p]]; visited_[node] != k;) {

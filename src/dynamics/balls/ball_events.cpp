@@ -1,6 +1,7 @@
 // What happens when a ball's pending event comes due.
 #include "dynamics/balls/ball_engine.hpp"
 #include "dynamics/balls/prefetch.hpp"
+#include "numeric/interruption.hpp"
 #include "resolver/report.hpp"
 
 namespace carom::detail {
@@ -183,6 +184,10 @@ bool BallEngine::resolve_cluster(Index ball) {
   if (!cluster_.gather(ball)) return false;
   try {
     cluster_.resolve(tally.notes);
+  } catch (const Interrupted&) {
+    --events_since_origin_; // the event is still pending, and will be counted again
+    show_event_time();
+    throw;
   } catch (const Crush& crush) {
     show_event_time();
     refuse("at time {}, {}", time_, crush_message(crush, [this](Index bond) { return cluster_.bond_name(bond); }));

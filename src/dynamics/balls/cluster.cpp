@@ -1,6 +1,9 @@
 #include "dynamics/balls/cluster.hpp"
 
+#include "numeric/interruption.hpp"
 #include "resolver/report.hpp"
+
+#include <memory>
 
 namespace carom::detail {
 
@@ -128,9 +131,17 @@ void Cluster::resolve_by_law(std::vector<Note>& notes) {
   }
   ImpactOptions options = model_.scene().options;
   options.trace = false;
-  options.seed += impacts++; // or every impact would draw the same order
-  resolver_.resolve(builder_.problem(), options);
-  resolver_.stop_remaining_approach();
+  options.seed += impacts; // or every impact would draw the same order
+  try {
+    resolver_.resolve(builder_.problem(), options);
+    resolver_.stop_remaining_approach();
+  } catch (const Interrupted&) {
+    // Its scratch space is in disorder.
+    std::destroy_at(&resolver_);
+    std::construct_at(&resolver_);
+    throw;
+  }
+  ++impacts;
 
   const ImpactState<double>& state = resolver_.result();
   for (Index i = 0; i < members_.size(); ++i) members_[i].velocity = builder_.velocity_of(i, state.velocity);

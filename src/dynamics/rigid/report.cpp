@@ -14,9 +14,13 @@ BodyState RigidEngine::state(Index body) {
     return state;
   }
   const std::vector<Index>& bodies = stage_.islands[mover.island].bodies;
-  const CrowdOutcome& outcome = outcome_so_far(mover.island);
+  const CrowdPlan& plan = stage_.islands[mover.island].plan;
+  const bool early = 2 * elapsed(plan.start, stage_.now) < elapsed(plan.start, plan.outcome_time);
+  const std::vector<Motion>& nearer_end = early ? plan.starts : plan.outcome.ends;
+  const std::vector<Motion>& ends =
+      hasty && !plan.is_known_at(stage_.now) ? nearer_end : outcome_so_far(mover.island).ends;
   if (mover.slot >= bodies.size() || bodies[mover.slot] != body) stage_.enrol(bodies);
-  return outcome.ends[mover.slot];
+  return ends[mover.slot];
 }
 
 /// A joint's or spring's points are where its bodies have carried them.
@@ -84,7 +88,9 @@ void RigidEngine::describe(Result& result) {
     std::vector<Row> rows;
     rows.reserve(group.ties.size());
     for (const Tie& tie : group.ties) rows.push_back(stage_.row(tie));
-    const bool keeps_forces = stage_.model->is_rough() && stage_.movers[body].path.is_still();
+    constexpr std::size_t quickly_weighed = 200;
+    const bool keeps_forces = (stage_.model->is_rough() && stage_.movers[body].path.is_still()) ||
+                              (hasty && island.ties.size() > quickly_weighed);
     for (const Tie& tie : !keeps_forces && loads.weigh(group, rows) ? group.ties : island.ties)
       describe_forces(tie, result);
   }
@@ -133,6 +139,7 @@ double RigidEngine::kinetic_energy(const std::vector<Index>& bodies) {
 }
 
 void RigidEngine::restart_averages() {
+  backup_.leads_here = false;
   books_.averages.restart(elapsed(books_.start, stage_.now), kinetic_energy(moving_bodies()));
 }
 

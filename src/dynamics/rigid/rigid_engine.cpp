@@ -2,6 +2,7 @@
 #include "dynamics/rigid/rigid_engine.hpp"
 
 #include "impact/friction_laws.hpp"
+#include "numeric/interruption.hpp"
 #include "text/words.hpp"
 
 namespace carom::detail {
@@ -82,11 +83,21 @@ void RigidEngine::advance_to(double time, std::uint64_t collision_limit) {
       books_.time = time;
       return;
     }
-    check_progress(next, endless);
-    stage_.now = next;
-    books_.time = std::max(books_.time, to_double(next));
-    handle(stage_.agenda.first());
+    if (backs_up) back_up();
+    backup_.leads_here = false;
+    Interruptible::poll();
+    take_next_event(endless);
+    ++backup_.events_since;
+    backup_.leads_here = backs_up;
   }
+}
+
+void RigidEngine::take_next_event(bool endless) {
+  const Instant next = stage_.agenda.first_time();
+  check_progress(next, endless);
+  stage_.now = next;
+  books_.time = std::max(books_.time, to_double(next));
+  handle(stage_.agenda.first());
 }
 
 void RigidEngine::check_progress(const Instant& next, bool endless) {
@@ -135,10 +146,13 @@ void RigidEngine::handle(const Agenda::Event& event) {
 void RigidEngine::report(const std::vector<ContactResult>& impacts) {
   if (!impacts.empty()) books_.events_since_collision = 0;
   if (!listener) return;
+  // What it has been told cannot be taken back, so this is the last thing that an event does.
+  const Interruptible shield({});
   for (const ContactResult& impact : impacts) listener(books_.time, impact);
 }
 
 void RigidEngine::interrupt(Index body) {
+  backup_.leads_here = false;
   if (stage_.movers[body].reach > 0) end_crowd(stage_.movers[body].island);
   stage_.movers[body].still_steps = 0;
   stage_.agenda.set(Kind::encounter, stage_.movers[body].island, stage_.now);

@@ -9,6 +9,8 @@
 #include "dynamics/rigid/glide.hpp"
 #include "dynamics/rigid/lookout.hpp"
 
+#include <chrono>
+
 namespace carom::detail {
 
 class RigidEngine final : public Engine {
@@ -36,7 +38,21 @@ public:
   void set_motion(Index body, const Vector& velocity, const Vector& spin);
   void set_push(Index body, const Twist& push);
 
+  // Stopping in the midst of a solve, in backup.cpp
+  /// Solves for where each crowd has got to by now, which `state` would otherwise do.
+  void catch_up();
+  /// After Interrupted was thrown: the engine as it stood before that solve, which takes the place of this one.
+  std::unique_ptr<RigidEngine> rewound();
+  /// Only while this is set can it be `rewound`.
+  bool backs_up = false;
+  /// While this is set, reading starts no long solve.
+  bool hasty = false;
+
 private:
+  /// Before each event or solve that may be interrupted.
+  void back_up();
+  void take_next_event(bool endless);
+
   // The clock, in rigid_engine.cpp
   void handle(const Agenda::Event& event);
   void check_progress(const Instant& next, bool endless);
@@ -97,8 +113,21 @@ private:
     bool has_pockets = false;
   };
 
+  /// A recent copy, from which the same events lead to the present.
+  struct Backup {
+    std::unique_ptr<RigidEngine> engine;
+    std::uint64_t events_since = 0;
+    std::chrono::steady_clock::time_point renewal;
+    /// False after a change from outside, and until an event or solve has ended.
+    bool leads_here = false;
+    /// The clocks before that event or solve.
+    Instant now;
+    double time = 0;
+  };
+
   Stage stage_;
   Books books_;
+  Backup backup_;
 
   Neighbours neighbours_{stage_};
   Lookout lookout_{stage_};

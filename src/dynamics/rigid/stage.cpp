@@ -1,6 +1,7 @@
 // What the workers ask of a stage. It is set up in stage_setup.cpp.
 #include "dynamics/rigid/stage.hpp"
 
+#include "numeric/interruption.hpp"
 #include "text/words.hpp"
 
 namespace carom::detail {
@@ -26,6 +27,7 @@ void Stage::set_motion(Index body, const Motion& motion) {
 }
 
 const Convex& Stage::placed(Index solid) {
+  Interruptible::poll();
   const Pose<double>& pose = motion(solids[solid].body).pose;
   Mover& mover = movers[solids[solid].body];
   if (!mover.solids_placed) {

@@ -180,6 +180,8 @@ struct CrowdPlan {
   /// A time before that at which someone has looked.
   Instant glimpse_time;
   CrowdOutcome glimpse;
+
+  bool is_known_at(const Instant& time) const { return time == outcome_time || time == glimpse_time; }
 };
 
 /// Bodies that move together, because forces act between them.
