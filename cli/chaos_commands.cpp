@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "frontend/lyapunov_run.hpp"
 #include "progress.hpp"
+#include "signals.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "resuming.hpp"
+#include "storage/file_names.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -23,6 +24,8 @@ Checkpointer::Checkpointer(const Request& request, const Plan& plan, Recorders& 
   if (!request.checkpoint) return;
   const std::string& name = *request.checkpoint;
   if (name.empty()) throw InputError("--checkpoint is empty. Name a file, such as run.checkpoint.");
+  if (name == "-" || detail::descriptor_named(name))
+    throw InputError(name + ": a checkpoint is replaced again and again, so it cannot be a stream. Name a file.");
   std::error_code ignored;
   const bool exists = fs::exists(name, ignored);
   if (exists && !is_checkpoint(name) && fs::file_size(name, ignored) != 0)
@@ -39,12 +42,16 @@ void Checkpointer::begin(const World& world, std::ostream& errors) {
   if (!request_.checkpoint) return;
   const fs::path file = full_path(*request_.checkpoint);
   if (file == full_path(request_.scene)) return;
-  if (is_checkpoint(file)) {
-    const std::string aside = file.string() + ".old";
-    fs::rename(file, aside);
-    errors << fmt::format("carom: {} held an earlier run, which is now in {}.\n", *request_.checkpoint, aside);
+  if (!is_checkpoint(file)) {
+    write(world);
+    return;
   }
+  fs::path aside = file.string() + ".old";
+  if (fs::exists(aside) && !is_checkpoint(aside)) aside = detail::free_old_name(aside);
+  fs::rename(file, aside);
+  errors << fmt::format("carom: {} held an earlier run, which is now in {}.\n", *request_.checkpoint, aside.string());
   write(world);
+  fs::permissions(file, fs::status(aside).permissions());
 }
 
 bool Checkpointer::is_due() const { return request_.checkpoint && Clock::now() - last_ >= interval_; }

@@ -1,5 +1,8 @@
 #include "commands.hpp"
 
+#include "signals.hpp"
+#include "storage/file_names.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -54,6 +57,26 @@ template <class Real, class Parse> void apply_flags(const Request& request, Basi
   options.last_pass = options.last_pass && !request.no_last_pass;
 }
 
+/// Signals wait until the files are in place.
+template <class Outcome, class Finish>
+void save_and_print(const Request& request, const Outcome& outcome, std::vector<Output>& outputs, Finish finish,
+                    const Streams& streams) {
+  Saving saving;
+  {
+    const Interruption interruption;
+    for (Output& output : outputs) saving.attempt([&] { finish(output, outcome); });
+  }
+  print_result(request, outcome, streams);
+  saving.throw_first_failure();
+}
+
+/// A stream has no ending to tell what to write.
+std::string ending_for(const Request& request, const fs::path& file) {
+  if (file.has_extension() || !detail::descriptor_named(file)) return file.extension().string();
+  if (request.command == Command::compare) return ".svg";
+  return request.every ? ".csv" : ".json";
+}
+
 void resolve_exact_command([[maybe_unused]] const Request& request, [[maybe_unused]] const Streams& streams) {
 #ifdef CAROM_HAS_EXACT
   if (request.radius) throw InputError("--exact takes radii only from the file. Add radius=R to its second line.");
@@ -61,8 +84,7 @@ void resolve_exact_command([[maybe_unused]] const Request& request, [[maybe_unus
   apply_flags(request, scene, Exact::parse);
   std::vector<Output> outputs = open_outputs(request);
   const ExactResult result = naming_scene(request, [&] { return resolve_exactly(std::move(scene)); });
-  print_result(request, result, streams.out);
-  for (Output& output : outputs) finish_exactly(output, result);
+  save_and_print(request, result, outputs, finish_exactly, streams);
 #else
   throw Error("this carom was built without exact arithmetic. Install GMP (libgmp-dev) and build it again.");
 #endif
@@ -89,18 +111,28 @@ Scene load_scene(const Request& request, std::istream& in) {
   return scene;
 }
 
+fs::path output_path(const std::string& name) { return name == "-" ? "/dev/stdout" : name; }
+
+bool gives_away_standard_output(const Request& request) {
+  return request.events == "-" || std::count(request.outputs.begin(), request.outputs.end(), "-") > 0;
+}
+
 std::vector<Output> open_outputs(const Request& request) {
   std::set<fs::path> taken;
   const auto claimed = [&](const std::string& name) {
-    if (!taken.insert(full_path(name)).second) {
+    fs::path file = output_path(name);
+    if (!taken.insert(full_path(detail::link_target(file))).second) {
       throw InputError(name + ": it is named for two outputs. Give each its own file.");
     }
-    return name;
+    return file;
   };
   if (request.checkpoint) claimed(*request.checkpoint);
   std::vector<Output> outputs;
   outputs.reserve(request.outputs.size() + 1);
-  for (const std::string& name : request.outputs) outputs.push_back(Output::by_ending(claimed(name)));
+  for (const std::string& name : request.outputs) {
+    const fs::path file = claimed(name);
+    outputs.push_back(Output::by_ending(file, ending_for(request, file)));
+  }
   if (request.events) outputs.push_back(Output::events(claimed(*request.events)));
   return outputs;
 }
@@ -113,16 +145,16 @@ void resolve_command(const Request& request, const Streams& streams) {
   Scene scene = load_scene(request, streams.in);
   std::vector<Output> outputs = open_outputs(request);
   const Result result = naming_scene(request, [&] { return resolve(std::move(scene)); });
-  print_result(request, result, streams.out);
-  for (Output& output : outputs) output.finish(result);
+  save_and_print(request, result, outputs, [](Output& output, const Result& last) { output.finish(last); }, streams);
 }
 
 void compare_command(const Request& request, const Streams& streams) {
   Scene scene = load_scene(request, streams.in);
   std::vector<Output> outputs = open_outputs(request);
   const Comparison comparison = naming_scene(request, [&] { return compare(std::move(scene)); });
+  const Interruption interruption;
   for (Output& output : outputs) finish_comparison(output, comparison);
-  print_result(request, comparison, streams.out);
+  print_result(request, comparison, streams);
 }
 
 void list_laws(std::ostream& out) {

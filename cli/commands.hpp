@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command_line.hpp"
+#include "frontend/saving.hpp"
 #include "frontend/scene_names.hpp"
 #include "request.hpp"
 
@@ -14,16 +15,24 @@ void list_examples(const Request& request, std::ostream& out);
 
 // What the commands share.
 
+using frontend::Saving;
+
 /// The request's scene, with its flags applied.
 Scene load_scene(const Request& request, std::istream& in);
 std::string scene_label(const Request& request);
 bool names_checkpoint(const Request& request);
 /// The same for any two names of one file.
 std::filesystem::path full_path(const std::filesystem::path& file);
+/// Standard output for "-".
+std::filesystem::path output_path(const std::string& name);
 /// Those of --output in order, and last that of --events.
 std::vector<Output> open_outputs(const Request& request);
 
-template <class Outcome> void print_result(const Request& request, const Outcome& outcome, std::ostream& out) {
+/// An output named "-" has standard output to itself.
+bool gives_away_standard_output(const Request& request);
+
+template <class Outcome> void print_result(const Request& request, const Outcome& outcome, const Streams& streams) {
+  std::ostream& out = gives_away_standard_output(request) ? streams.errors : streams.out;
   const Listing listing = request.summary ? Listing::summary : Listing::everything;
   if (request.json) {
     write_json(out, outcome, listing);

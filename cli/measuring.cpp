@@ -65,6 +65,7 @@ private:
     if (interval && !folder_) throw InputError("--sample-every spaces the samples of --measure. Add --measure FOLDER.");
     if (!folder_) return;
     if (folder_->empty()) throw InputError("--measure is empty. Name a folder, such as results.");
+    if (folder_ == "-") throw InputError("--measure writes several files, not standard output. Name a folder.");
     start_ = std::max(world.time(), plan_.warmup < never ? plan_.warmup : plan_.start);
     if (interval) {
       constexpr double most_samples = 1e6;

@@ -45,9 +45,13 @@ void Ticks::save(Attachments& saved, const std::string& name) const {
   save_number(saved, name + " count", count_);
 }
 
+bool Ticks::is_as_saved(const Attachments& saved, const std::string& name) const {
+  return saved_number(saved, name + " interval") == (ticks() ? std::optional(interval_) : std::nullopt);
+}
+
 void Ticks::resume(const Attachments& saved, const std::string& name, double now) {
   if (!ticks()) return;
-  const bool unchanged = saved_number(saved, name + " interval") == interval_;
+  const bool unchanged = is_as_saved(saved, name);
   count_ = unchanged ? saved_number(saved, name + " count").value_or(0) : std::floor((now - start_) / interval_);
   if (!unchanged && exact_next() < now) ++count_;
 }

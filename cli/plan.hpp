@@ -31,6 +31,8 @@ public:
   bool take_if_due(double time);
 
   void save(Attachments& saved, const std::string& name) const;
+  /// Whether the interval is the one that was saved.
+  bool is_as_saved(const Attachments& saved, const std::string& name) const;
   /// Goes on from what was saved, or from `now` if that had another interval.
   void resume(const Attachments& saved, const std::string& name, double now);
 

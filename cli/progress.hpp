@@ -29,16 +29,4 @@ private:
   Clock::time_point next_ = start_ + std::chrono::seconds(1);
 };
 
-/// While it lives, a first Ctrl-C or SIGTERM only sets a flag, so that a run can save its work.
-/// Another, a second or more later, ends the process.
-class Interruption {
-public:
-  Interruption();
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-  ~Interruption();
-
-  static bool requested();
-};
-
 } // namespace carom::cli

@@ -59,8 +59,15 @@ public:
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       const std::optional<std::string> bookmark = saved_bookmark(saved, request_, i);
       if (!bookmark && outputs_[i].is_picture()) outputs_[i].add_frame(world);
-      if (bookmark && !outputs_[i].continue_from(*bookmark))
+      // A file that is new to this checkpoint may yet hold a later run's frames.
+      if (!outputs_[i].continue_from(bookmark ? *bookmark : outputs_[i].bookmark()))
         errors_ << fmt::format("carom: {} is gone, so a new one starts at time {}.\n", names_[i], world.time());
+      if (bookmark && i < request_.outputs.size() && !frames_.is_as_saved(saved, "frame") &&
+          outputs_[i].goes_on_after(world.time())) {
+        throw InputError(fmt::format("{}: it holds frames after time {}, which another --every would not write again. "
+                                     "Leave that flag out, or name another file with --output.",
+                                     names_[i], world.time()));
+      }
     }
   }
 
@@ -78,7 +85,19 @@ public:
   }
 
   void finish(const World& world) override {
-    for (Output& output : outputs_) output.finish(world);
+    Saving saving;
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      saving.attempt([&] { outputs_[i].finish(world); });
+      if (outputs_[i].goes_on_after(world.time())) {
+        errors_ << fmt::format("carom: {} goes on after time {}, with what another run wrote. That was left in it.\n",
+                               names_[i], world.time());
+      }
+      if (const std::filesystem::path aside = outputs_[i].set_aside(); !aside.empty()) {
+        errors_ << fmt::format("carom: {} held what this run did not write again. The earlier file is now {}.\n",
+                               names_[i], aside.string());
+      }
+    }
+    saving.throw_first_failure();
   }
 
 private:

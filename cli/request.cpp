@@ -45,11 +45,14 @@ void add_output_flags(CLI::App& command, Request& request) {
   command.add_flag("--summary", request.summary, "Leave out the bodies and contacts")->group("Output");
   command
       .add_option("-o,--output", request.outputs,
-                  "Write the final state (.json), frames (.csv, .xyz) or a picture (.svg). Repeatable")
+                  "Write the final state (.json), frames (.csv, .xyz) or a picture (.svg). Repeatable. "
+                  "- is standard output, for the state, or with --every for CSV frames")
       ->type_name("FILE")
       ->allow_extra_args(false)
       ->group("Output");
-  command.add_option("--events", request.events, "Write a CSV row for each contact that takes an impulse")
+  command
+      .add_option("--events", request.events,
+                  "Write a CSV row for each contact that takes an impulse; - is standard output")
       ->type_name("FILE")
       ->group("Output");
 }

@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "plan.hpp"
+#include "storage/file_names.hpp"
 
 #include <fmt/format.h>
 
@@ -119,15 +120,14 @@ std::vector<std::string> output_names(const Request& request) {
 
 /// Names are relative to the checkpoint, so that a run's folder can be moved or copied.
 void save_bookmark(Attachments& saved, const Request& request, std::size_t output, std::string bookmark) {
-  const fs::path file = output_names(request).at(output);
-  std::error_code ignored;
-  if (fs::exists(file, ignored) && !fs::is_regular_file(file, ignored)) return;
+  const fs::path file = output_path(output_names(request).at(output));
+  if (detail::is_stream(file)) return;
   const fs::path name = full_path(file).lexically_relative(folder_of(request.checkpoint.value_or("")));
   save_text(saved, (output < request.outputs.size() ? "--output " : "--events ") + name.string(), std::move(bookmark));
 }
 
 std::optional<std::string> saved_bookmark(const Attachments& saved, const Request& request, std::size_t output) {
-  const fs::path file = full_path(output_names(request).at(output));
+  const fs::path file = full_path(output_path(output_names(request).at(output)));
   for (SavedOutput& earlier : saved_outputs(saved, request.scene)) {
     if (earlier.file == file && earlier.is_events == (output == request.outputs.size()))
       return std::move(earlier.bookmark);

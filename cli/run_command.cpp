@@ -4,6 +4,8 @@
 #include "measuring.hpp"
 #include "progress.hpp"
 #include "resuming.hpp"
+#include "signals.hpp"
+#include "world/stopping.hpp"
 
 #include <fmt/format.h>
 
@@ -62,21 +64,33 @@ private:
     }
   }
 
+  /// Does the solves that reading the world would take, where a signal can stop them. False if one did.
+  static bool catch_up(World& world) {
+    return detail::unless_stopped(world, Interruption::requested, [&] { detail::catch_up(world); });
+  }
+
   /// False if it was interrupted.
   bool play(World& world) {
     const double first_time = world.time();
     const std::uint64_t first_collisions = world.collisions();
     while (world.collisions() < plan_.collisions) {
       if (Interruption::requested()) return false;
-      if (checkpointer_.is_due()) try_checkpoint(world, false);
+      if (checkpointer_.is_due()) {
+        if (!catch_up(world)) return false;
+        try_checkpoint(world, false);
+      }
       double next = never;
       double last = plan_.until;
       for (const std::unique_ptr<Recorder>& recorder : recorders_) {
         next = std::min(next, recorder->next_time());
         last = std::min(last, recorder->last_stop());
       }
-      if (slices_.advance(world, std::min(next, last))) {
+      bool reached = false;
+      const auto advance = [&] { reached = slices_.advance(world, std::min(next, last)); };
+      if (!detail::unless_stopped(world, Interruption::requested, advance)) return false;
+      if (reached) {
         if (next > last) break;
+        if (!catch_up(world)) return false;
         look(world);
       }
       progress_.show(std::max((world.time() - first_time) / (plan_.until - first_time),
@@ -84,43 +98,70 @@ private:
                                   static_cast<double>(plan_.collisions - first_collisions)),
                      world.time(), world.collisions());
     }
-    return true;
+    return catch_up(world);
   }
 
-  void finish_recorders(const World& world) {
+  void finish_recorders(const World& world, Saving& saving) {
     progress_.erase();
-    for (const std::unique_ptr<Recorder>& recorder : recorders_) recorder->finish(world);
+    for (const std::unique_ptr<Recorder>& recorder : recorders_) saving.attempt([&] { recorder->finish(world); });
+  }
+
+  std::string what_is_kept() const {
+    return output_names(request_).empty() && !request_.measure ? "" : " The output files hold the run up to then.";
+  }
+
+  /// Of a run that cannot go on.
+  template <class Failure> [[noreturn]] void give_up(const World& world, const Failure& failure) {
+    Saving saving;
+    finish_recorders(world, saving);
+    saving.throw_first_failure();
+    throw Failure(failure.what() + what_is_kept());
+  }
+
+  /// The files come first, since the terminal may be gone.
+  void conclude(const World& world, bool summary) {
+    Saving saving;
+    finish_recorders(world, saving);
+    Request shown = request_;
+    shown.summary = summary;
+    // The table tells round-off from a true total best with the bodies at hand, so only a large world is spared them.
+    print_result(shown, summary && world.body_count() > 10'000 ? world.summary() : world.result(), streams_);
+    streams_.out.flush();
+    saving.throw_first_failure();
+  }
+
+  [[noreturn]] void stop(World& world) {
+    const detail::Haste haste(world);
+    progress_.erase();
+    if (request_.checkpoint) streams_.errors << "carom: writing the checkpoint.\n" << std::flush;
+    const bool saved = try_checkpoint(world, false);
+    conclude(world, true);
+    throw Error(
+        fmt::format("interrupted at time {}.{}{}{}", world.time(),
+                    haste.is_exact() ? "" : " Bodies in a crowd are shown at the nearer end of their time step.",
+                    what_is_kept(), saved ? how_to_resume() : ""));
   }
 
   void complete(World& world) {
     checkpointer_.begin(world, streams_.errors);
-    const std::string kept =
-        output_names(request_).empty() && !request_.measure ? "" : " The output files hold the run up to then.";
     bool ended = false;
     bool saved = false;
     try {
       naming_scene(request_, [&] {
         ended = play(world);
-        progress_.erase();
-        if (!ended && request_.checkpoint) streams_.errors << "carom: writing the checkpoint.\n" << std::flush;
-        saved = try_checkpoint(world, ended);
-        if (!ended || world.collisions() >= plan_.collisions) return;
+        if (!ended) return;
+        saved = try_checkpoint(world, true);
+        if (world.collisions() >= plan_.collisions) return;
         world.advance_to(std::max(world.time(), plan_.until), plan_.collisions); // round-off at most
         look(world);
       });
     } catch (const InputError& error) {
-      finish_recorders(world);
-      throw InputError(error.what() + kept);
+      give_up(world, error);
     } catch (const Error& error) {
-      finish_recorders(world);
-      throw Error(error.what() + kept);
+      give_up(world, error);
     }
-    // The table tells round-off from a true total best with the bodies at hand, so only a large world is spared them.
-    const bool brief = request_.summary && world.body_count() > 10'000;
-    if (ended) print_result(request_, brief ? world.summary() : world.result(), streams_.out);
-    finish_recorders(world);
-    if (!ended)
-      throw Error(fmt::format("interrupted at time {}.{}{}", world.time(), kept, saved ? how_to_resume() : ""));
+    if (!ended) stop(world);
+    conclude(world, request_.summary);
     if (!saved) throw Error("the run is complete, but its last checkpoint could not be written.");
   }
 

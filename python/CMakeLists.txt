@@ -5,14 +5,15 @@ if(failed)
   message(FATAL_ERROR "nanobind is missing. Run: ${Python_EXECUTABLE} -m pip install nanobind")
 endif()
 find_package(nanobind CONFIG REQUIRED)
+find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(carom_python NB_SUPPRESS_WARNINGS ${sources})
 carom_set_flags(carom_python)
 carom_join_sources(carom_python)
-# It looks into the library for what only a binding needs: Ctrl-C, a large gas's radii, and outlines to draw.
+# It looks into the library for what only a binding needs: Ctrl-C, whole files, a large gas's radii, and outlines to draw.
 target_include_directories(carom_python PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(carom_python PRIVATE carom::carom carom_fmt)
+target_link_libraries(carom_python PRIVATE carom::carom carom_fmt Threads::Threads)
 set_target_properties(carom_python PROPERTIES OUTPUT_NAME _core)
 
 if(SKBUILD)

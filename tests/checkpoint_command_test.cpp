@@ -85,7 +85,7 @@ TEST(Resuming, KeepsTheWarmUpWhetherItIsPastOrToCome) {
   EXPECT_EQ(session.out, unbroken);
 }
 
-TEST(Resuming, DropsWhatWasWrittenAfterTheCheckpoint) {
+TEST(Resuming, WritesAgainWhatFollowedTheCheckpointAndDropsScraps) {
   Session session;
   ASSERT_EQ(session.run({"tumbling", "--until", "1", "--every", "0.25", "--checkpoint", "@run"}, every_output), 0);
   const std::string early = session.folder.read("run");
@@ -97,6 +97,47 @@ TEST(Resuming, DropsWhatWasWrittenAfterTheCheckpoint) {
   ASSERT_EQ(session.run({"@run", "--until", "2"}), 0);
   EXPECT_EQ(session.folder.read("a.xyz"), frames);
   EXPECT_EQ(session.folder.read("events"), events);
+}
+
+/// A run to time 2, with the checkpoint "early" from time 0.6.
+void run_past_a_copy(Session& session) {
+  ASSERT_EQ(session.run({"tumbling", "--until", "0.6", "--every", "0.25", "--checkpoint", "@run"}, every_output), 0);
+  session.folder.write("early", session.folder.read("run"));
+  ASSERT_EQ(session.run({"@run", "--until", "2"}), 0);
+}
+
+TEST(Resuming, FromAnEarlierCopyKeepsWhatALaterRunWrote) {
+  Session session;
+  run_past_a_copy(session);
+  const auto files = [&] {
+    return session.folder.read("a.xyz") + session.folder.read("a.csv") + session.folder.read("events");
+  };
+  const std::string whole = files();
+  for (const Arguments& stop : {Arguments{}, {"--until", "1"}, {"--until", "1.1"}, {"--until", "1.9"}}) {
+    ASSERT_EQ(session.run({"@early"}, stop), 0) << session.errors;
+    EXPECT_TRUE(session.said("a.xyz goes on after time")) << session.errors;
+    EXPECT_TRUE(files() == whole);
+  }
+  EXPECT_EQ(session.run({"@early", "--until", "3", "--every", "0.5"}), 2);
+  EXPECT_TRUE(session.said("another --every")) << session.errors;
+  EXPECT_TRUE(files() == whole);
+  EXPECT_EQ(session.run({"@run", "--until", "3"}), 0) << session.errors;
+  EXPECT_EQ(session.folder.file_count(), 7U);
+}
+
+TEST(Resuming, SetsAsideAFileWhoseLaterFramesDiffer) {
+  Session session;
+  run_past_a_copy(session);
+  const std::string frames = session.folder.read("a.csv");
+  std::string other = frames;
+  other.insert(other.find("\n1.25,") + 6, "other ");
+  session.folder.write("a.csv", other);
+  session.folder.write("a.old.csv", "taken");
+  ASSERT_EQ(session.run({"@early", "--until", "2"}), 0);
+  EXPECT_TRUE(session.said("a.old2.csv")) << session.errors;
+  EXPECT_TRUE(session.folder.read("a.csv") == frames);
+  EXPECT_TRUE(session.folder.read("a.old2.csv") == other);
+  EXPECT_EQ(session.folder.read("a.old.csv"), "taken");
 }
 
 TEST(Resuming, RefusesAChangedFileAndReplacesOneThatIsGone) {
@@ -144,7 +185,8 @@ TEST(Resuming, RefusesBadFlagsWithNothingLost) {
       {{"linkage", "--until", "1", "--checkpoint", "@run", "--checkpoint-every", "-1"}, "--checkpoint-every is -1"},
       {{"linkage", "--until", "1", "--checkpoint", "@none/run"}, "cannot be written"},
       {{"linkage", "--until", "1", "--checkpoint", "@a.csv", "-o", "@a.csv"}, "two outputs"},
-      {{"@scene.json", "--until", "1", "--checkpoint", "@scene.json"}, "would be lost"}};
+      {{"@scene.json", "--until", "1", "--checkpoint", "@scene.json"}, "would be lost"},
+      {{"linkage", "--until", "1", "--checkpoint", "-"}, "cannot be a stream"}};
   for (const auto& [arguments, words] : cases) {
     EXPECT_EQ(session.run(arguments), 2) << words;
     EXPECT_TRUE(session.said(words)) << session.errors;

@@ -52,6 +52,8 @@ public:
   /// By the name's ending: .json the final state, .csv or .xyz the frames, .svg a picture.
   /// Throws InputError at once if the file could not be written.
   static Output by_ending(const std::filesystem::path& file);
+  /// As if the name had this ending, for one such as /dev/stdout.
+  static Output by_ending(const std::filesystem::path& file, std::string_view ending);
   /// A CSV file with a row for each contact that takes an impulse.
   static Output events(const std::filesystem::path& file);
 
@@ -75,9 +77,13 @@ public:
   /// Returns what to attach to a checkpoint, which is to be written next. Frames and events are put on the disk
   /// under the file's own name, where they grow from then on.
   std::string bookmark();
-  /// Makes a new Output go on from a bookmark, dropping whatever was written after it. If the file is gone it
-  /// returns false, and starts afresh. Throws InputError if the file has been changed.
+  /// Makes a new Output go on from a bookmark. What was written after that stays as long as this run writes the same.
+  /// If the file is gone it returns false, and starts afresh. Throws InputError if the file has been changed.
   bool continue_from(std::string_view bookmark);
+  /// Whether a continued file holds frames or events of another run that went on past this time.
+  bool goes_on_after(double time) const;
+  /// Where a continued file was copied because this run wrote something else in place of those. Otherwise empty.
+  std::filesystem::path set_aside() const;
 
   class Format;
 

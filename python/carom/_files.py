@@ -4,7 +4,7 @@ import os
 import tempfile
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ._arguments import PathLike, file_name
@@ -14,17 +14,25 @@ MOST_BODIES_SHOWN = 5000
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """Gives a name to write to. The file takes its place whole, or not at all."""
+    """Gives a name to write to. The file takes its place whole or not at all, with the earlier one's permissions."""
     target = Path(os.fsdecode(file_name(path))).resolve()
     if target.exists() and not target.is_file():
         raise ValueError(f"{path}: it is not a regular file.")
     draft = target.with_name(f".carom-{uuid.uuid4().hex}.part")
+    earlier = target.stat() if target.exists() else None
     try:
-        draft.touch()
+        if earlier:
+            target.open("ab").close()
+        draft.touch(0o600 if earlier else 0o666)
     except OSError as error:
         raise ValueError(f"{path}: it cannot be written: {error.strerror}.") from None
     try:
         yield draft
+        if earlier:
+            with suppress(PermissionError):  # only root may give a file away
+                os.chown(draft, -1, earlier.st_gid)
+                os.chown(draft, earlier.st_uid, -1)
+            draft.chmod(earlier.st_mode & (0o777 if draft.stat().st_gid == earlier.st_gid else 0o707))
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

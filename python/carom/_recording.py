@@ -56,8 +56,12 @@ def _outputs(world: World, files: list[PathLike]) -> Iterator[Callable[[bool], N
 
         try:
             yield add_frame
+            core.catch_up()
         except BaseException as error:
             stopped = error
+            core.hurry(True)
+            stack.callback(world._arrays.detach)
+            stack.callback(core.hurry, False)
         core.finish_outputs()
         for write in writers:
             write()

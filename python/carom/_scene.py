@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arguments import PathLike, file_name, floats, has_ending
 from ._exact import Surd, fraction_text
-from ._files import replacing, svg_of
+from ._files import svg_of
 
 SceneLike: TypeAlias = PathLike | Mapping[str, Any]
 
@@ -90,8 +90,7 @@ class Scene(dict[str, Any]):
             _core.save_scene(file_name(path), source)
             return
         _core.scene_text(source, False)  # so that nothing is saved that would not open
-        with replacing(path) as draft:
-            draft.write_text(text_of(self), encoding="utf-8")
+        _core.save_text(file_name(path), text_of(self))
 
     def _repr_svg_(self) -> str | None:
         try:

@@ -54,6 +54,7 @@ class StateArrays:
         return [(name, lent) for name, (lent, first) in list(self._lent.items()) if not np.array_equal(lent, first)]
 
     def _write(self, arrays: list[tuple[str, Floats]]) -> None:
+        self._core.catch_up()  # Ctrl-C must not lose the change
         # First, so that a change that is refused is also forgotten.
         self.detach()
         self._core.set_arrays(arrays)

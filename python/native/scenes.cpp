@@ -1,5 +1,6 @@
 // Reading scenes, and their first impact.
 #include "calls.hpp"
+#include "storage/whole_file.hpp"
 
 namespace carom::python {
 namespace {
@@ -79,6 +80,13 @@ void bind_scenes(nb::module_& module) {
           nb::arg("name"), nb::arg("text") = nb::none(), nb::arg("law") = nb::none())
       .def("is_checkpoint", &Source::is_checkpoint);
   module.def("scene_text", scene_text);
+  module.def("save_text", [](const nb::bytes& name, const std::string& text) {
+    unlocked([&, path = text_of(name)] {
+      detail::WholeFile file(path);
+      file.stream() << text;
+      file.commit();
+    });
+  });
   module.def("resolve", resolve_scene);
   module.def("compare", compare_laws);
   module.def("laws", [] {

@@ -1,7 +1,10 @@
 #include "session.hpp"
 
+#include "frontend/saving.hpp"
 #include "io/write/format.hpp"
 #include "world/world_parts.hpp"
+
+#include <future>
 
 namespace carom::python {
 
@@ -33,20 +36,58 @@ void Session::record(double time, const ContactResult& contact) {
   events.push_back(detail::is_pocket(scene, contact.a) || detail::is_pocket(scene, contact.b) ? 1 : 0);
 }
 
+/// Python runs its signal handlers on this thread, and they may use the world. So long solves get a thread of their
+/// own. Most worlds have none, and are spared the cost.
+void Session::answering_signals(const std::function<bool(const Stop&)>& work) {
+  if (!has_long_solves_) {
+    const bool ended = use([&] { return work([end = Clock::now() + 3 * moment] { return Clock::now() > end; }); });
+    if (ended) return;
+    has_long_solves_ = true;
+  }
+  std::atomic<bool> stopped = false;
+  std::future<bool> solving = std::async(std::launch::async, [&] {
+    const std::scoped_lock lock(mutex_);
+    return work([&] { return stopped.load(); });
+  });
+  while (PyErr_CheckSignals() == 0) {
+    if (unlocked([&] { return solving.wait_for(moment); }) != std::future_status::ready) continue;
+    solving.get();
+    return;
+  }
+  stopped = true;
+  unlocked([&] { solving.wait(); });
+  throw nb::python_error();
+}
+
+bool Session::catch_up_unless(const Stop& stop) {
+  return haste || detail::unless_stopped(world, stop, [this] { detail::catch_up(world); });
+}
+
+void Session::catch_up() {
+  answering_signals([this](const Stop& stop) { return catch_up_unless(stop); });
+}
+
 bool Session::advance_towards(double time, std::uint64_t collision_limit, double longest_slice) {
-  slices_.plan(collision_limit, longest_slice);
-  const Clock::time_point pause = Clock::now() + moment;
-  return frontend::naming(label, [&] {
+  bool arrived = false;
+  const auto advance = [&](const Stop& stop) {
+    slices_.plan(collision_limit, longest_slice);
+    const Clock::time_point pause = Clock::now() + moment;
     while (world.collisions() < collision_limit) {
       const double next = survey ? std::min(time, survey->next_time()) : time;
-      if (slices_.advance(world, next)) {
-        if (survey) survey->sample_if_due(world);
-        if (next >= time) break;
+      bool reached = false;
+      if (!detail::unless_stopped(world, stop, [&] { reached = slices_.advance(world, next); })) return false;
+      if (reached && survey) {
+        if (!catch_up_unless(stop)) return false;
+        survey->sample_if_due(world);
       }
-      if (Clock::now() > pause) return false;
+      if (reached && next >= time) break;
+      if (Clock::now() > pause) return true;
     }
+    arrived = true;
     return true;
-  });
+  };
+  answering_signals([&](const Stop& stop) { return frontend::naming(label, [&] { return advance(stop); }); });
+  return arrived;
 }
 
 void Session::open_outputs(const std::vector<std::string>& files) {
@@ -60,7 +101,9 @@ void Session::open_outputs(const std::vector<std::string>& files) {
 void Session::finish_outputs() {
   std::vector<Output> finished = std::exchange(outputs, {});
   listen();
-  for (Output& output : finished) output.finish(world);
+  frontend::Saving saving;
+  for (Output& output : finished) saving.attempt([&] { output.finish(world); });
+  saving.throw_first_failure();
 }
 
 } // namespace carom::python

@@ -66,12 +66,19 @@ template <class... Arguments, class Work> void bind(Class& world, const char* na
   });
 }
 
+/// The same, for work that reads the bodies.
+template <class... Arguments, class Work> void bind_reader(Class& world, const char* name, Work work) {
+  world.def(name, [work](Session& session, const Arguments&... arguments) {
+    return session.read([&] { return work(session, arguments...); });
+  });
+}
+
 void bind_reading(Class& world) {
   bind(world, "time", [](Session& self) { return self.world.time(); });
   bind(world, "collisions", [](Session& self) { return self.world.collisions(); });
   bind(world, "body_count", [](Session& self) { return self.world.body_count(); });
   bind(world, "dimension", [](Session& self) { return model_of(self).scene().dimension; });
-  bind(world, "summary", [](Session& self) {
+  bind_reader(world, "summary", [](Session& self) {
     return written([&](std::ostream& out) { write_json(out, self.world.summary(), Listing::summary); });
   });
   bind(world, "names", [](Session& self) {
@@ -86,13 +93,13 @@ void bind_reading(Class& world) {
     return written([&](std::ostream& out) { write_scene(out, room); });
   });
   world.def("array", [](Session& self, const std::string& name) {
-    return array_of(self.use([&] { return read_array(self, name); }));
+    return array_of(self.read([&] { return read_array(self, name); }));
   });
   world.def("take_events",
             [](Session& self) { return array_of(self.use([&] { return std::exchange(self.events, {}); })); });
   world.def("result", [](Session& self) {
     return self
-        .use([&] {
+        .read([&] {
           Result result = self.world.result();
           // Results are compared, and must be the same wherever they ran.
           if (result.run) result.run->cpu_seconds = result.run->collisions_per_second = 0;
@@ -103,13 +110,14 @@ void bind_reading(Class& world) {
 }
 
 void bind_driving(Class& world) {
-  bind<double, std::uint64_t, double>(world, "advance_towards", std::mem_fn(&Session::advance_towards));
-  bind(world, "restart_averages", [](Session& self) { self.world.restart_averages(); });
-  bind<std::vector<std::pair<std::string, Numbers>>>(world, "set_arrays", write_arrays);
-  bind<Source>(world, "add_body",
-               [](Session& self, const Source& one) { return self.world.add_body(one.scene().bodies.at(0)); });
-  bind<std::size_t>(world, "remove_body", [](Session& self, std::size_t body) { self.world.remove_body(body); });
-  bind<std::size_t, std::vector<double>, std::vector<double>>(
+  world.def("catch_up", &Session::catch_up);
+  world.def("advance_towards", &Session::advance_towards);
+  bind_reader(world, "restart_averages", [](Session& self) { self.world.restart_averages(); });
+  bind_reader<std::vector<std::pair<std::string, Numbers>>>(world, "set_arrays", write_arrays);
+  bind_reader<Source>(world, "add_body",
+                      [](Session& self, const Source& one) { return self.world.add_body(one.scene().bodies.at(0)); });
+  bind_reader<std::size_t>(world, "remove_body", [](Session& self, std::size_t body) { self.world.remove_body(body); });
+  bind_reader<std::size_t, std::vector<double>, std::vector<double>>(
       world, "set_force", [](Session& self, std::size_t body, const auto& force, const auto& torque) {
         self.world.set_force(body, vector_of(force), vector_of(torque));
       });
@@ -121,15 +129,19 @@ void bind_files(Class& world) {
     std::transform(files.begin(), files.end(), names.begin(), text_of);
     self.use([&] { self.open_outputs(names); });
   });
-  bind<bool>(world, "add_frame", [](Session& self, bool only_to_pictures) {
+  bind_reader<bool>(world, "add_frame", [](Session& self, bool only_to_pictures) {
     for (Output& output : self.outputs) {
       if (!only_to_pictures || output.is_picture()) output.add_frame(self.world);
     }
   });
+  bind<bool>(world, "hurry", [](Session& self, bool hurries) {
+    self.haste.reset();
+    if (hurries) self.haste.emplace(self.world);
+  });
   bind(world, "finish_outputs", std::mem_fn(&Session::finish_outputs));
   world.def("save", [](Session& self, const nb::bytes& file, bool checkpoint) {
     const std::string name = text_of(file);
-    self.use([&] { checkpoint ? write_checkpoint(name, self.world) : Output::by_ending(name).finish(self.world); });
+    self.read([&] { checkpoint ? write_checkpoint(name, self.world) : Output::by_ending(name).finish(self.world); });
   });
 }
 
@@ -138,7 +150,7 @@ void bind_surveys(Class& world) {
       "start_survey",
       [](Session& self, std::optional<double> interval, std::optional<double> range, std::optional<nb::bytes> folder) {
         const std::string name = folder ? text_of(*folder) : "";
-        self.use([&] {
+        self.read([&] {
           if (!name.empty()) Survey::prepare(self.world, name, {interval, range});
           self.survey.emplace(self.world, SurveyOptions{interval, range});
         });

@@ -1,13 +1,18 @@
 #include "storage/whole_file.hpp"
 
 #include "storage/checksum.hpp"
+#include "storage/file_names.hpp"
 #include "text/words.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <fstream>
 #include <random>
+#include <utility>
 
 namespace carom::detail {
 namespace {
@@ -25,28 +30,45 @@ std::optional<std::uint64_t> checksum_before(const fs::path& file, std::uint64_t
   return Checksum::of(bytes);
 }
 
+/// A draft has the owner and the permissions of the file that it will replace, before anything is in it.
+int create_draft(const fs::path& draft, const fs::path& target) {
+  struct stat earlier{};
+  const bool replaces = stat(target.c_str(), &earlier) == 0;
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
+  if (descriptor < 0 || !replaces) return descriptor;
+  // Only root may give a file away, and no other group should gain what was this one's.
+  const bool same_group = fchown(descriptor, earlier.st_uid, earlier.st_gid) == 0 ||
+                          fchown(descriptor, static_cast<uid_t>(-1), earlier.st_gid) == 0;
+  fchmod(descriptor, earlier.st_mode & (same_group ? 0777U : 0707U));
+  return descriptor;
+}
+
 } // namespace
 
-WholeFile::WholeFile(const fs::path& file) : name_(file.string()), target_(file) {
-  std::error_code error;
-  const fs::file_status status = fs::status(file, error);
-  if (fs::is_directory(status)) refuse("{}: this is a folder. Name a file to write.", name_);
-  if (fs::exists(status) && !fs::is_regular_file(status)) return;
-  if (fs::exists(status)) target_ = fs::canonical(file, error); // replace what a link points to
-  draft_ = target_.parent_path() / fmt::format(".carom-{:08x}.part", std::random_device()());
-  if (!std::ofstream(draft_) || (fs::exists(status) && !std::ofstream(target_, std::ios::app))) {
-    const std::string reason = last_error().message();
-    discard();
-    refuse("{}: cannot be written: {}. Check that its folder exists and may be written to.", name_, reason);
+WholeFile::WholeFile(const fs::path& file)
+    : name_(file.string()), target_(link_target(file)), is_stream_(is_stream(file)) {
+  std::error_code ignored;
+  if (fs::is_directory(file, ignored)) refuse("{}: this is a folder. Name a file to write.", name_);
+  if (const std::optional<int> named = descriptor_named(file)) {
+    const int flags = fcntl(*named, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) refuse("{}: it is not open for writing. Name a file.", name_);
+    // Opening it again would empty it, or write over what others add to it.
+    descriptor_ = fcntl(*named, F_DUPFD_CLOEXEC, 0);
   }
+  if (is_stream_) return;
+  draft_ = target_.parent_path() / fmt::format(".carom-{:08x}.part", std::random_device()());
+  descriptor_ = create_draft(draft_, target_);
+  const bool writable = descriptor_ >= 0 && (access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
+  const std::string reason = last_error().message();
   discard();
+  if (!writable)
+    refuse("{}: cannot be written: {}. Check that its folder exists and may be written to.", name_, reason);
 }
 
 WholeFile::~WholeFile() { discard(); }
 
 void WholeFile::discard() {
-  out_.close();
-  out_.clear();
+  if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
   std::error_code ignored;
   if (!draft_.empty()) fs::remove(draft_, ignored);
 }
@@ -56,53 +78,120 @@ void WholeFile::fail(const std::error_code& reason) const {
                           draft_.empty() ? "" : " Any earlier file of that name is unchanged."));
 }
 
-std::ostream& WholeFile::stream() {
-  if (!out_.is_open() && kept_.value_or(0) > 0) {
-    std::error_code error;
-    fs::resize_file(target_, kept_.value_or(0), error);
-    if (error) fail(error);
-    out_.open(target_, std::ios::binary | std::ios::app);
-  } else if (!out_.is_open()) {
-    out_.open(draft_.empty() ? target_ : draft_, std::ios::binary);
+void WholeFile::open() {
+  if (!draft_.empty()) {
+    descriptor_ = create_draft(draft_, target_);
+  } else if (is_stream_) {
+    descriptor_ = ::open(target_.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    descriptor_ = ::open(target_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | (earlier_size_ == 0 ? O_TRUNC : 0), 0666);
   }
-  if (!out_) fail(last_error());
+  if (descriptor_ < 0) fail(last_error());
+}
+
+std::ostream& WholeFile::stream() {
+  if (failure_) fail(failure_);
+  if (descriptor_ < 0) open();
+  if (buffer_.empty()) {
+    buffer_.resize(std::size_t{1} << 14U);
+    setp(buffer_.data(), buffer_.data() + buffer_.size());
+  }
   return out_;
+}
+
+WholeFile::int_type WholeFile::overflow(int_type letter) {
+  if (sync() != 0) return traits_type::eof();
+  return letter == traits_type::eof() ? traits_type::not_eof(letter) : sputc(traits_type::to_char_type(letter));
+}
+
+int WholeFile::sync() {
+  const std::string_view bytes(pbase(), static_cast<std::size_t>(pptr() - pbase()));
+  setp(pbase(), epptr());
+  try {
+    if (!failure_) write(has_rest() ? retrace(bytes) : bytes);
+  } catch (const std::system_error& error) {
+    failure_ = error.code();
+  }
+  return failure_ ? -1 : 0;
+}
+
+void WholeFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = is_stream_ ? ::write(descriptor_, bytes.data(), bytes.size())
+                                     : pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(position_));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw std::system_error(last_error());
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+    position_ += static_cast<std::uint64_t>(count);
+  }
+}
+
+std::string_view WholeFile::retrace(std::string_view bytes) {
+  if (keeps_rest_) return {};
+  std::string earlier(static_cast<std::size_t>(std::min<std::uint64_t>(bytes.size(), earlier_size_ - position_)), '\0');
+  if (pread(descriptor_, earlier.data(), earlier.size(), static_cast<off_t>(position_)) < 0)
+    throw std::system_error(last_error());
+  const auto same =
+      static_cast<std::size_t>(std::mismatch(earlier.begin(), earlier.end(), bytes.begin()).first - earlier.begin());
+  position_ += same;
+  if (same < earlier.size()) {
+    const Rest rest = judge_();
+    keeps_rest_ = rest == Rest::kept;
+    if (keeps_rest_) return {};
+    if (rest == Rest::set_aside) {
+      aside_ = free_old_name(target_);
+      fs::copy_file(target_, aside_);
+      sync_to_disk(aside_);
+    }
+    drop_rest();
+  }
+  return bytes.substr(same);
+}
+
+void WholeFile::drop_rest() {
+  fs::resize_file(target_, position_);
+  earlier_size_ = position_;
+}
+
+void WholeFile::flush() {
+  stream();
+  if (sync() != 0) fail(failure_);
+}
+
+void WholeFile::flush_if_public() {
+  if (draft_.empty() && descriptor_ >= 0) flush();
 }
 
 void WholeFile::put_in_place() {
   if (draft_.empty()) return;
   std::error_code error;
-  const fs::file_status earlier = fs::status(target_, error);
-  if (fs::exists(earlier)) fs::permissions(draft_, earlier.permissions(), error);
   fs::rename(draft_, target_, error);
   if (error) fail(error);
   draft_.clear();
 }
 
 void WholeFile::commit() {
-  stream().flush();
-  out_.close();
-  if (!out_) fail(last_error());
+  flush();
+  if (close(std::exchange(descriptor_, -1)) != 0) fail(last_error());
   put_in_place();
 }
 
-void WholeFile::sync(const fs::path& path) const {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+void WholeFile::sync_to_disk(const fs::path& path) const {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   // Some file systems cannot sync, and a folder may be writable but not readable.
   const bool failed = descriptor < 0 ? errno != EACCES : fsync(descriptor) != 0 && errno != EINVAL;
   const std::error_code reason = last_error();
   if (descriptor >= 0) close(descriptor);
-  if (failed) fail(reason);
+  if (failed) throw std::system_error(reason);
 }
 
-void WholeFile::sync_folder() const { sync(target_.parent_path() / "."); }
-
-void WholeFile::commit_to_disk() {
-  const bool is_device = draft_.empty();
-  if (!stream().flush()) fail(last_error());
-  if (!is_device) sync(draft_);
+void WholeFile::commit_to_disk() try {
+  flush();
+  if (!is_stream_) sync_to_disk(draft_);
   commit();
-  if (!is_device) sync_folder();
+  if (!is_stream_) sync_to_disk(target_.parent_path() / ".");
+} catch (const std::system_error& error) {
+  fail(error.code());
 }
 
 void WholeFile::use_steady_draft() {
@@ -111,37 +200,38 @@ void WholeFile::use_steady_draft() {
   discard();
 }
 
-FileMark WholeFile::publish() {
-  if (draft_.empty() && !kept_) return {}; // a device or a pipe
-  if (!out_.is_open() && kept_.value_or(0) == 0) {
-    draft_.clear();
-    kept_ = 0;
+FileMark WholeFile::publish() try {
+  if (is_stream_) {
+    flush_if_public();
     return {};
   }
-  if (!stream().flush()) fail(last_error());
-  sync(draft_.empty() ? target_ : draft_);
+  if (descriptor_ < 0 && position_ == 0) {
+    draft_.clear();
+    return {};
+  }
+  flush();
+  sync_to_disk(draft_.empty() ? target_ : draft_);
   put_in_place();
-  sync_folder();
-  kept_ = static_cast<std::uint64_t>(out_.seekp(0, std::ios::end).tellp());
-  return {*kept_, checksum_before(target_, *kept_).value_or(0)};
+  sync_to_disk(target_.parent_path() / ".");
+  return {position_, checksum_before(target_, position_).value_or(0)};
+} catch (const std::system_error& error) {
+  fail(error.code());
 }
 
-bool WholeFile::continue_from(const FileMark& mark) {
-  if (mark.size == 0) return true;
-  std::error_code ignored;
-  if (!fs::is_regular_file(target_, ignored)) return false;
-  if (checksum_before(target_, mark.size) != mark.checksum) {
+bool WholeFile::continue_from(const FileMark& mark, std::function<Rest()> judge) {
+  std::error_code gone;
+  const std::uint64_t size = fs::file_size(target_, gone);
+  if (gone || is_stream_) return mark.size == 0;
+  if (mark.size > 0 && checksum_before(target_, mark.size) != mark.checksum) {
     refuse("{}: it is shorter than at the checkpoint, or has been changed, so it cannot be continued. Restore it, or "
            "move it away to start a new file.",
            name_);
   }
   draft_.clear();
-  kept_ = mark.size;
+  position_ = mark.size;
+  earlier_size_ = size;
+  judge_ = std::move(judge);
   return true;
-}
-
-void WholeFile::flush_if_published() {
-  if (kept_ && out_.is_open()) out_.flush();
 }
 
 } // namespace carom::detail

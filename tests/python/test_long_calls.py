@@ -8,9 +8,15 @@ import pytest
 
 import carom
 
-RACK = carom.Scene(restitution=0.95)
-RACK.add_ball((-1, 0), (1, 0))
-RACK.add_balls([(row * 0.75**0.5, k - row / 2) for row in range(250) for k in range(row + 1)])
+
+def rack(rows, **keys):
+    scene = carom.Scene(restitution=0.95, **keys)
+    scene.add_ball((-1, 0), (1, 0))
+    scene.add_balls([(row * 0.75**0.5, k - row / 2) for row in range(rows) for k in range(row + 1)])
+    return scene
+
+
+RACK = rack(250)
 
 
 @pytest.fixture
@@ -51,6 +57,31 @@ def test_after_ctrl_c_a_world_goes_on_and_its_files_hold_the_run():
     unbroken.advance_to(end)
     assert world.result() == unbroken.result()
     assert [file.name for file in Path().iterdir()] == ["end.json"]
+
+
+@pytest.mark.parametrize("keys", [{}, {"friction": 0.3}])
+def test_ctrl_c_leaves_a_world_just_before_its_large_impact(keys, request):
+    world = carom.World(rack(250, **keys))
+    request.getfixturevalue("ctrl_c_soon")
+    with pytest.raises(KeyboardInterrupt):
+        world.advance(1, output="end.csv")
+    assert (world.time, world.collisions, world.energy) == (0, 0, 0.5)
+    assert len(Path("end.csv").read_text().splitlines()) == 1 + len(world.names)
+
+
+def test_a_signal_handler_may_use_the_world():
+    def save_and_stop(*_):
+        world.save("run.checkpoint")
+        raise KeyboardInterrupt
+
+    world = carom.World(rack(45))
+    earlier = signal.signal(signal.SIGVTALRM, save_and_stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+    with pytest.raises(KeyboardInterrupt):
+        while True:
+            world.advance(1)
+    signal.signal(signal.SIGVTALRM, earlier)
+    assert carom.World("run.checkpoint").energy <= 0.5
 
 
 def test_other_threads_run_meanwhile():

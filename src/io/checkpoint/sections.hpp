@@ -4,6 +4,8 @@
 #include "storage/archive.hpp"
 #include "storage/whole_file.hpp"
 
+#include <fstream>
+
 namespace carom::detail {
 
 /// Raise it only for a change that an earlier release could not pass over. A new section is none.

@@ -36,6 +36,14 @@ public:
   std::function<void(std::ostream&)> write_state;
   /// The time and the number of collisions at the last frame.
   std::optional<std::pair<double, std::uint64_t>> last_frame;
+
+  // For a file that is continued, in output.cpp.
+  bool is_xyz = false;
+  /// Where the frame that is being written begins, and its time.
+  std::uint64_t frame_start = 0;
+  double frame_time = 0;
+  /// That frame is the one with which the run ends.
+  bool closing = false;
 };
 
 namespace detail {
