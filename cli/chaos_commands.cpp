@@ -3,9 +3,10 @@
 #include "commands.hpp"
 #include "frontend/lyapunov_run.hpp"
 #include "progress.hpp"
+#include "signals.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

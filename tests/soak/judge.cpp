@@ -4,7 +4,7 @@
 #include "support/chains.hpp"
 #include "support/random_worlds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 
