@@ -69,6 +69,8 @@ private:
   static constexpr std::size_t very_many_contacts = 2000;
   static constexpr int most_attempts = 7;
   static constexpr int sweeps = 200;
+  /// In a jam of more, it is not worth a solve without each.
+  static constexpr std::size_t contacts_let_go = 12;
   /// Of the fastest approach: a violation from which the rounds will probably converge.
   static constexpr double roughly = 1e-7;
 
@@ -95,7 +97,36 @@ private:
     if (run_afresh() == Verdict::solved) return true;
     newton.points = origin_;
     newton.sweep(sweeps);
-    return run_afresh() == Verdict::solved;
+    return run_afresh() == Verdict::solved || (origin_.size() <= contacts_let_go && lets_one_go());
+  }
+
+  /// Solves without each contact in turn. Two different answers may be mirror images, so then neither is taken.
+  bool lets_one_go() {
+    const Points jammed = best_;
+    const double jammed_violation = least_violation_;
+    const double parting = newton.speed_scale / roughly;
+    std::vector<Points> answers;
+    for (std::size_t free = 0; free < origin_.size(); ++free) {
+      if (newton.law(static_cast<Index>(free)).joint) continue;
+      newton.points = origin_;
+      newton.points[free].speed[0] += parting;
+      least_violation_ = infinity;
+      if (run_afresh() != Verdict::solved) continue;
+      newton.points = best_;
+      for (Index i = 0; i < origin_.size(); ++i) newton.steps[i] = best_[i].added;
+      newton.points[free].speed = origin_[free].speed;
+      add_scaled(newton.points[free].speed, 1, newton.system.effect(static_cast<Index>(free), newton.steps));
+      if (newton.violation() <= accuracy_.allowed(newton.round_off())) answers.push_back(newton.points);
+    }
+    const auto differs = [&](const Points& answer) {
+      return !std::equal(answer.begin(), answer.end(), answers[0].begin(), [&](const auto& p, const auto& q) {
+        return std::abs(p.speed[0] - q.speed[0]) <= roughly * newton.speed_scale;
+      });
+    };
+    const bool found = !answers.empty() && std::none_of(answers.begin(), answers.end(), differs);
+    newton.points = best_ = found ? answers[0] : jammed;
+    least_violation_ = found ? newton.violation() : jammed_violation;
+    return found;
   }
 
   Verdict go_through_interior(double impulse_scale, double regularity) {

@@ -141,6 +141,9 @@ Agreement run_beside(const Scene& scene, const Scene& other, const View& seen, d
 /// With its centres of mass where the engine puts them.
 Scene as_run(const Scene& scene) { return World(freestanding(scene)).scene(); }
 
+/// Far from the origin, turning a scene would round it into another one.
+Scene near_origin(const Scene& scene) { return View{.shift = -scene.bodies[0].position}(scene); }
+
 } // namespace
 
 Agreement run_against_resolve(const Scene& scene) {
@@ -222,7 +225,7 @@ Agreement touching_against_gap(const Scene& scene) {
 
 Agreement frame_against_frame(const Scene& scene, double until, std::uint64_t seed) {
   if (follows_the_order(scene) || has_doubtful_gap(scene)) return {Agreement::no_verdict};
-  const Scene start = as_run(scene);
+  const Scene start = near_origin(as_run(scene));
   const Scales scales(start);
   Random random(seed);
   const auto at_times = [&](double value) { return random.below(2) == 0 ? value : 0; };

@@ -40,7 +40,7 @@ function account({ result }: Trace, round: number): Node[] {
   ];
 }
 
-/** The rounds are worked out apart from the run, which has its own random order and knows of loads. */
+/** The rounds are worked out apart from the run, which has its own random order and takes in near misses. */
 function endsAsTheRun(figure: Figure, trace: Trace, run?: Sight): boolean {
   const { poses } = afterRounds(figure, trace, Infinity);
   const bodies = [...figure.bodies.keys()];
@@ -97,7 +97,7 @@ export class Rounds {
           h(
             "p",
             { className: "hint" },
-            "The run ends otherwise than these rounds, since it takes another order or has contacts under load.",
+            "The run ends otherwise than these rounds, since it takes another order, or takes in gaps too small to see.",
           ),
         );
       }

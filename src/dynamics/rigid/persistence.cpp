@@ -90,10 +90,32 @@ void persist(Archive& archive, Stage& stage) {
 }
 // NOLINTEND(misc-use-internal-linkage)
 
+/// A checkpoint of release 0.1.0 holds other directions of a hinge at right angles than its axis. The hinge keeps the
+/// pose that its bodies have come to.
+void RigidEngine::realign_hinges(const std::vector<Tie>& made) {
+  for (Index first = 0; first + 1 < std::min(made.size(), stage_.links.size()); ++first) {
+    const Tie& tie = made[first];
+    const bool of_hinge = tie.form == Tie::Form::turn && made[first + 1].form == Tie::Form::turn &&
+                          stage_.model->scene().joints[tie.source].kind == JointKind::hinge;
+    const std::span<Tie> saved(&stage_.links[first], 2);
+    if (!of_hinge || stage_.movers[tie.a].removed || stage_.movers[tie.b].fixed ||
+        (saved[0].direction == tie.direction && saved[1].direction == tie.direction))
+      continue;
+    interrupt(tie.b);
+    const std::array across = perpendiculars(stage_.motion(tie.a).pose.turned(tie.direction));
+    for (std::size_t k = 0; k < 2; ++k) {
+      saved[k].direction = tie.direction;
+      saved[k].on_b = stage_.motion(tie.b).pose.turned_back(unit(across.at(k))) * length(tie.on_b);
+    }
+  }
+}
+
 void RigidEngine::persist(Archive& archive) {
+  const std::vector<Tie> made = archive.is_loading() ? stage_.links : std::vector<Tie>{};
   archive(stage_);
   CAROM_PERSIST_ALL(archive, books_, time, start, last_event, crush_speed, events_at_this_time, events_since_collision,
                     averages, only_impacts, has_pockets)
+  realign_hinges(made);
 }
 
 } // namespace carom::detail

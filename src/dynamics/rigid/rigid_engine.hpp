@@ -88,6 +88,10 @@ private:
   /// Where its step has got to by now.
   const CrowdOutcome& outcome_so_far(Index leader);
 
+  // In persistence.cpp
+  /// `made` are the links as the model gives them.
+  void realign_hinges(const std::vector<Tie>& made);
+
   // Pockets, in pockets.cpp
   /// Removes those of the bodies that touch a pocket. If there are any, the others get an event of this kind now.
   bool take_by_pockets(const std::vector<Index>& bodies, Agenda::Kind next);
