@@ -10,7 +10,7 @@ FrictionStepper::~FrictionStepper() = default;
 
 void FrictionStepper::pose_plan(ImpactState<double>& state, Solver<double>& smooth_solver,
                                 std::span<const Index> rows) {
-  Interruptible::poll();
+  Interruptible::poll(static_cast<int>(rows.size()));
   if (!plan_) plan_ = std::make_unique<FrictionPlan>();
   state_ = &state;
   plan_->pose(state, smooth_solver, rows);

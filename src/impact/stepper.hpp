@@ -63,7 +63,7 @@ public:
 
   /// Takes the planned step, and returns the energy that it cost.
   double take() {
-    Interruptible::poll();
+    Interruptible::poll(static_cast<int>(rows_.size()));
     const Iterate<Real>& answer = solver_.answer();
     const double cost = -to_double(planned_gain());
     state_->worst_violation = std::max(state_->worst_violation, answer.residual());

@@ -1,9 +1,11 @@
 // Lets a front end give up a long calculation, as it must at Ctrl-C.
 #pragma once
 
+#include <algorithm>
 #include <exception>
 #include <functional>
 #include <utility>
+#include <vector>
 
 namespace carom::detail {
 
@@ -38,5 +40,16 @@ private:
   Interruptible* outer_;
   int work_ = 0;
 };
+
+/// Merely to clear the memory of a large factor can take seconds.
+template <class Item> void resize_interruptibly(std::vector<Item>& items, std::size_t size) {
+  constexpr std::size_t batch = 1 + (std::size_t{1} << 20U) / sizeof(Item);
+  if (size > items.capacity()) items.reserve(std::max(size, 2 * items.size()));
+  while (items.size() + batch < size) {
+    items.resize(items.size() + batch);
+    Interruptible::poll(Interruptible::stride);
+  }
+  items.resize(size);
+}
 
 } // namespace carom::detail

@@ -53,8 +53,9 @@ public:
   /// Makes the matrix the identity.
   void reset(const BlockPattern& pattern) {
     pattern_ = &pattern;
-    matrix_.assign(pattern.rows.size(), {});
-    factor_.resize(pattern.rows.size());
+    matrix_.clear();
+    resize_interruptibly(matrix_, pattern.rows.size());
+    resize_interruptibly(factor_, pattern.rows.size());
     filled_.resize(pattern.rows.size());
     place_.resize(pattern.size());
     stale_.assign(pattern.size(), 1);

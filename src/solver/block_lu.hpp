@@ -12,7 +12,7 @@ public:
   /// Makes every block zero and leaves every column out.
   void reset(const BlockPattern& pattern) {
     pattern_ = &pattern;
-    blocks_.resize(pattern.rows.size());
+    resize_interruptibly(blocks_, pattern.rows.size());
     filled_.assign(pattern.rows.size(), 0);
     pivots_.resize(pattern.size());
     place_.resize(pattern.size());

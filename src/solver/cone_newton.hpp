@@ -144,6 +144,7 @@ public:
     constexpr double own_softness = 1e-6;
     steps.assign(points.size(), {});
     for (int turn = 0; turn < count; ++turn) {
+      Interruptible::poll(static_cast<int>(points.size()));
       for (Index i = 0; i < points.size(); ++i) {
         const Contact& contact = contacts_[i];
         SmallBlock<N> own = system.own_block(i);

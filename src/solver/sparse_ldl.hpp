@@ -24,7 +24,7 @@ public:
   /// treated as absent.
   void factor(const SparseRows<Real>& below, const std::vector<Real>& diagonal, const Flags& included) {
     const std::size_t node_count = pattern.nodes().size();
-    values_.resize(pattern.value_count());
+    resize_interruptibly(values_, pattern.value_count());
     inverse_pivots_.resize(diagonal.size());
     place_.resize(diagonal.size());
     waiting_.assign(node_count, no_index);

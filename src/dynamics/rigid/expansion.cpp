@@ -1,12 +1,14 @@
 #include "dynamics/rigid/expansion.hpp"
 
 #include "dynamics/rigid/soft.hpp"
+#include "numeric/interruption.hpp"
 
 namespace carom::detail {
 
 Index Expansion::add_member(Index body) {
   Index& slot = stage_.movers[body].slot;
   if (slot < member_count_ && members_[slot].body == body) return slot;
+  Interruptible::poll();
   slot = member_count_++;
   if (members_.size() < member_count_) members_.emplace_back();
   Member& member = members_[slot];
@@ -33,7 +35,7 @@ void Expansion::start(const std::vector<Index>& bodies, const std::vector<Tie>& 
   if (pace.time() < infinity) std::frexp(pace.time(), &exponent);
   unit_ = std::ldexp(0.5, exponent);
 
-  if (tracks_.size() < ties.size()) tracks_.resize(ties.size());
+  if (tracks_.size() < ties.size()) resize_interruptibly(tracks_, ties.size());
   const auto carries = [this](Index index, bool something) {
     Member& member = members_[index];
     const bool can_turn = stage_.movers[member.body].inverse_moment > 0 || !is_zero(member.spin[0]);
@@ -49,6 +51,7 @@ void Expansion::start(const std::vector<Index>& bodies, const std::vector<Tie>& 
     if (!tie.is_contact() || tie.form == Tie::Form::face) continue;
     for (const Index end : {tracks_[i].a, tracks_[i].b}) carries(end, stage_.movers[members_[end].body].arm > 0);
   }
+  rubs_.reserve(static_cast<std::size_t>(std::count_if(ties.begin(), ties.end(), std::mem_fn(&Tie::is_rough))));
   Index lines = 0;
   Index rubs = 0;
   for (Index i = 0; i < ties.size(); ++i) {
@@ -144,6 +147,7 @@ void Expansion::place_crossing(const Tie& tie, Track& track, int k) {
 
 /// Finds term k of a tie's row.
 void Expansion::place(Index index, int k) {
+  Interruptible::poll();
   const Tie& tie = (*ties_)[index];
   Track& track = tracks_[index];
   const Member& a = members_[track.a];

@@ -73,6 +73,7 @@ Twist Stage::free_acceleration(const Mover& mover) const {
 }
 
 void Stage::let_fly(Index body) {
+  Interruptible::poll();
   const Motion& from = motion(body);
   const Twist acceleration = free_acceleration(movers[body]);
   movers[body].path.fly(now, from, acceleration.linear, acceleration.angular);
