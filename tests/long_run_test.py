@@ -144,7 +144,7 @@ class LongRun(unittest.TestCase):
 
     def test_a_closed_pipe_loses_no_other_output(self):
         folder = self.new_folder()
-        ended = self.shell(folder, "carom run gas --until 1e5 --every 1 -o - -o a.json | true")
+        ended = self.shell(folder, "carom run gas --until 1e5 --every 1 -o - -o a.json | head -n 1000")
         self.assertIn("writing failed", ended.stderr)
         self.assertEqual([file.name for file in folder.iterdir()], ["a.json"])
 

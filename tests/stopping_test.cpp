@@ -1,6 +1,8 @@
 #include "support/checkpoints.hpp"
 #include "world/stopping.hpp"
 
+#include <cmath>
+
 namespace carom::test {
 namespace {
 
@@ -23,13 +25,15 @@ std::vector<double> impulses_until(World& world, double end, int& stops, int fir
 
 TEST(Stopping, AWorldGoesOnWithTheSameBitsAndTellsOfEachCollisionOnce) {
   Scene rack{.restitution = 0.9};
-  rack.bodies.push_back({.position = {-1.5, 0}, .velocity = {10, 0}});
+  rack.bodies.push_back(ball({-1.5, 0}, {10, 0}));
   for (int row = 0; row < 12; ++row) {
-    for (int k = 0; k <= row; ++k) rack.bodies.push_back({.position = {row * std::sqrt(0.75), k - row / 2.0}});
+    for (int k = 0; k <= row; ++k) rack.bodies.push_back(ball({row * std::sqrt(0.75), k - row / 2.0}));
   }
   Scene rough_rack = rack;
   rough_rack.friction = 0.2;
-  for (const Scene& scene : {rack, rough_rack, example_scene("pile"), example_scene("pool-table")}) {
+  Scene serial_rack = rack;
+  serial_rack.options.law = Law::serial;
+  for (const Scene& scene : {rack, rough_rack, serial_rack, example_scene("pile"), example_scene("pool-table")}) {
     World unbroken(scene);
     World broken(scene);
     int stops = 0;

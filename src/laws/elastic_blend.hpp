@@ -3,6 +3,7 @@
 #pragma once
 
 #include "impact/impact.hpp"
+#include "numeric/interruption.hpp"
 
 #include <numeric>
 
@@ -22,6 +23,7 @@ template <class Real, class Step> void repeat_while_approaching(Impact<Real>& im
       impact.finish_at_limit();
       return;
     }
+    Interruptible::poll(static_cast<int>(approaching.size()));
     step(approaching);
   }
 }

@@ -3,6 +3,7 @@
 
 #include "impact/impact.hpp"
 #include "laws/closing_queue.hpp"
+#include "numeric/interruption.hpp"
 #include "numeric/random.hpp"
 
 namespace carom::detail {
@@ -24,6 +25,7 @@ public:
     for (std::uint64_t steps = 1; steps <= impact_.options.step_limit && !impact_.is_spent(); ++steps) {
       const Index row = impact_.script == nullptr ? next_in_order() : next_in_script();
       if (row == no_index) break;
+      Interruptible::poll();
       step(row);
       for (const Index changed : state_.take_changed()) enqueue(changed);
       if (steps % (steps_a_row * rows) == 0) zero_ *= 2;

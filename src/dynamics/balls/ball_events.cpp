@@ -181,8 +181,8 @@ void BallEngine::meet_obstacle(Index ball) {
 }
 
 bool BallEngine::resolve_cluster(Index ball) {
-  if (!cluster_.gather(ball)) return false;
   try {
+    if (!cluster_.gather(ball)) return false;
     cluster_.resolve(tally.notes);
   } catch (const Interrupted&) {
     --events_since_origin_; // the event is still pending, and will be counted again

@@ -13,6 +13,7 @@ bool Cluster::gather(Index ball) {
   bonds_.clear();
   approaching_ = false;
   for (Index member = 0; member < members_.size(); ++member) {
+    if (member >= few_members) Interruptible::poll();
     add_neighbours(member);
     const Index current = members_[member].ball;
     if (!balls_.records[current].near_obstacle) continue;
@@ -123,6 +124,7 @@ void Cluster::resolve_by_law(std::vector<Note>& notes) {
   builder_.start(bodies_, balls_.dimension);
   std::size_t next_obstacle = members_.size();
   for (const Bond& bond : bonds_) {
+    Interruptible::poll();
     builder_.add({.a = bond.member,
                   .b = bond.other == no_index ? next_obstacle++ : bond.other,
                   .normal = bond.contact.normal,
