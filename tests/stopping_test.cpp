@@ -1,5 +1,7 @@
+#include "dynamics/rigid/rigid_engine.hpp"
 #include "support/checkpoints.hpp"
 #include "world/stopping.hpp"
+#include "world/world_parts.hpp"
 
 #include <cmath>
 
@@ -45,6 +47,24 @@ TEST(Stopping, AWorldGoesOnWithTheSameBitsAndTellsOfEachCollisionOnce) {
     }
     EXPECT_GT(stops, 3);
   }
+}
+
+TEST(Stopping, AHastyLookAtACrowdIsNearAndChangesNothing) {
+  World world(example_scene("pile"));
+  double farthest = 0;
+  for (int look = 1; look <= 30; ++look) {
+    world.advance_to(0.05 * look);
+    World hurried = world;
+    bool& hasty = detail::WorldParts::of(hurried).rigid()->hasty;
+    hasty = true;
+    const Scene rough = hurried.result().scene;
+    hasty = false;
+    for (std::size_t body = 0; body < world.body_count(); ++body)
+      farthest = std::max(farthest, detail::length(rough.bodies[body].position - world.state(body).position));
+    EXPECT_EQ(account_of(hurried), account_of(world));
+  }
+  EXPECT_GT(farthest, 0);
+  EXPECT_LT(farthest, 0.05);
 }
 
 } // namespace
