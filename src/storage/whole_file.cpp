@@ -30,6 +30,15 @@ std::optional<std::uint64_t> checksum_before(const fs::path& file, std::uint64_t
   return Checksum::of(bytes);
 }
 
+void sync_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  // Some file systems cannot sync, and a folder may be writable but not readable.
+  const bool failed = descriptor < 0 ? errno != EACCES : fsync(descriptor) != 0 && errno != EINVAL;
+  const std::error_code reason = last_error();
+  if (descriptor >= 0) close(descriptor);
+  if (failed) throw std::system_error(reason);
+}
+
 /// A draft has the owner and the permissions of the file that it will replace, before anything is in it.
 int create_draft(const fs::path& draft, const fs::path& target) {
   struct stat earlier{};
@@ -174,15 +183,6 @@ void WholeFile::commit() {
   flush();
   if (close(std::exchange(descriptor_, -1)) != 0) fail(last_error());
   put_in_place();
-}
-
-void WholeFile::sync_to_disk(const fs::path& path) const {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  // Some file systems cannot sync, and a folder may be writable but not readable.
-  const bool failed = descriptor < 0 ? errno != EACCES : fsync(descriptor) != 0 && errno != EINVAL;
-  const std::error_code reason = last_error();
-  if (descriptor >= 0) close(descriptor);
-  if (failed) throw std::system_error(reason);
 }
 
 void WholeFile::commit_to_disk() try {

@@ -72,7 +72,6 @@ private:
   void open();
   void flush();
   void put_in_place();
-  void sync_to_disk(const std::filesystem::path& path) const;
   [[noreturn]] void fail(const std::error_code& reason) const;
   void discard();
 
