@@ -1,5 +1,9 @@
+#include "dynamics/rigid/rigid_engine.hpp"
 #include "support/checkpoints.hpp"
 #include "world/stopping.hpp"
+#include "world/world_parts.hpp"
+
+#include <cmath>
 
 namespace carom::test {
 namespace {
@@ -23,13 +27,15 @@ std::vector<double> impulses_until(World& world, double end, int& stops, int fir
 
 TEST(Stopping, AWorldGoesOnWithTheSameBitsAndTellsOfEachCollisionOnce) {
   Scene rack{.restitution = 0.9};
-  rack.bodies.push_back({.position = {-1.5, 0}, .velocity = {10, 0}});
+  rack.bodies.push_back(ball({-1.5, 0}, {10, 0}));
   for (int row = 0; row < 12; ++row) {
-    for (int k = 0; k <= row; ++k) rack.bodies.push_back({.position = {row * std::sqrt(0.75), k - row / 2.0}});
+    for (int k = 0; k <= row; ++k) rack.bodies.push_back(ball({row * std::sqrt(0.75), k - row / 2.0}));
   }
   Scene rough_rack = rack;
   rough_rack.friction = 0.2;
-  for (const Scene& scene : {rack, rough_rack, example_scene("pile"), example_scene("pool-table")}) {
+  Scene serial_rack = rack;
+  serial_rack.options.law = Law::serial;
+  for (const Scene& scene : {rack, rough_rack, serial_rack, example_scene("pile"), example_scene("pool-table")}) {
     World unbroken(scene);
     World broken(scene);
     int stops = 0;
@@ -41,6 +47,24 @@ TEST(Stopping, AWorldGoesOnWithTheSameBitsAndTellsOfEachCollisionOnce) {
     }
     EXPECT_GT(stops, 3);
   }
+}
+
+TEST(Stopping, AHastyLookAtACrowdIsNearAndChangesNothing) {
+  World world(example_scene("pile"));
+  double farthest = 0;
+  for (int look = 1; look <= 30; ++look) {
+    world.advance_to(0.05 * look);
+    World hurried = world;
+    bool& hasty = detail::WorldParts::of(hurried).rigid()->hasty;
+    hasty = true;
+    const Scene rough = hurried.result().scene;
+    hasty = false;
+    for (std::size_t body = 0; body < world.body_count(); ++body)
+      farthest = std::max(farthest, detail::length(rough.bodies[body].position - world.state(body).position));
+    EXPECT_EQ(account_of(hurried), account_of(world));
+  }
+  EXPECT_GT(farthest, 0);
+  EXPECT_LT(farthest, 0.05);
 }
 
 } // namespace
