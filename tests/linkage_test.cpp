@@ -37,7 +37,8 @@ TEST(Hinge, SwingsAboutItsAxisWhicheverWayThatPoints) {
   Random random(1);
   for (int turn = 0; turn < 6; ++turn) {
     const View view{.orientation = {1, turn * random.normal(), turn * random.normal(), turn * random.normal()}};
-    EXPECT_TRUE(near(run(view(ball_on_oblique_hinge()), 3).scene.bodies[0].position, view(swung).bodies[0].position, 1e-8));
+    EXPECT_TRUE(
+        near(run(view(ball_on_oblique_hinge()), 3).scene.bodies[0].position, view(swung).bodies[0].position, 1e-8));
   }
 }
 
@@ -46,7 +47,8 @@ TEST(Hinge, OfAReleasedCheckpointKeepsItsAxisFromThenOn) {
     const std::string stem = std::string(CAROM_TESTS "/released/0.1.0/checkpoints/") + name;
     World world = read_checkpoint(stem + ".checkpoint").world;
     world.advance_to(3);
-    EXPECT_TRUE(near(world.state(0).position, run(read_scene(stem + ".json"), 3).scene.bodies[0].position, 1e-7)) << name;
+    EXPECT_TRUE(near(world.state(0).position, run(read_scene(stem + ".json"), 3).scene.bodies[0].position, 1e-7))
+        << name;
   }
 }
 
@@ -84,7 +86,8 @@ Scene parallelogram(double angle, double rate, double excess = 0) {
 
 void expect_one_pendulum(Scene scene, double angle, double rate, double tolerance) {
   // The moment about a pivot is 6 / 3 + 2, and the weight acts at a lever of 6 / 2 + 2.
-  const double turned = angle_after(angle, rate, 10, [](double at) { return -1.25 * (3 * std::sin(at) + 10 * std::cos(at)); });
+  const double turned =
+      angle_after(angle, rate, 10, [](double at) { return -1.25 * (3 * std::sin(at) + 10 * std::cos(at)); });
   const Result result = run(std::move(scene), 10);
   EXPECT_NEAR(result.scene.bodies[0].angle, turned - angle, tolerance);
   EXPECT_NEAR(result.scene.bodies[2].angle, 0, tolerance);

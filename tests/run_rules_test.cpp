@@ -1,4 +1,5 @@
-// A run agrees with `resolve`, touching is like almost touching, the frame does not matter, and what is far is not felt.
+// A run agrees with `resolve`, touching is like almost touching, the frame does not matter, and what is far is not
+// felt.
 #include "soak/trials.hpp"
 #include "support/expect.hpp"
 #include "support/random_scenes.hpp"
@@ -27,8 +28,9 @@ INSTANTIATE_TEST_SUITE_P(Rules, RunRule, testing::Values(Check::resolve, Check::
 
 TEST(LoadedContact, LetsABallBeBouncedOffTheFloor) {
   const double side = std::sqrt(0.5);
-  const Scene scene{.gravity = {0, -9.81},
-                    .bodies = {ball({0, 0.5}), ball({-side - 0.3, 0.5 + side + 0.25095}, {3, -2.019}), plane({0, 1}, {})}};
+  const Scene scene{
+      .gravity = {0, -9.81},
+      .bodies = {ball({0, 0.5}), ball({-side - 0.3, 0.5 + side + 0.25095}, {3, -2.019}), plane({0, 1}, {})}};
   // The striker arrives at (3, -3) after 0.1, and stops. The target takes that, and the floor turns it round.
   EXPECT_TRUE(has_velocities(run(scene, 0.100001), {{3, 3}, {}}, 1e-4));
 }
@@ -61,7 +63,8 @@ Scene ball_on_the_rail(double start, double gap) {
 TEST(LoadedContact, ABallOnTheRailIsLikeOneANanometreOffIt) {
   const std::vector<Body> resolved = resolve(ball_on_the_rail(0, 0)).scene.bodies;
   for (const double gap : {0.0, 1e-10, 1e-9}) {
-    EXPECT_TRUE(has_velocities(run(ball_on_the_rail(1e-6, gap), 1e-6), {resolved[0].velocity, resolved[1].velocity}, 1e-3))
+    EXPECT_TRUE(
+        has_velocities(run(ball_on_the_rail(1e-6, gap), 1e-6), {resolved[0].velocity, resolved[1].velocity}, 1e-3))
         << gap;
   }
 }
@@ -69,7 +72,8 @@ TEST(LoadedContact, ABallOnTheRailIsLikeOneANanometreOffIt) {
 /// Logs or spheres on a floor, each in the hollow of two or three others.
 Scene pyramid(int dimension, int rows, double friction) {
   Scene scene{.dimension = dimension, .restitution = 0.2, .gravity = {0, -9.81}, .friction = friction};
-  const Vector up = dimension == 2 ? Vector{0.5, std::sqrt(0.75)} : Vector{0.5, std::sqrt(2 / 3.0), std::sqrt(1 / 12.0)};
+  const Vector up =
+      dimension == 2 ? Vector{0.5, std::sqrt(0.75)} : Vector{0.5, std::sqrt(2 / 3.0), std::sqrt(1 / 12.0)};
   for (int row = 0; row < rows; ++row) {
     for (int i = 0; i < rows - row; ++i) {
       for (int j = 0; j < (dimension == 2 ? 1 : rows - row - i); ++j)
@@ -87,8 +91,9 @@ double fall_of_top(const Scene& scene, double until) {
 
 TEST(Pile, StandsWhereverAnEquilibriumExists) {
   // The least friction is 2 - √3 for three logs and √3 - √2 for four spheres. The others are from a linear program.
-  for (const auto& [dimension, rows, least] : {std::tuple(2, 2, 2 - std::sqrt(3)), std::tuple(2, 4, 0.473),
-                                               std::tuple(2, 6, 0.514), std::tuple(3, 2, std::sqrt(3) - std::sqrt(2))}) {
+  for (const auto& [dimension, rows, least] :
+       {std::tuple(2, 2, 2 - std::sqrt(3)), std::tuple(2, 4, 0.473), std::tuple(2, 6, 0.514),
+        std::tuple(3, 2, std::sqrt(3) - std::sqrt(2))}) {
     SCOPED_TRACE(least);
     EXPECT_GT(fall_of_top(pyramid(dimension, rows, 0.98 * least), 0.1), 1e-5);
     for (const double more : {1.02, 1.3, 3.0}) EXPECT_EQ(fall_of_top(pyramid(dimension, rows, more * least), 5), 0);
@@ -102,6 +107,19 @@ TEST(Pile, StandsInAnyFrame) {
   Scene later = pyramid(2, 4, 0.6);
   later.time = 2;
   EXPECT_TRUE(near(run(view(pyramid(2, 4, 0.6)), 2).scene.bodies[1].position, view(later).bodies[1].position, 1e-7));
+}
+
+TEST(Pile, StandsBesideAPuckThatSlidesOnItsTable) {
+  for (const double friction : {0.49, 0.6}) {
+    Scene scene = pyramid(2, 4, friction);
+    scene.bodies.back().position.y = -1;
+    scene.bodies.push_back(box({40, 1}, {0, -0.5}));
+    scene.bodies.back().mass = 100;
+    scene.bodies.push_back(box({1, 0.4}, {8, 0.2}, {6, 0}));
+    const std::vector<Body> bodies = run(scene, 2).scene.bodies;
+    EXPECT_TRUE(near(bodies[9].position, scene.bodies[9].position, 1e-8));
+    EXPECT_NEAR(bodies[12].position.x, 8 + 18 / (friction * 9.81), 1e-8);
+  }
 }
 
 TEST(Pile, ADrawerThatFitsExactlyIsNotPinched) {
@@ -137,6 +155,26 @@ TEST(Rebound, ARubberBallThatRollsIntoAWallLeavesTheFloor) {
       EXPECT_TRUE(has_velocities(resolve(scene), {{-1.8, 2 / 3.0}}, 1e-9)) << law_name(law) << friction;
       EXPECT_TRUE(has_velocities(run(scene, 0), {{-1.8, 2 / 3.0}}, 1e-9)) << law_name(law) << friction;
     }
+  }
+}
+
+TEST(Seam, ABallRightOnItStrikesBothBoxesInAnyFrame) {
+  const Scene scene{.bodies = {ball({-1, 0}, {1, 0}), box({1, 1}, {0, 0.5}), box({1, 1}, {0, -0.5})}};
+  for (int turn = 0; turn < 20; ++turn) {
+    const View view{.angle = 0.3 * turn, .shift = {3, -7}};
+    // Each box answers a blow on its corner as a mass of 0.4, so the ball meets 0.8.
+    EXPECT_NEAR(length(resolve(view(scene)).scene.bodies[0].velocity), 1 / 9.0, 1e-9) << turn;
+  }
+}
+
+TEST(Seam, ThreeCubesThatMeetAtACornerAreAlike) {
+  Scene scene{.dimension = 3};
+  for (int axis = 0; axis < 3; ++axis)
+    scene.bodies.push_back(box({1, 1, 1}, axis_vector<double>(axis), -axis_vector<double>(axis)));
+  const std::vector<Body> bodies = resolve(scene).scene.bodies;
+  for (int axis = 0; axis < 3; ++axis) {
+    EXPECT_NEAR(bodies[axis].velocity[axis], bodies[0].velocity.x, 1e-12);
+    EXPECT_NEAR(bodies[axis].velocity[(axis + 1) % 3], bodies[axis].velocity[(axis + 2) % 3], 1e-12);
   }
 }
 

@@ -1,7 +1,8 @@
 // Makes pieces that lie flush act as one surface.
 //
 // 1. A corner that a flush neighbour covers makes no contact.
-// 2. Where a tip lands on a seam, the corners on both sides share their common direction.
+// 2. Where a tip lands on a seam, the corners on both sides take the directions that most of them share. A ball there
+//    touches both sides.
 // 3. Between two rigid wholes, a seam inside a flat overlap is no corner of it, and touches that
 //    coincide are one.
 #pragma once
@@ -59,7 +60,9 @@ private:
   void cover_corners() {
     if (std::none_of(touches_.begin(), touches_.end(), [](const Touch<Real>& t) { return t.sharpness > 0; })) return;
     std::vector<View> views;
+    votes_.resize(touches_.size());
     for (Index i = 0; i < touches_.size(); ++i) {
+      votes_[i].assign(touches_[i].choices.size(), 0);
       if (pieces_[touches_[i].b].core != Core::point) views.push_back({whole(touches_[i].a), i, false});
       if (pieces_[touches_[i].a].core != Core::point) views.push_back({whole(touches_[i].b), i, true});
     }
@@ -71,6 +74,7 @@ private:
         if (around[i - first].sharpness > 0) cover_corner(views[i], around[i - first], around);
       }
     }
+    for (Index i = 0; i < touches_.size(); ++i) keep_most_shared(touches_[i], votes_[i]);
   }
 
   void cover_corner(const View& view, const Touch<Real>& corner, const std::vector<Touch<Real>>& around) {
@@ -80,21 +84,25 @@ private:
       const Piece<Real> piece = pieces_[corner.b].shifted(corner.shift - other.shift);
       if (other.sharpness < corner.sharpness) {
         const bool inner_corner = piece.body == pieces_[other.b].body && !corner.choices.empty();
-        if (inner_corner || is_flush_behind(piece, pieces_[other.b], -other.direction, within))
+        // Right on a seam, round-off decides whether a ball meets a face or its end.
+        const bool on_seam =
+            pieces_[corner.a].core == Core::point && rough_length(other.point - corner.point) <= within;
+        if (inner_corner || (!on_seam && is_flush_behind(piece, pieces_[other.b], -other.direction, within)))
           dropped_[view.touch] = 1;
       } else {
-        keep_common_choices(touches_[view.touch], other, view.reversed);
+        for (std::size_t k = 0; k < corner.choices.size(); ++k) {
+          const auto shared = [&](const Vec<Real>& theirs) { return same_direction(corner.choices[k], theirs); };
+          votes_[view.touch][k] += std::any_of(other.choices.begin(), other.choices.end(), shared) ? 1 : 0;
+        }
       }
     }
   }
 
-  static void keep_common_choices(Touch<Real>& touch, const Touch<Real>& other, bool reversed) {
-    std::vector<Vec<Real>> common;
-    for (const Vec<Real>& choice : touch.choices) {
-      const auto shared = [&](const Vec<Real>& theirs) { return same_direction(reversed ? -choice : choice, theirs); };
-      if (std::any_of(other.choices.begin(), other.choices.end(), shared)) common.push_back(choice);
-    }
-    if (!common.empty()) touch.choices = std::move(common);
+  static void keep_most_shared(Touch<Real>& touch, const std::vector<int>& votes) {
+    if (votes.empty()) return;
+    const int most = *std::max_element(votes.begin(), votes.end());
+    std::size_t next = 0;
+    std::erase_if(touch.choices, [&](const Vec<Real>&) { return votes[next++] < most; });
   }
 
   /// Corner against corner, the middle direction is the one that favours neither.
@@ -161,6 +169,8 @@ private:
   const std::vector<Index>& whole_of_;
   std::vector<Touch<Real>>& touches_;
   Flags dropped_;
+  /// For each of a touch's choices, how many corners beside it have that too.
+  std::vector<std::vector<int>> votes_;
 };
 
 } // namespace carom::detail

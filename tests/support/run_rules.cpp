@@ -161,10 +161,7 @@ Agreement run_against_resolve(const Scene& scene) {
   if (!ran.finished ||
       speed_difference(resolved.scene, resolve(nudged(scene, 1e-10)).scene) > sensitive_share * allowed)
     return {Agreement::no_verdict};
-  // A crowd takes the impact in its first step.
-  const bool stepped = outcome_of(scene, 0.5 * scales.size / scales.speed).stepped && ran.scene.time == 0 &&
-                       speed_difference(ran.scene, scene) <= allowed;
-  return judged(difference, allowed, stepped, "run against resolve");
+  return judged(difference, allowed, ran.stepped, "run against resolve");
 }
 
 Agreement touching_against_gap(const Scene& scene) {

@@ -206,14 +206,18 @@ void RigidEngine::remember(const Island& crowd, const CrowdOutcome& outcome) {
   }
 }
 
+void RigidEngine::note_crowd_step(std::vector<Note>& notes, const CrowdOutcome& outcome) {
+  add_note(notes, "crowd",
+           "Impacts came too thick to follow one by one, and were taken in time steps by the simultaneous law.", 1,
+           outcome.lost_energy);
+}
+
 void RigidEngine::end_crowd(Index leader) {
   Island& crowd = stage_.islands[leader];
   const CrowdOutcome& outcome = outcome_so_far(leader);
   if (outcome.stepped) {
     remember(crowd, outcome);
-    add_note(tally.notes, "crowd",
-             "Impacts came too thick to follow one by one, and were taken in time steps by the simultaneous law.", 1,
-             outcome.lost_energy);
+    note_crowd_step(tally.notes, outcome);
     if (outcome.friction_unsettled)
       add_note(tally.notes, "friction",
                "In some steps of a crowd, friction did not settle on Coulomb's limit. It added no energy, and let "

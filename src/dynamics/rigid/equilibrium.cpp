@@ -1,123 +1,127 @@
 #include "dynamics/rigid/equilibrium.hpp"
 
+#include "resolver/locks.hpp"
+
 namespace carom::detail {
 namespace {
 
 /// Of the friction. An equilibrium that needs all but this share of it may be missed.
 constexpr double cone_error = 1e-4;
-constexpr int most_rounds = 30;
+constexpr int most_edge_rounds = 30;
+
+template <class Visit> void for_each_entry(const BlockRow& row, Index freedoms, Visit visit) {
+  for (Index k = 0; k < freedoms; ++k) {
+    if (row.a != no_index && row.on_a[k] != 0) visit(row.a * freedoms + k, row.on_a[k]);
+    if (row.b != no_index && row.on_b[k] != 0) visit(row.b * freedoms + k, row.on_b[k]);
+  }
+}
 
 } // namespace
 
-template <class Visit> void Equilibrium::for_each_entry(const BlockRow& row, Visit visit) const {
-  for (Index k = 0; k < freedoms_; ++k) {
-    if (row.a != no_index) visit(row.a * freedoms_ + k, row.on_a[k]);
-    if (row.b != no_index) visit(row.b * freedoms_ + k, row.on_b[k]);
+double slack_after(const BlockRow& row, const WarmSolver& solver, Index freedoms) {
+  double slack = row.slack;
+  for_each_entry(row, freedoms, [&](Index column, double value) {
+    slack += value * solver.change(column / freedoms)[column % freedoms];
+  });
+  return slack;
+}
+
+Flags Equilibrium::list_contacts(const Flags& may_stick) {
+  Flags kept;
+  const std::vector<BlockCone>& cones = problem_->cones;
+  for (Index row = 0, cone = 0; row < problem_->rows.size();) {
+    Contact contact{row++};
+    bool slips = false;
+    for (; cone < cones.size() && cones[cone].normal == contact.normal; ++cone) {
+      contact.cones.push_back(cones[cone]);
+      slips = slips || !may_stick[cone];
+      row += cones[cone].count;
+    }
+    kept.resize(row, slips);
+    if (!slips) contacts_.push_back(std::move(contact));
   }
+  return kept;
 }
 
-double Equilibrium::speed(Index row, const std::vector<double>& change) const {
-  double sum = problem_->rows[row].slack;
-  for_each_entry(problem_->rows[row], [&](Index column, double value) { sum += value * change[column]; });
-  return sum;
-}
-
-void Equilibrium::push(Index row, double impulse, std::vector<double>& change) const {
-  for_each_entry(problem_->rows[row], [&](Index column, double value) { change[column] += value * impulse; });
+void Equilibrium::apply_kept_impulses() {
+  std::vector<double> change(std::size_t{bodies_} * freedoms_);
+  for (const BlockRow& row : problem_->rows)
+    for_each_entry(row, freedoms_, [&](Index column, double value) { change[column] += value * row.impulse; });
+  for (BlockRow& row : problem_->rows)
+    for_each_entry(row, freedoms_, [&](Index column, double value) { row.slack += value * change[column]; });
 }
 
 /// A drawer that fits exactly could be held by any squeeze of its sides, but nothing squeezes them.
-Flags Equilibrium::find_idle_locks() {
-  Problem<double> contacts;
-  contacts.unit_inverse_mass.assign(kept_change_.size(), 1);
-  for (const auto& [normal, cones] : normals_) {
-    for_each_entry(problem_->rows[normal], [&](Index column, double value) {
-      if (value != 0) contacts.rows.add(column, value);
-    });
-    contacts.rows.end_row();
-    contacts.joint.push_back(problem_->rows[normal].equality);
-    contacts.wall_speed.push_back(0);
+void Equilibrium::smooth_idle_locks(double tolerance) {
+  Problem<double> normals;
+  normals.unit_inverse_mass.assign(std::size_t{bodies_} * freedoms_, 1);
+  for (const Contact& contact : contacts_) {
+    const BlockRow& row = problem_->rows[contact.normal];
+    for_each_entry(row, freedoms_, [&](Index column, double value) { normals.rows.add(column, value); });
+    normals.rows.end_row();
+    normals.joint.push_back(row.equality);
+    normals.wall_speed.push_back(0);
   }
   SparseRows<double> columns;
-  columns.assign_transpose(contacts.rows, kept_change_.size());
+  columns.assign_transpose(normals.rows, normals.unit_inverse_mass.size());
+  Solver<double> solver;
   Flags locked;
-  LockFinder<double>().find(contacts, columns, solver_, locked);
-  return locked;
+  LockFinder<double>().find(normals, columns, solver, locked);
+  for (Index k = 0; k < contacts_.size(); ++k) {
+    const BlockRow& row = problem_->rows[contacts_[k].normal];
+    if (locked[k] && row.impulse * row.response() <= tolerance) contacts_[k].cones.clear();
+  }
 }
 
 void Equilibrium::add_edge(Edge edge) {
   const BlockRow& normal = problem_->rows[edge[0].first];
-  BlockRow sum{.a = normal.a, .b = normal.b};
+  BlockRow& sum = projection_.rows.emplace_back(BlockRow{.a = normal.a, .b = normal.b, .equality = normal.equality});
   for (const auto& [index, factor] : edge) {
     const BlockRow& row = problem_->rows[index];
     for (Index k = 0; k < freedoms_; ++k) {
       sum.on_a[k] += row.on_a[k] * factor;
       sum.on_b[k] += row.on_b[k] * factor;
     }
-    sum.slack += speed(index, kept_change_) * factor;
+    sum.slack += row.slack * factor;
   }
-  for_each_entry(sum, [this](Index column, double value) {
-    if (value != 0) projection_.rows.add(column, value);
-  });
-  projection_.end_row(sum.slack, normal.equality, normal.equality);
   edges_.push_back(std::move(edge));
 }
 
-bool Equilibrium::add_edges(const std::vector<double>& change, double tolerance) {
+bool Equilibrium::add_edges(double tolerance) {
+  const std::vector<BlockRow>& rows = problem_->rows;
   const std::size_t before = edges_.size();
-  for (const auto& [normal, cones] : normals_) {
+  for (const auto& [normal, cones] : contacts_) {
     Edge edge{{normal, 1}};
     double lift = 0;
     for (const BlockCone& cone : cones) {
-      const std::array slip{speed(cone.first, change), cone.count == 2 ? speed(cone.first + 1, change) : 0};
-      const double size = std::sqrt(square(slip[0]) + square(slip[1]));
-      lift += cone.coefficient * size;
-      for (Index k = 0; size > 0 && k < cone.count; ++k)
-        edge.emplace_back(cone.first + k, -cone.coefficient * slip.at(k) / size);
+      const double slip =
+          std::sqrt(square(rows[cone.first].slack) + (cone.count == 2 ? square(rows[cone.first + 1].slack) : 0));
+      lift += cone.coefficient * slip;
+      for (Index row = cone.first; slip > 0 && row < cone.first + cone.count; ++row)
+        edge.emplace_back(row, -cone.coefficient * rows[row].slack / slip);
     }
-    if (!cones.empty() && (1 - cone_error) * lift > speed(normal, change) + tolerance) add_edge(std::move(edge));
+    if (lift > 0 && (1 - cone_error) * lift > rows[normal].slack + 2 * tolerance) add_edge(std::move(edge));
   }
   return edges_.size() > before;
 }
 
-bool Equilibrium::find(BlockProblem& problem, const Flags& may_stick, Index bodies, double tolerance) {
+bool Equilibrium::find(BlockProblem& problem, const Flags& may_stick, const WarmGoal& goal) {
   problem_ = &problem;
-  kept_change_.assign(std::size_t{bodies} * freedoms_, 0);
-  normals_.clear();
-  Flags kept(problem.rows.size(), 0);
-  for (Index row = 0, cone = 0; row < problem.rows.size(); ++row) {
-    if (cone == problem.cones.size() || row < problem.cones[cone].first) {
-      normals_.push_back({row, {}});
-      continue;
-    }
-    kept[row] = !may_stick[cone];
-    if (kept[row]) push(row, problem.rows[row].impulse, kept_change_);
-    if (!kept[row] && row == problem.cones[cone].first) normals_.back().second.push_back(problem.cones[cone]);
-    if (row + 1 == problem.cones[cone].first + problem.cones[cone].count) ++cone;
-  }
-  const Flags locked = find_idle_locks();
-  projection_.clear();
-  projection_.inverse_mass.assign(kept_change_.size(), 1);
-  projection_.background_speed = tolerance / tolerance::inconsistent;
-  edges_.clear();
-  for (Index k = 0; k < normals_.size(); ++k) {
-    const BlockRow& normal = problem.rows[normals_[k].first];
-    if (locked[k] && normal.impulse * normal.response() <= tolerance) normals_[k].second.clear();
-    add_edge({{normals_[k].first, 1}});
-  }
-
-  std::vector<double> change;
-  for (int round = 0; round == 0 || (round < most_rounds && add_edges(change, tolerance)); ++round) {
-    if (solver_.solve(projection_) != Verdict::solved) return false;
-    change = kept_change_;
-    for (Index j = 0; j < change.size(); ++j) change[j] += solver_.answer().change[j];
-  }
-  for (Index row = 0; row < problem.rows.size(); ++row) {
-    problem.rows[row].slack = speed(row, change);
+  const Flags kept = list_contacts(may_stick);
+  smooth_idle_locks(goal.tolerance);
+  for (Index row = 0; row < kept.size(); ++row) {
     if (!kept[row]) problem.rows[row].impulse = 0;
   }
+  apply_kept_impulses();
+  for (const Contact& contact : contacts_) add_edge({{contact.normal, 1}});
+  for (int round = 0; round == 0 || (round < most_edge_rounds && add_edges(goal.tolerance)); ++round) {
+    if (!solver_.solve(projection_, goal)) return false;
+    for (BlockProblem* rows : {&problem, &projection_}) {
+      for (BlockRow& row : rows->rows) row.slack = slack_after(row, solver_, freedoms_);
+    }
+  }
   for (Index k = 0; k < edges_.size(); ++k) {
-    for (const auto& [row, factor] : edges_[k]) problem.rows[row].impulse += factor * solver_.answer().impulse[k];
+    for (const auto& [row, factor] : edges_[k]) problem.rows[row].impulse += factor * projection_.rows[k].impulse;
   }
   return true;
 }

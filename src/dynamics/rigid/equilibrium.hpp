@@ -5,40 +5,48 @@
 // the friction cones, and those are added as they are found to matter.
 #pragma once
 
-#include "resolver/locks.hpp"
 #include "solver/warm_solver.hpp"
 
 namespace carom::detail {
 
+/// The row's slack after the solver's last change.
+double slack_after(const BlockRow& row, const WarmSolver& solver, Index freedoms);
+
 class Equilibrium {
 public:
-  explicit Equilibrium(Index freedoms) : freedoms_(freedoms) {}
+  /// `solver` must have been started for the bodies.
+  Equilibrium(WarmSolver& solver, Index bodies, Index freedoms)
+      : solver_(solver), bodies_(bodies), freedoms_(freedoms) {}
 
-  /// `problem` has its slacks for no impulses, and the impulses of one answer. Cones that are not to stick keep theirs.
-  /// The others get those of the convex law, and all slacks then allow for the impulses. False if none were found.
-  bool find(BlockProblem& problem, const Flags& may_stick, Index bodies, double tolerance);
+  /// `problem` has its slacks for no impulses, and the impulses of one answer. It gets those of the convex law, and
+  /// slacks that allow for them. A contact with a cone that may not stick keeps its own. False if none were found.
+  bool find(BlockProblem& problem, const Flags& may_stick, const WarmGoal& goal);
 
 private:
+  struct Contact {
+    Index normal = 0;
+    std::vector<BlockCone> cones{};
+  };
   /// A sum of the problem's rows, with these factors.
   using Edge = std::vector<std::pair<Index, double>>;
 
-  template <class Visit> void for_each_entry(const BlockRow& row, Visit visit) const;
-  double speed(Index row, const std::vector<double>& change) const;
-  void push(Index row, double impulse, std::vector<double>& change) const;
-  Flags find_idle_locks();
+  /// Returns whether each row keeps its impulse.
+  Flags list_contacts(const Flags& may_stick);
+  void apply_kept_impulses();
+  void smooth_idle_locks(double tolerance);
   void add_edge(Edge edge);
-  /// Adds an edge for each contact that the change would make slip too much. False if there is none.
-  bool add_edges(const std::vector<double>& change, double tolerance);
+  /// Adds an edge for each contact that slips too much. False if there is none.
+  bool add_edges(double tolerance);
 
+  WarmSolver& solver_;
+  Index bodies_;
   Index freedoms_;
   BlockProblem* problem_ = nullptr;
-  /// The rows that are no friction, and for each the cones that may stick.
-  std::vector<std::pair<Index, std::vector<BlockCone>>> normals_;
-  /// By the friction that is kept.
-  std::vector<double> kept_change_;
+  /// And joints.
+  std::vector<Contact> contacts_;
   std::vector<Edge> edges_;
-  Projection<double> projection_;
-  Solver<double> solver_;
+  /// One row for each edge.
+  BlockProblem projection_;
 };
 
 } // namespace carom::detail

@@ -78,6 +78,7 @@ void RigidEngine::describe(Result& result) {
     if (island.is_crowd()) {
       // A step that has only begun has no forces of its own yet.
       const CrowdOutcome& so_far = stage_.now == island.plan.glimpse_time ? island.plan.glimpse : island.plan.outcome;
+      note_crowd_step(result.notes, so_far);
       for (const ClosedTie& closed : (so_far.stepped ? so_far : island.plan.outcome).closed)
         describe_forces(closed.tie, result);
       continue;

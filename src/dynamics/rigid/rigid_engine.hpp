@@ -84,6 +84,7 @@ private:
   bool fall_asleep();
   void plan_crowd_step(Index leader);
   void end_crowd(Index leader);
+  static void note_crowd_step(std::vector<Note>& notes, const CrowdOutcome& outcome);
   void remember(const Island& crowd, const CrowdOutcome& outcome);
   /// Where its step has got to by now.
   const CrowdOutcome& outcome_so_far(Index leader);

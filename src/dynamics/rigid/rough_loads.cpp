@@ -1,5 +1,7 @@
 #include "dynamics/rigid/rough_loads.hpp"
 
+#include "dynamics/rigid/equilibrium.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -37,13 +39,7 @@ bool RoughLoads::solve(BlockProblem& problem, const WarmGoal& goal) {
 
 std::size_t RoughLoads::count_stirred(const BlockProblem& problem, double tolerance) const {
   const auto stirs = [&](Index index) {
-    const BlockRow& row = problem.rows[index];
-    double growth = row.slack;
-    for (Index k = 0; k < stage_.freedoms; ++k) {
-      if (row.a != no_index) growth += row.on_a[k] * solver_.change(row.a)[k];
-      if (row.b != no_index) growth += row.on_b[k] * solver_.change(row.b)[k];
-    }
-    return std::abs(growth) > 16 * tolerance;
+    return std::abs(slack_after(problem.rows[index], solver_, stage_.freedoms)) > 16 * tolerance;
   };
   std::size_t count = 0;
   for (std::size_t i = 0; i < sources_.size(); ++i) {
@@ -60,19 +56,30 @@ bool RoughLoads::prefer_rest(Index bodies, const WarmGoal& goal, bool solved) {
   };
   // What nothing presses is not pinched either.
   const bool worth_trying = solved ? std::any_of(problem_.cones.begin(), problem_.cones.end(), bears)
-                                   : std::all_of(sources_.begin(), sources_.end(), rests);
+                                   : 2 * std::count_if(sources_.begin(), sources_.end(), rests) > std::ssize(sources_);
   if (!worth_trying || normals_.size() == 1) return false;
-  const std::size_t stirred = solved ? count_stirred(problem_, goal.tolerance) : sources_.size() + 1;
+  std::size_t stirred = solved ? count_stirred(problem_, goal.tolerance) : sources_.size() + 1;
   if (stirred == 0) return false;
   Flags may_stick;
   for (const BlockCone& cone : problem_.cones) may_stick.push_back(problem_.rows[cone.first].slack != boundless);
-  BlockProblem other = problem_;
-  for (BlockRow& row : other.rows) row.impulse = solved ? row.impulse : 0;
-  if (!equilibrium_.find(other, may_stick, bodies, goal.ideal)) return false;
-  for (std::size_t i = 0; i < may_stick.size(); ++i) other.cones[i].sticks = may_stick[i];
-  if (!solve(other, goal) || count_stirred(other, goal.tolerance) >= stirred) return false;
-  problem_ = std::move(other);
-  return true;
+  // Contacts that slip already may have to keep their load, as under a puck, or give it up, as on a block that is drawn
+  // from a tower.
+  std::vector<BlockProblem> starts{problem_};
+  for (std::size_t i = 0; i < may_stick.size(); ++i) {
+    if (may_stick[i]) continue;
+    if (starts.size() == 1) starts.push_back(problem_);
+    starts[0].rows[problem_.cones[i].normal].impulse = starts[0].rows[problem_.cones[i].first].impulse = 0;
+  }
+  bool found = false;
+  for (BlockProblem& other : starts) {
+    if (stirred == 0 || !Equilibrium(solver_, bodies, stage_.freedoms).find(other, may_stick, goal)) continue;
+    for (std::size_t i = 0; i < may_stick.size(); ++i) other.cones[i].sticks = may_stick[i];
+    if (!solve(other, goal) || count_stirred(other, goal.tolerance) >= stirred) continue;
+    stirred = count_stirred(other, goal.tolerance);
+    problem_ = std::move(other);
+    found = true;
+  }
+  return found;
 }
 
 void RoughLoads::take_frictions() {

@@ -2,7 +2,6 @@
 // accelerations, in which a contact that slips already has its direction of friction.
 #pragma once
 
-#include "dynamics/rigid/equilibrium.hpp"
 #include "dynamics/rigid/expansion.hpp"
 #include "dynamics/rigid/group.hpp"
 
@@ -45,7 +44,6 @@ private:
   Stage& stage_;
   Expansion& expansion_;
   WarmSolver solver_;
-  Equilibrium equilibrium_{stage_.freedoms};
   BlockProblem problem_;
   /// One for each cone.
   std::vector<Source> sources_;
