@@ -116,6 +116,28 @@ TEST(Parallelogram, MayStartAtOrNearADeadPoint) {
   }
 }
 
+TEST(Parallelogram, StruckAtADeadPointKeepsTheEnergy) {
+  Scene scene = parallelogram(0, 0);
+  scene.gravity = {};
+  scene.bodies.push_back(ball({0.5, -0.13}, {0, 1}, 1, 0.1));
+  const Result result = run(scene, 0.5);
+  EXPECT_GT(result.collisions, 0U);
+  EXPECT_NEAR(result.after.energy, 0.5, 1e-6);
+}
+
+TEST(Door, MayHaveItsSecondHingeOffTheAxisByTheDigitsOfAFile) {
+  for (const double misfit : {1e-12, 1e-9, 1e-8, 1e-7}) {
+    // At its radius of gyration the door acts as a mass of 1, so it takes all of the ball's speed.
+    const double lever = std::sqrt((1 + 0.01 / 4) / 3);
+    const Scene scene{.dimension = 3,
+                      .bodies = {box({1, 0.1, 2}, {0.5, 0, 0}), ball({lever, -0.15, 0}, {0, 1, 0}, 1, 0.1)},
+                      .joints = {{JointKind::hinge, 0, ground, {Vector{0, 0, -0.8}}, {0, 0, 1}},
+                                 {JointKind::hinge, 0, ground, {Vector{misfit, 0, 0.8}}, {0, 0, 1}}}};
+    EXPECT_TRUE(near(resolve(scene).scene.bodies[0].spin, {0, 0, 1 / lever}, 1e-6)) << misfit;
+    EXPECT_TRUE(near(run(scene, 2).scene.bodies[0].spin, {0, 0, 1 / lever}, 1e-6)) << misfit;
+  }
+}
+
 TEST(Parallelogram, ThatFloatsKeepsBothMomenta) {
   Scene scene = parallelogram(1.5, 6, 1e-11);
   scene.gravity = {};

@@ -119,19 +119,26 @@ TEST(Stack, SharesItsWeightOverRedundantSupportsByLeastNorm) {
     EXPECT_NEAR(contact.force, g * (1.0 / 3 + contact.point.x / 16), 1e-9);
 }
 
-TEST(Stack, StartsClosedUnderCascade) {
-  // Open, the blow would pass to the floor and back, and return all but nothing at this restitution.
-  const Result result = run(on_floor({ball({0, 0.5}), ball({0, 1.5}), ball({0, 2.5}, {0, -2})}, 0.5), 0);
-  EXPECT_TRUE(has_velocities(result, {{}, {}, {0, 1}}));
+TEST(Stack, TakesABlowAsItsBallsWouldWithNoLoad) {
+  const Scene scene = on_floor({ball({0, 0.5}), ball({0, 1.5}), ball({0, 2.5}, {0, -2})}, 1);
+  EXPECT_TRUE(has_velocities(run(scene, 0), {{}, {}, {0, 2}}));
+  const Scene lossy = on_floor({ball({0, 0.5}), ball({0, 1.5}), ball({0, 2.5}, {0, -2})}, 0.5);
+  const std::vector<Body> resolved = resolve(lossy).scene.bodies;
+  EXPECT_TRUE(has_velocities(run(lossy, 0), {resolved[0].velocity, resolved[1].velocity, resolved[2].velocity}));
 }
 
 TEST(Stack, DroppedWithGapsSettlesStraightThroughACrowd) {
-  std::vector<Body> boxes(20);
-  for (int i = 0; i < 20; ++i) boxes[i] = box({1, 1}, {0, 0.6 + 1.1 * i});
-  const Result result = run(on_floor(boxes, 0.6), 30);
-  EXPECT_TRUE(has_note(result.notes, "crowd"));
-  EXPECT_TRUE(near(result.scene.bodies[19].position, {0, 19.5}, 1e-7));
-  EXPECT_EQ(result.scene.bodies[19].velocity, Vector{});
+  // Without friction, a step's least error would set boxes sliding for ever.
+  for (const bool boxes : {false, true}) {
+    std::vector<Body> bodies(20);
+    for (int i = 0; i < 20; ++i) bodies[i] = boxes ? box({1, 1}, {0, 0.6 + 1.1 * i}) : ball({0, 0.6 + 1.1 * i});
+    Scene scene = on_floor(bodies, 0.6);
+    if (boxes) scene.friction = 0.5;
+    const Result result = run(scene, 30);
+    EXPECT_TRUE(has_note(result.notes, "crowd"));
+    EXPECT_TRUE(near(result.scene.bodies[19].position, {0, 19.5}, 1e-7)) << boxes;
+    EXPECT_EQ(result.scene.bodies[19].velocity, Vector{});
+  }
 }
 
 TEST(Impact, OfAThinFastBarIsFoundAtItsTrueTime) {

@@ -142,18 +142,24 @@ private:
 
   double smooth_plastic_step(std::span<const Index> rows) {
     if (rows.size() == 1 && state_->approaches(rows[0])) return single_step(rows[0], Real(0));
-    if (plan(rows, [](Index) { return Goal<Real>{}; })) return take();
+    const auto stops_all = [this] {
+      return solver_.answer().residual() <= tolerance::inconsistent * state_->fastest_approach();
+    };
+    if (plan(rows, [](Index) { return Goal<Real>{}; }) && stops_all()) return take();
     // Rows that all but depend on each other disagree by a share of their bodies' speeds, not of their own.
     for (const Index row : rows) {
       projection_.background_speed = std::max(projection_.background_speed, state_->problem().body_speed[row]);
     }
-    if (solver_.solve(projection_) == Verdict::solved) return take();
-    for (const Index row : rows) {
-      if (state_->problem().wall_speed[row] != Real(0)) throw Crush({rows.begin(), rows.end()});
-    }
+    const bool solved = solver_.solve(projection_) == Verdict::solved;
+    const auto is_driven = [this](Index row) { return state_->problem().wall_speed[row] != Real(0); };
+    const bool driven = std::any_of(rows.begin(), rows.end(), is_driven);
+    if (solved && (driven || stops_all())) return take();
+    if (driven) throw Crush({rows.begin(), rows.end()});
     // Rest is an answer, so there is one. Unequal masses can make a narrow wedge look locked.
-    projection_.lock = tolerance::finest_lock;
-    if (solver_.solve(projection_) == Verdict::solved) return take();
+    for (const double lock : {tolerance::finest_lock, tolerance::lock}) {
+      projection_.lock = lock;
+      if (solver_.solve(projection_) == Verdict::solved) return take();
+    }
     throw Unsolved("the solver found no impulses for an impact of " + std::to_string(rows.size()) +
                    " contacts and joints. They are too near to locked, or the masses too unequal.");
   }

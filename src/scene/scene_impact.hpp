@@ -1,6 +1,7 @@
 // A scene's impact at this instant: its contacts and joints as rows, and the result in its terms.
 #pragma once
 
+#include "resolver/redundant_joints.hpp"
 #include "resolver/report.hpp"
 #include "scene/contact_search.hpp"
 #include "scene/joint_links.hpp"
@@ -9,20 +10,13 @@ namespace carom::detail {
 
 template <class Real> class SceneImpact {
 public:
-  explicit SceneImpact(const Model<Real>& model) : model_(model), notes_(model.notes()) {
+  explicit SceneImpact(const Model<Real>& model) : model_(model) {
     const BasicScene<Real>& scene = model.scene();
     if (scene.bodies.empty()) refuse("there are no bodies. Give \"bodies\" or a \"gas\".");
     for (Index i = 0; i < model.body_count(); ++i) bodies_.push_back(model.rigid_body(model.body(i)));
-    builder_.start(bodies_, scene.dimension);
-    if (scene.contacts) {
-      for (const BasicListedContact<Real>& contact : *scene.contacts) {
-        if (!is_cut(scene, contact)) add_listed(contact);
-      }
-    } else {
-      add_found();
-    }
-    for (const BasicJoint<Real>& joint : scene.joints) {
-      for (const Link<Real>& link : links_of(model, joint)) add(link, joint.points[0]);
+    add_rows({});
+    if constexpr (!is_exact<Real>) {
+      if (const Flags redundant = redundant_joints(problem()); !redundant.empty()) add_rows(redundant);
     }
   }
   SceneImpact(const SceneImpact&) = delete;
@@ -68,6 +62,26 @@ public:
   }
 
 private:
+  void add_rows(const Flags& left_out) {
+    const BasicScene<Real>& scene = model_.scene();
+    notes_ = model_.notes();
+    rows_.clear();
+    builder_.start(bodies_, scene.dimension);
+    if (scene.contacts) {
+      for (const BasicListedContact<Real>& contact : *scene.contacts) {
+        if (!is_cut(scene, contact)) add_listed(contact);
+      }
+    } else {
+      add_found();
+    }
+    std::size_t row = rows_.size();
+    for (const BasicJoint<Real>& joint : scene.joints) {
+      for (const Link<Real>& link : links_of(model_, joint)) {
+        if (left_out.empty() || !left_out[row++]) add(link, joint.points[0]);
+      }
+    }
+  }
+
   void add(Link<Real> link, const Vec<Real>& point) {
     link.stiffness = model_.stiffness(link.a, link.b);
     builder_.add(link);

@@ -3,6 +3,16 @@
 #include "dynamics/rigid/pace.hpp"
 
 namespace carom::detail {
+namespace {
+
+/// A rope or rod under tension swings sideways like a string. In a longer step than this, that swing would grow.
+double swing_time(const Stage& stage, const Tie& tie) {
+  if (!tie.is_rigid() || tie.form != Tie::Form::span) return infinity;
+  const double response = stage.movers[tie.a].inverse_mass + stage.movers[tie.b].inverse_mass;
+  return std::sqrt(tie.rest / (std::abs(tie.force) * response)) / 2;
+}
+
+} // namespace
 
 /// What it would go by itself, and some more in case it is hit.
 double Crowd::reach_of(Index body) {
@@ -69,6 +79,10 @@ void Crowd::gather(Index body) {
   find_members(body);
   if (busy != no_index) return;
   longest_step = Pace::of(stage_, group.bodies, group.ties).crowd_step(stage_.precision);
+  // Under the far greater tension of a flat net, a step is shortened only where it fails.
+  const double shortest_swing = longest_step / 16;
+  for (const Tie& tie : group.ties)
+    longest_step = std::min(longest_step, std::max(swing_time(stage_, tie), shortest_swing));
   for (const Index member : group.bodies) list_pairs(member);
 }
 

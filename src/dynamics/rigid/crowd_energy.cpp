@@ -25,26 +25,38 @@ double CrowdStep::energy(bool at_end) {
   return sum;
 }
 
-/// Slows all motion alike. A crowd that touches nothing fixed keeps its momentum.
+/// Slows all that touches or is tied alike. If none of that is fixed, it keeps its momentum. A body in free flight made
+/// no error, and is left alone.
 void CrowdStep::shed_energy(double excess) {
   const bool grounded = std::any_of(closed_.begin(), closed_.end(), [this](const Closed& closed) {
     return stage_.movers[closed.restraint->tie.a].fixed || stage_.movers[closed.restraint->tie.b].fixed;
   });
+  std::vector<Index> slots;
+  const auto take_part = [&](const Tie& tie) {
+    for (const Index body : {tie.a, tie.b}) {
+      if (!stage_.movers[body].fixed) slots.push_back(stage_.movers[body].slot);
+    }
+  };
+  for (const Closed& closed : closed_) take_part(closed.restraint->tie);
+  std::for_each(island_->ties.begin(), island_->ties.end(), take_part);
+  std::sort(slots.begin(), slots.end());
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
   Vector momentum;
   double mass = 0;
-  for (Index k = 0; k < velocities_.size(); ++k) {
+  for (const Index k : slots) {
     momentum += velocities_[k].linear * stage_.movers[island_->bodies[k]].mass;
     mass += stage_.movers[island_->bodies[k]].mass;
   }
   const Vector mean = grounded ? Vector{} : momentum / mass;
   double kinetic = 0;
-  for (Index k = 0; k < velocities_.size(); ++k) {
+  for (const Index k : slots) {
     const Mover& mover = stage_.movers[island_->bodies[k]];
     kinetic += mover.mass * length_squared(velocities_[k].linear - mean) / 2 +
                mover.turning_energy(mover.motion.pose, velocities_[k].angular);
   }
   const double factor = kinetic > excess ? std::sqrt(1 - excess / kinetic) : 0;
-  for (Twist& twist : velocities_) twist = {mean + (twist.linear - mean) * factor, twist.angular * factor};
+  for (const Index k : slots)
+    velocities_[k] = {mean + (velocities_[k].linear - mean) * factor, velocities_[k].angular * factor};
 }
 
 } // namespace carom::detail

@@ -1,6 +1,7 @@
 #include "dynamics/rigid/encounter.hpp"
 
 #include "dynamics/rigid/soft.hpp"
+#include "resolver/redundant_joints.hpp"
 #include "resolver/report.hpp"
 
 namespace carom::detail {
@@ -154,15 +155,40 @@ void Encounter::start(const Group& group) {
   }
 }
 
-const Encounter::Outcome& Encounter::strike(const Group& group, Tally& tally) {
+void Encounter::start_and_set_aside(Group& group) {
   start(group);
+  aside_.clear();
+  const auto is_joint = [](const Tie& tie) { return tie.role == Tie::Role::joint; };
+  if (std::count_if(group.ties.begin(), group.ties.end(), is_joint) < 2) return;
+  pose_impact(group);
+  const Flags redundant = redundant_joints(builder_.problem());
+  for (auto row = static_cast<Index>(redundant.size()); row-- > 0;) {
+    if (!redundant[row]) continue;
+    aside_.emplace_back(struck_[row], group.ties[struck_[row]]);
+    group.ties.erase(group.ties.begin() + struck_[row]);
+  }
+  if (!aside_.empty()) start(group);
+}
+
+void Encounter::take_back(Group& group) {
+  for (; !aside_.empty(); aside_.pop_back()) {
+    auto& [place, tie] = aside_.back();
+    tie.force = 0;
+    group.ties.insert(group.ties.begin() + place, tie);
+    rows_.insert(rows_.begin() + place, stage_.row(tie));
+  }
+}
+
+const Encounter::Outcome& Encounter::strike(Group& group, Tally& tally) {
+  start_and_set_aside(group);
   pose_impact(group);
   outcome_.settled = follow_law(group, tally);
+  take_back(group);
   return outcome_;
 }
 
 const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
-  start(group);
+  start_and_set_aside(group);
   outcome_.settled = settle(group, tally);
   const bool approaches = std::any_of(struck_.begin(), struck_.end(),
                                       [&](Index i) { return -stage_.speed(group.ties[i], rows_[i]) > loads_.noise(); });
@@ -174,6 +200,7 @@ const Encounter::Outcome& Encounter::resolve(Group& group, Tally& tally) {
     outcome_.lively =
         outcome_.collisions > 0 && !(resolver_.result().fastest_approach() / acceleration < crowd_step / 10);
   }
+  take_back(group);
   fix_gaps(group);
   return outcome_;
 }

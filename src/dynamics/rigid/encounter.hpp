@@ -30,10 +30,13 @@ public:
   /// Changes the bodies' velocities, and marks the ties that are held. Throws InputError at a crush.
   const Outcome& resolve(Group& group, Tally& tally);
   /// Only the impact.
-  const Outcome& strike(const Group& group, Tally& tally);
+  const Outcome& strike(Group& group, Tally& tally);
 
 private:
   void start(const Group& group);
+  /// Starts without the joints' redundant rows. `take_back` returns them to the group.
+  void start_and_set_aside(Group& group);
+  void take_back(Group& group);
   bool settle(Group& group, Tally& tally);
   void pose_impact(const Group& group);
   std::uint64_t step_budget(const Group& group) const;
@@ -47,6 +50,8 @@ private:
   std::vector<Row> rows_;
   /// The ties in the impact.
   std::vector<Index> struck_;
+  /// With their places in the group.
+  std::vector<std::pair<Index, Tie>> aside_;
   std::vector<RigidBody> bodies_;
   BodyProblem<double> builder_;
   Resolver<double> resolver_;

@@ -28,11 +28,12 @@ Twist Glide::change_of(Index slot) const {
 /// Whether the last solve of the holds is a shift for which their rows can speak.
 bool Glide::is_small_shift() const {
   const std::vector<Index>& bodies = island_->bodies;
+  const double play = joint_play();
   for (Index k = 0; k < bodies.size(); ++k) {
     const Mover& mover = stage_.movers[bodies[k]];
     const Twist shift = change_of(k);
-    const double most =
-        std::max(8 * stage_.precision.crowd_overlap * mover.size, stage_.margins(bodies[k], bodies[k], 0).touch);
+    const double most = std::max(
+        {8 * stage_.precision.crowd_overlap * mover.size, play, stage_.margins(bodies[k], bodies[k], 0).touch});
     if (!(size_of(shift.linear) + size_of(shift.angular) * mover.arm <= most)) return false;
   }
   // A ball's turning moves no surface, but takes a joint's point along an arc.
@@ -45,15 +46,30 @@ bool Glide::is_small_shift() const {
   });
 }
 
+/// Joints may be redundant only to the digits of their file, and those are shares of the linkage's lengths.
+double Glide::joint_play() const {
+  double reach = 0;
+  bool redundant = false;
+  for (const Holds::Hold& hold : holds_.holds) {
+    const Tie& tie = island_->ties[hold.tie];
+    if (tie.role != Tie::Role::joint) continue;
+    reach = std::max({reach, tie.size, tie.rest, size_of(tie.on_b)});
+    redundant = redundant || !hold.independent;
+  }
+  return redundant ? stage_.precision.crowd_overlap * reach : 0;
+}
+
 bool Glide::remove_drift() {
   std::vector<Holds::Hold>& holds = holds_.holds;
   const std::vector<Index>& bodies = island_->bodies;
+  const double play = joint_play();
   bool drifted = false;
   for (Index i = 0; i < holds.size(); ++i) {
     const Tie& tie = island_->ties[holds[i].tie];
     const Margins margins = stage_.margins(tie);
     const double gap = holds_.values[i] = holds[i].row.gap;
-    if (std::abs(gap) > 4 * std::max(stage_.precision.crowd_overlap * tie.size, margins.touch)) return false;
+    const double allowed = std::max(stage_.precision.crowd_overlap * tie.size, tie.role == Tie::Role::joint ? play : 0);
+    if (std::abs(gap) > 4 * std::max(allowed, margins.touch)) return false;
     drifted = drifted || (holds[i].independent && std::abs(gap) > margins.round_off / 4);
   }
   if (drifted) {
@@ -261,12 +277,12 @@ void Glide::give_paths(int degree, double duration) {
 }
 
 /// It keeps its force, which is right only while its gap stays shut, or its slip zero.
-double Glide::first_parting(const Holds::Hold& hold, double until) const {
+double Glide::first_parting(const Holds::Hold& hold, double until, double play) const {
   const Tie& tie = island_->ties[hold.tie];
   const Series<double> measure = hold.friction
                                      ? dot({{hold.axis}}, expansion_.drag(hold.tie, *hold.friction).motion.part)
                                      : expansion_.gap(hold.tie);
-  const double floor = hold.friction ? -std::abs(measure[0]) - tie.slow_slip / 64 : tie.floor;
+  const double floor = hold.friction ? -std::abs(measure[0]) - tie.slow_slip / 64 : std::min(tie.floor, -3 * play);
   return std::min(first_fall(measure, floor, 0, until), first_fall(negated(measure), floor, 0, until));
 }
 
@@ -286,7 +302,7 @@ Glide::Ending Glide::plan(Island& island) {
   stage_.enrol(island.bodies);
   holds_.factor(island);
   if (stage_.model->is_rough()) spare_full_friction();
-  if (!holds_.holds.empty() && !remove_drift()) return Ending::failure;
+  if (!holds_.holds.empty() && !remove_drift() && !remove_drift_without_weak_joint()) return Ending::failure;
   const Pace pace = Pace::of(stage_, island.bodies, ties);
   expansion_.start(island.bodies, ties, pace);
   expansion_.add_term(0, true);
@@ -323,12 +339,16 @@ Glide::Ending Glide::plan(Island& island) {
   if (!(span > (stage_.model->is_rough() ? jammed_span : 0))) return Ending::failure;
   double until = span;
   for (Index i = 0; i < ties.size(); ++i) until = std::min(until, first_change(i, until));
+  const double play = joint_play();
   bool joint_parts = false;
   for (const Holds::Hold& hold : holds_.holds) {
-    const bool may_part = !hold.independent || (holds_.has_unequal_masses() && !hold.friction);
-    const double parting = may_part ? first_parting(hold, until) : infinity;
-    if (parting < until) joint_parts = !hold.independent && !ties[hold.tie].is_contact();
-    until = std::min(until, parting);
+    const Tie& tie = ties[hold.tie];
+    if (hold.independent && !(holds_.has_unequal_masses() && !hold.friction)) continue;
+    const double parting = first_parting(hold, until, 0);
+    if (!(parting < until)) continue;
+    joint_parts = joint_parts || (!hold.independent && !tie.is_contact());
+    const bool has_play = !hold.independent && tie.role == Tie::Role::joint;
+    until = std::min(until, has_play ? first_parting(hold, until, play) : parting);
   }
   for (Index i = 0; i < island.forces.size(); ++i) island.forces[i] = expansion_.track(i).force;
   give_paths(series_order, until * expansion_.unit());

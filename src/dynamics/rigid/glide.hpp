@@ -28,6 +28,8 @@ private:
   /// From the last solve of the holds.
   Twist change_of(Index slot) const;
   bool is_small_shift() const;
+  /// The gap that a redundant row of a joint may have, or zero if there is no such row.
+  double joint_play() const;
   bool remove_drift();
   bool stop_drift();
 
@@ -43,7 +45,7 @@ private:
   double first_soft_change(Index index, double until) const;
   void give_paths(int degree, double duration);
   /// When a hold that follows from the others no longer does, or the round-off of very unequal masses has opened it.
-  double first_parting(const Holds::Hold& hold, double until) const;
+  double first_parting(const Holds::Hold& hold, double until, double play) const;
 
   // In glide_friction.cpp
   void spare_full_friction();
@@ -57,15 +59,14 @@ private:
   double first_friction_change(Index index, double until);
 
   // In glide_dead_point.cpp
+  bool remove_drift_without_weak_joint();
   /// True if the bodies now have paths through a dead point. If not, they keep those that they had.
   bool pass_dead_point(const Pace& pace, bool joint_parts);
-  bool leap(const Pace& pace, double least_pivot);
-  /// For each tie, whether its own row follows from the others.
-  Flags redundant_ties() const;
+  bool leap(const Pace& pace, double least_pivot, double most_bend);
   /// Moves the bodies to the nearest place that keeps their ties. False if it finds none.
   bool shift_to_nearest(std::vector<Twist>& shifts);
-  /// The changes of velocity that then keep them. False if that is no small bend.
-  bool kick_along(const std::vector<Twist>& shifts, double span, double energy, std::vector<Twist>& kicks);
+  /// The changes of velocity that then keep them. False if they are more than `most_bend` of the energy.
+  bool kick_along(const std::vector<Twist>& shifts, double span, double most_bend, std::vector<Twist>& kicks);
   // These take one twist for each body.
   std::vector<Twist> changes() const;
   double speed_of(const Holds::Hold& hold, const std::vector<Twist>& motions) const;

@@ -8,10 +8,12 @@ namespace {
 
 /// Pivots, which go as the square of the angle from the dead point. A small body on a long arm has small ones anywhere.
 constexpr std::array zones{1e-6, 1e-8, 1e-10};
-/// Of the energy at hand: the most that the bend may change, before that is given back. A linkage that misses its dead
-/// point by much more than the accuracy fails this, and its series then follows the turn that it truly takes.
-constexpr double most_bend = 1e-4;
-constexpr int most_doublings = 16;
+/// Of the linkage's own energy: the most that a bend may turn aside. One that misses its dead point by much more than
+/// the accuracy fails this, and its series then follows the turn that it truly takes. So does one that is slow there.
+constexpr double slight_bend = 1e-4;
+/// Of the shift: how well it is found.
+constexpr double shift_error = 1e-4;
+constexpr int most_doublings = 24;
 constexpr int most_projections = 40;
 
 /// Bends a series so that by `span` its value has gained `shift`, and its slope `kick`.
@@ -57,14 +59,6 @@ std::vector<Twist> bulk_motion(Stage& stage, const std::vector<Index>& bodies, c
 
 } // namespace
 
-Flags Glide::redundant_ties() const {
-  Flags redundant(island_->ties.size(), 0);
-  for (const Holds::Hold& hold : holds_.holds) {
-    if (!hold.independent && !hold.friction) redundant[hold.tie] = 1;
-  }
-  return redundant;
-}
-
 double Glide::speed_of(const Holds::Hold& hold, const std::vector<Twist>& motions) const {
   const auto state = [&](Index body) {
     const Mover& mover = stage_.movers[body];
@@ -98,7 +92,8 @@ bool Glide::shift_to_nearest(std::vector<Twist>& shifts) {
   double round_off = 0;
   for (const Index body : bodies) {
     ends.push_back(stage_.motion(body));
-    round_off += stage_.movers[body].mass * square(stage_.margins(body, body, stage_.movers[body].size).touch);
+    const double touch = stage_.margins(body, body, stage_.movers[body].size).touch;
+    round_off += stage_.movers[body].mass * square(std::max(touch, joint_play() / 8));
   }
   shifts.assign(bodies.size(), {});
   for (int turn = 0; turn < most_projections; ++turn) {
@@ -112,14 +107,14 @@ bool Glide::shift_to_nearest(std::vector<Twist>& shifts) {
       stage_.displace(bodies[k], shifts[k].linear, shifts[k].angular);
     }
     holds_.factor(*island_);
-    if (mass_product(step, step) <= round_off + square(most_bend) * mass_product(shifts, shifts)) return true;
+    if (mass_product(step, step) <= round_off + square(shift_error) * mass_product(shifts, shifts)) return true;
   }
   return false;
 }
 
 /// The kick takes some kinetic energy, and the shift gives back the work of the forces. What is left over goes back
 /// into the linkage's own motion, apart from its motion as a whole.
-bool Glide::kick_along(const std::vector<Twist>& shifts, double span, double energy, std::vector<Twist>& kicks) {
+bool Glide::kick_along(const std::vector<Twist>& shifts, double span, double most_bend, std::vector<Twist>& kicks) {
   const std::vector<Index>& bodies = island_->bodies;
   const std::vector<Holds::Hold>& holds = holds_.holds;
   std::optional<Vector> frame;
@@ -143,7 +138,6 @@ bool Glide::kick_along(const std::vector<Twist>& shifts, double span, double ene
     shifted_momentum += cross(shifts[k].linear, motion.velocity) * mover.mass;
   }
   const double lost = mass_product(kicks, kicks) / 2 + mass_product(accelerations, shifts);
-  if (!(std::abs(lost) <= most_bend * energy)) return false;
 
   std::vector<Twist> mending(bodies.size());
   std::vector<Twist> bulk(bodies.size());
@@ -158,7 +152,9 @@ bool Glide::kick_along(const std::vector<Twist>& shifts, double span, double ene
   for (Index k = 0; k < bodies.size(); ++k)
     own[k] = {own[k].linear + change_of(k).linear, own[k].angular + change_of(k).angular};
   const double twice_own = mass_product(own, own);
-  const double share = 8 * std::abs(owed) < twice_own ? std::sqrt(1 + 2 * owed / twice_own) - 1 : 0;
+  if (!(std::max(mass_product(kicks, kicks), std::abs(owed)) <= most_bend * twice_own && twice_own + 2 * owed > 0))
+    return false;
+  const double share = std::sqrt(1 + 2 * owed / twice_own) - 1;
   for (Index k = 0; k < bodies.size(); ++k) {
     kicks[k].linear += own[k].linear * share + mending[k].linear;
     kicks[k].angular += own[k].angular * share + mending[k].angular;
@@ -166,12 +162,12 @@ bool Glide::kick_along(const std::vector<Twist>& shifts, double span, double ene
   return true;
 }
 
-bool Glide::leap(const Pace& pace, double least_pivot) {
+bool Glide::leap(const Pace& pace, double least_pivot, double most_bend) {
   const std::vector<Index>& bodies = island_->bodies;
   std::vector<Tie>& ties = island_->ties;
-  const Flags redundant = redundant_ties();
-  for (Index i = 0; i < ties.size(); ++i) {
-    if (redundant[i] && ties[i].role == Tie::Role::joint) ties[i].force = 0;
+  const std::ptrdiff_t rank = holds_.rank();
+  for (const Holds::Hold& hold : holds_.holds) {
+    if (!hold.independent && ties[hold.tie].role == Tie::Role::joint) ties[hold.tie].force = 0;
   }
   expansion_.start(bodies, ties, pace);
   expansion_.add_term(0, true);
@@ -188,14 +184,11 @@ bool Glide::leap(const Pace& pace, double least_pivot) {
     if (doublings == most_doublings || !(span < longest)) return false;
     stage_.now = later(start, span * unit);
     holds_.factor(*island_, least_pivot);
-    if (redundant_ties() != redundant) break;
+    if (holds_.rank() > rank) break;
   }
   std::vector<Twist> shifts;
   std::vector<Twist> kicks;
-  double energy = 0;
-  for (const Index body : bodies)
-    energy += stage_.movers[body].mass * (square(pace.speed) / 2 + pace.acceleration * pace.size);
-  if (!shift_to_nearest(shifts) || !kick_along(shifts, span, energy, kicks)) return false;
+  if (!shift_to_nearest(shifts) || !kick_along(shifts, span, most_bend, kicks)) return false;
   for (Index i = 0; i < ties.size(); ++i) {
     if (first_change(i, span) < span) return false;
   }
@@ -212,19 +205,40 @@ bool Glide::leap(const Pace& pace, double least_pivot) {
   return true;
 }
 
+/// A step that ends right by a dead point leaves a drift that the weak row would mend by a great shift.
+bool Glide::remove_drift_without_weak_joint() {
+  const std::ptrdiff_t rank = holds_.rank();
+  holds_.factor(*island_, zones[1]);
+  return holds_.rank() < rank && joint_play() > 0 && remove_drift();
+}
+
 bool Glide::pass_dead_point(const Pace& pace, bool joint_parts) {
   const std::vector<Index>& bodies = island_->bodies;
   if (std::all_of(island_->ties.begin(), island_->ties.end(), [](const Tie& tie) { return tie.is_contact(); }))
     return false;
   const Instant start = stage_.now;
-  const Flags usual = redundant_ties();
-  for (const double least_pivot : zones) {
+  const std::ptrdiff_t rank = holds_.rank();
+  if (joint_parts) {
+    // A joint that is redundant only to the digits of its file parts too, but its row does not come to count.
+    std::vector<Motion> motions;
+    motions.reserve(bodies.size());
+    for (const Index body : bodies) motions.push_back(stage_.motion(body));
+    stage_.now = stage_.movers[bodies[0]].path.end;
+    holds_.factor(*island_, zones.back());
+    stage_.now = start;
+    for (Index k = 0; k < bodies.size(); ++k) stage_.set_motion(bodies[k], motions[k]);
+    if (holds_.rank() <= rank) return false;
+  }
+  // From right at the dead point there is no other way out, so any bend is taken, in as short a step as can be.
+  for (std::size_t zone = 0; zone < zones.size(); ++zone) {
+    const double least_pivot = zones.at(joint_parts ? zones.size() - 1 - zone : zone);
     holds_.factor(*island_, least_pivot);
-    if (!joint_parts && redundant_ties() == usual) return false;
+    if (joint_parts && holds_.rank() > rank) continue;
+    if (!joint_parts && holds_.rank() == rank) return false;
     std::vector<std::pair<Motion, Path>> before;
     before.reserve(bodies.size());
     for (const Index body : bodies) before.emplace_back(stage_.motion(body), stage_.movers[body].path);
-    const bool passed = leap(pace, least_pivot);
+    const bool passed = leap(pace, least_pivot, joint_parts ? infinity : slight_bend);
     stage_.now = start;
     for (Index k = 0; k < bodies.size(); ++k) {
       stage_.set_motion(bodies[k], before[k].first);

@@ -14,11 +14,7 @@ constexpr double full = 0.999;
 /// Where supports are redundant, friction that is full keeps its share of the normal force, and the others take
 /// the changes. Or it would pass its limit at once, and again after each new start.
 void Glide::spare_full_friction() {
-  const auto rank = [this] {
-    return std::count_if(holds_.holds.begin(), holds_.holds.end(),
-                         [](const Holds::Hold& hold) { return hold.independent; });
-  };
-  const std::ptrdiff_t held = rank();
+  const std::ptrdiff_t held = holds_.rank();
   if (held == std::ssize(holds_.holds)) return;
   std::vector<std::pair<Friction*, Friction>> spared;
   for (Tie& tie : island_->ties) {
@@ -33,7 +29,7 @@ void Glide::spare_full_friction() {
   }
   if (spared.empty()) return;
   holds_.factor(*island_);
-  if (rank() == held) return;
+  if (holds_.rank() == held) return;
   for (const auto& [friction, before] : spared) *friction = before;
   holds_.factor(*island_);
 }

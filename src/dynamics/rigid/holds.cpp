@@ -39,6 +39,24 @@ void Holds::list(const Island& island) {
   std::stable_sort(holds.begin(), holds.end(), [&](const Hold& p, const Hold& q) { return room(p) < room(q); });
 }
 
+std::ptrdiff_t Holds::rank() const {
+  return std::count_if(holds.begin(), holds.end(), [](const Hold& hold) { return hold.independent; });
+}
+
+void Holds::factor(const Island& island) {
+  factor(island, usual_judge_);
+  const auto is_spare = [&](const Hold& hold) {
+    return !hold.independent && island.ties[hold.tie].role == Tie::Role::joint;
+  };
+  if (std::none_of(holds.begin(), holds.end(), is_spare)) return;
+  const std::ptrdiff_t usual_rank = rank();
+  for (const double pivot : firm_pivots) {
+    factor(island, pivot);
+    if (rank() == usual_rank) return;
+  }
+  factor(island, usual_judge_);
+}
+
 void Holds::factor(const Island& island, double least_pivot) {
   other_judge_ = SparseResponse<double>(least_pivot);
   factor(island, other_judge_);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "dynamics/rigid/stage.hpp"
+#include "resolver/redundant_joints.hpp"
 #include "solver/small_lu.hpp"
 #include "solver/sparse_response.hpp"
 
@@ -31,7 +32,7 @@ public:
   std::vector<double> change;
 
   /// The island's bodies have their slots.
-  void factor(const Island& island) { factor(island, usual_judge_); }
+  void factor(const Island& island);
   /// The same, where a row follows from the others if its pivot is less than this share of its diagonal.
   void factor(const Island& island, double least_pivot);
   /// After the bodies have moved by too little to need another factor.
@@ -40,6 +41,7 @@ public:
   /// as in Painlevé's paradox, or there are too many.
   bool add_drags();
   void solve();
+  std::ptrdiff_t rank() const;
   /// Heavy bodies on light ones leave more round-off.
   bool has_unequal_masses() const { return response_ == &weighed_; }
 
@@ -53,7 +55,7 @@ private:
   Projection<double> problem_;
   Flags independent_;
   /// Rows are judged to depend on each other as if all masses were equal, unless they nearly are.
-  SparseResponse<double> usual_judge_{stage_.model->is_rough() ? 1e-8 : 1e-11};
+  SparseResponse<double> usual_judge_{stage_.model->is_rough() ? 1e-8 : redundant_pivot};
   SparseResponse<double> other_judge_;
   SparseResponse<double> weighed_{1e-16};
   SparseResponse<double>* response_ = nullptr;

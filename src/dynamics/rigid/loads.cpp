@@ -174,7 +174,8 @@ bool Loads::weigh(Group& group, const std::vector<Row>& rows) {
   for (Index i = 0; i < group.ties.size(); ++i) {
     if (group.ties[i].held) candidates_.push_back(i);
   }
-  return find_forces();
+  const auto wedged = [this](const Tie& tie) { return std::abs(tie.force) > wedged_force_; };
+  return find_forces() && std::none_of(group.ties.begin(), group.ties.end(), wedged);
 }
 
 } // namespace carom::detail
