@@ -84,9 +84,9 @@ private:
       const Piece<Real> piece = pieces_[corner.b].shifted(corner.shift - other.shift);
       if (other.sharpness < corner.sharpness) {
         const bool inner_corner = piece.body == pieces_[other.b].body && !corner.choices.empty();
-        // Right on a seam, round-off decides whether a ball meets a face or its end.
-        const bool on_seam =
-            pieces_[corner.a].core == Core::point && rough_length(other.point - corner.point) <= within;
+        // Right on a seam, round-off must not decide which of two bodies a ball strikes.
+        const bool on_seam = pieces_[corner.a].core == Core::point && whole(corner.b) != whole(other.b) &&
+                             rough_length(other.point - corner.point) <= within;
         if (inner_corner || (!on_seam && is_flush_behind(piece, pieces_[other.b], -other.direction, within)))
           dropped_[view.touch] = 1;
       } else {

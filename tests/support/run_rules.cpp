@@ -24,6 +24,8 @@ struct Scales {
   /// Of the fastest point, or of a fall through that size.
   double speed = 0;
   double farthest = 0;
+  double lightest = infinity;
+  double heaviest = 0;
 
   explicit Scales(const Scene& scene) {
     const Model<double> model(scene);
@@ -32,6 +34,8 @@ struct Scales {
       if (is_fixed(body)) continue;
       size = std::max(size, model.size(i));
       speed = std::max(speed, length(body.velocity) + length(body.spin) * model.size(i) / 2);
+      lightest = std::min(lightest, body.mass);
+      heaviest = std::max(heaviest, body.mass);
       farthest = std::max(farthest, largest_component(body.position));
     }
     speed = std::max(speed, std::sqrt(length(scene.gravity) * size));
@@ -122,7 +126,9 @@ Agreement run_beside(const Scene& scene, const Scene& other, const View& seen, d
   const double allowed = allowed_share * scales.size;
   World first(scene);
   World second(other);
-  World twin(nudged(scene, std::max(1e-10, 1e3 * epsilon * scales.farthest / scales.size)));
+  // Round-off in a normal moves a light body between heavy ones by the ratio of their masses.
+  const double round_off = epsilon * std::max(1e3 * scales.farthest / scales.size, scales.heaviest / scales.lightest);
+  World twin(nudged(scene, std::max(1e-10, round_off)));
   for (int look = 1; look <= looks; ++look) {
     const double time = until * look / looks;
     const Outcome a = outcome_of(first, time);
