@@ -3,6 +3,8 @@
 #include "support/expect.hpp"
 #include "support/random_worlds.hpp"
 
+#include <numbers>
+
 namespace carom::test {
 namespace {
 
@@ -31,9 +33,10 @@ Scene ball_on_oblique_hinge() {
 }
 
 TEST(Hinge, SwingsAboutItsAxisWhicheverWayThatPoints) {
-  const double dip = angle_after(0, 0, 3, [](double angle) { return 10 * std::sqrt(2) * std::cos(angle) / 2.004; });
+  const double dip =
+      angle_after(0, 0, 3, [](double angle) { return 10 * std::numbers::sqrt2 * std::cos(angle) / 2.004; });
   Scene swung = ball_on_oblique_hinge();
-  swung.bodies[0].position = {-std::cos(dip), std::cos(dip), -std::sqrt(2) * std::sin(dip)};
+  swung.bodies[0].position = {-std::cos(dip), std::cos(dip), -std::numbers::sqrt2 * std::sin(dip)};
   Random random(1);
   for (int turn = 0; turn < 6; ++turn) {
     const View view{.orientation = {1, turn * random.normal(), turn * random.normal(), turn * random.normal()}};

@@ -4,6 +4,8 @@
 #include "support/expect.hpp"
 #include "support/random_scenes.hpp"
 
+#include <numbers>
+
 namespace carom::test {
 namespace {
 
@@ -92,8 +94,8 @@ double fall_of_top(const Scene& scene, double until) {
 TEST(Pile, StandsWhereverAnEquilibriumExists) {
   // The least friction is 2 - √3 for three logs and √3 - √2 for four spheres. The others are from a linear program.
   for (const auto& [dimension, rows, least] :
-       {std::tuple(2, 2, 2 - std::sqrt(3)), std::tuple(2, 4, 0.473), std::tuple(2, 6, 0.514),
-        std::tuple(3, 2, std::sqrt(3) - std::sqrt(2))}) {
+       {std::tuple(2, 2, 2 - std::numbers::sqrt3), std::tuple(2, 4, 0.473), std::tuple(2, 6, 0.514),
+        std::tuple(3, 2, std::numbers::sqrt3 - std::numbers::sqrt2)}) {
     SCOPED_TRACE(least);
     EXPECT_GT(fall_of_top(pyramid(dimension, rows, 0.98 * least), 0.1), 1e-5);
     for (const double more : {1.02, 1.3, 3.0}) EXPECT_EQ(fall_of_top(pyramid(dimension, rows, more * least), 5), 0);

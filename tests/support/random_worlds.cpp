@@ -175,6 +175,16 @@ std::pair<double, double> drift_of(const Joint& joint, const Scene& start, const
   }
 }
 
+/// The worst of any joint, in sizes or radians.
+double joint_drift(const Scene& start, const Scene& now, double size) {
+  double worst = 0;
+  for (const Joint& joint : start.joints) {
+    const auto [drift, turn] = drift_of(joint, start, now);
+    worst = std::max({worst, drift / size, turn});
+  }
+  return worst;
+}
+
 Scene random_yard(std::uint64_t seed, int dimension) {
   Random random(seed);
   Scene scene{.dimension = dimension};
@@ -273,11 +283,8 @@ std::string broken_guarantee(World& world, double until, int looks, const std::f
     if (gain > 1e-9) return fmt::format("energy gained by time {}: {}", world.time(), gain);
     const double overlap = scene.soft ? 0 : deepest_overlap(result.scene);
     if (!(overlap <= allowed)) return fmt::format("overlap at time {}: {}", world.time(), overlap);
-    for (const Joint& joint : scene.joints) {
-      const auto [drift, turn] = drift_of(joint, scene, result.scene);
-      if (!(drift <= allowed * size)) return fmt::format("a joint drifted by time {}: {}", world.time(), drift / size);
-      if (!(turn <= allowed)) return fmt::format("a joint twisted by time {}: {}", world.time(), turn);
-    }
+    const double drift = joint_drift(scene, result.scene, size);
+    if (!(drift <= allowed)) return fmt::format("a joint drifted or twisted by time {}: {}", world.time(), drift);
   }
   return "";
 }

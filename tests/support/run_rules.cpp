@@ -42,13 +42,13 @@ struct Scales {
   }
 };
 
-struct Outcome {
+struct Sighting {
   Scene scene;
   bool stepped = false;
   bool finished = true;
 };
 
-Outcome outcome_of(World& world, double time) {
+Sighting sighting_of(World& world, double time) {
   world.advance_to(time, most_compared_collisions);
   Result result = world.result();
   const auto is_crowd = [](const Note& note) { return note.code == "crowd"; };
@@ -56,9 +56,9 @@ Outcome outcome_of(World& world, double time) {
           result.collisions < most_compared_collisions};
 }
 
-Outcome outcome_of(const Scene& scene, double time) {
+Sighting sighting_of(const Scene& scene, double time) {
   World world(scene);
-  return outcome_of(world, time);
+  return sighting_of(world, time);
 }
 
 /// The largest of `measure` over the bodies of `a`, each with its own size.
@@ -131,14 +131,14 @@ Agreement run_beside(const Scene& scene, const Scene& other, const View& seen, d
   World twin(nudged(scene, std::max(1e-10, round_off)));
   for (int look = 1; look <= looks; ++look) {
     const double time = until * look / looks;
-    const Outcome a = outcome_of(first, time);
-    const Outcome b = outcome_of(second, time * seen.time_unit);
-    const Outcome control = outcome_of(twin, time);
+    const Sighting a = sighting_of(first, time);
+    const Sighting b = sighting_of(second, time * seen.time_unit);
+    const Sighting control = sighting_of(twin, time);
     if (!a.finished || !b.finished || !control.finished ||
         place_difference(a.scene, control.scene) > sensitive_share * allowed)
       return {look == 1 ? Agreement::no_verdict : Agreement::agrees};
-    const Agreement agreement = judged(place_difference(seen(a.scene), b.scene), allowed * seen.length_unit,
-                                       a.stepped || b.stepped, fmt::format("{}, by time {}", what, time));
+    Agreement agreement = judged(place_difference(seen(a.scene), b.scene), allowed * seen.length_unit,
+                                 a.stepped || b.stepped, fmt::format("{}, by time {}", what, time));
     if (agreement.kind != Agreement::agrees) return agreement;
   }
   return {};
@@ -160,7 +160,7 @@ Agreement run_against_resolve(const Scene& scene) {
   // A bounce is low beside gravity, and beside the turning of the contacts themselves.
   const double lowest = std::max(4 * scene.accuracy, 256 * epsilon * scales.farthest / scales.size);
   const double allowed = 16 * std::sqrt(lowest) * scales.speed;
-  const Outcome ran = outcome_of(scene, 0);
+  const Sighting ran = sighting_of(scene, 0);
   const double difference = speed_difference(resolved.scene, ran.scene);
   if (difference <= allowed) return {};
   if (has_doubtful_gap(scene, 2e-7)) return {Agreement::no_verdict};
@@ -208,7 +208,7 @@ Agreement touching_against_gap(const Scene& scene) {
   // By then all but the slowest approaches have closed their gaps, and little else has happened.
   const double time = 3e3 * gap / scales.speed;
   const double allowed = allowed_share * scales.speed;
-  const Outcome a = outcome_of(touching, time);
+  const Sighting a = sighting_of(touching, time);
   World world(apart);
   // A cascade holds a contact that has come to rest in its next steps, and locked contacts as joints. With real gaps
   // the first is struck afresh, and the others rattle for ever.
@@ -216,12 +216,12 @@ Agreement touching_against_gap(const Scene& scene) {
   world.on_collision([&](double now, const ContactResult& contact) {
     lingers = lingers || contact.after < allowed / 5 || now > time / 10;
   });
-  const Outcome b = outcome_of(world, time);
+  const Sighting b = sighting_of(world, time);
   const double difference = speed_difference(a.scene, b.scene);
   if (lingers) return {Agreement::no_verdict};
   if (difference <= allowed) return {};
   // A real gap is as slight a change to the geometry as this is to the velocities.
-  const Outcome control = outcome_of(nudged(touching, 1e3 * gap_share), time);
+  const Sighting control = sighting_of(nudged(touching, 1e3 * gap_share), time);
   if (speed_difference(a.scene, control.scene) > allowed) return {Agreement::no_verdict};
   return judged(difference, allowed, a.stepped || b.stepped, "touching against a gap");
 }

@@ -84,8 +84,8 @@ Scene in_units(Scene scene, double length, double time, double mass) {
     body.velocity = body.velocity * (length / time);
     body.spin = body.spin / time;
     body.mass *= mass;
-    for (int axis = 0; body.inertia && axis < 3; ++axis)
-      body.inertia->rows.at(axis) = body.inertia->rows.at(axis) * (mass * length * length);
+    if (!body.inertia) continue;
+    for (Vector& row : body.inertia->rows) row = row * (mass * length * length);
   }
   const auto scale_ends = [&](auto& link) {
     link.points = {link.points[0] * length, link.points[1] * length};

@@ -286,6 +286,21 @@ double Glide::first_parting(const Holds::Hold& hold, double until, double play) 
   return std::min(first_fall(measure, floor, 0, until), first_fall(negated(measure), floor, 0, until));
 }
 
+bool Glide::end_at_partings(double& until) const {
+  const double play = joint_play();
+  bool joint_parts = false;
+  for (const Holds::Hold& hold : holds_.holds) {
+    const Tie& tie = island_->ties[hold.tie];
+    if (hold.independent && !(holds_.has_unequal_masses() && !hold.friction)) continue;
+    const double parting = first_parting(hold, until, 0);
+    if (!(parting < until)) continue;
+    joint_parts = joint_parts || (!hold.independent && !tie.is_contact());
+    const bool has_play = !hold.independent && tie.role == Tie::Role::joint;
+    until = std::min(until, has_play ? first_parting(hold, until, play) : parting);
+  }
+  return joint_parts;
+}
+
 double Glide::finish_series() {
   const int order = expansion_.is_steady() ? 2 : series_order;
   for (int k = 1; k < order - 1; ++k) {
@@ -339,17 +354,7 @@ Glide::Ending Glide::plan(Island& island) {
   if (!(span > (stage_.model->is_rough() ? jammed_span : 0))) return Ending::failure;
   double until = span;
   for (Index i = 0; i < ties.size(); ++i) until = std::min(until, first_change(i, until));
-  const double play = joint_play();
-  bool joint_parts = false;
-  for (const Holds::Hold& hold : holds_.holds) {
-    const Tie& tie = ties[hold.tie];
-    if (hold.independent && !(holds_.has_unequal_masses() && !hold.friction)) continue;
-    const double parting = first_parting(hold, until, 0);
-    if (!(parting < until)) continue;
-    joint_parts = joint_parts || (!hold.independent && !tie.is_contact());
-    const bool has_play = !hold.independent && tie.role == Tie::Role::joint;
-    until = std::min(until, has_play ? first_parting(hold, until, play) : parting);
-  }
+  const bool joint_parts = end_at_partings(until);
   for (Index i = 0; i < island.forces.size(); ++i) island.forces[i] = expansion_.track(i).force;
   give_paths(series_order, until * expansion_.unit());
   if ((joint_parts || span < short_span) && pass_dead_point(pace, joint_parts)) return Ending::step;

@@ -46,6 +46,8 @@ private:
   void give_paths(int degree, double duration);
   /// When a hold that follows from the others no longer does, or the round-off of very unequal masses has opened it.
   double first_parting(const Holds::Hold& hold, double until, double play) const;
+  /// Shortens `until` to the first of those. True if a redundant joint or rope parts, as at a dead point.
+  bool end_at_partings(double& until) const;
 
   // In glide_friction.cpp
   void spare_full_friction();
