@@ -82,6 +82,16 @@ TEST(Reflections, BlendsWithThePlasticResult) {
   EXPECT_TRUE(has_note(mixed.notes, "mean-restitution"));
 }
 
+TEST(Symmetric, GivesEachClusterItsOwnFactorAndRestitution) {
+  Scene scene = example_scene("two-hit-one", Law::symmetric);
+  scene.bodies.push_back(ball({0, 100}, {1, 0}));
+  scene.bodies.push_back(ball({1, 100}));
+  scene.bodies.back().surface.restitution = 0.5;
+  const Result result = resolve(scene);
+  EXPECT_TRUE(has_velocities(result, {{-4 / 3.0, 0}, {2 / 3.0, 0}, {5 / 3.0, 0}, {0.25, 0}, {0.75, 0}}));
+  EXPECT_TRUE(result.notes.empty());
+}
+
 TEST(Spring, MatchesTheNormalModesOfThreeBalls) {
   // The squeezes are (sin t ± sin(√3 t) / √3) / 2 until the first is zero. The second spring then unloads alone.
   const double root = std::sqrt(3.0); // NOLINT(modernize-use-std-numbers)

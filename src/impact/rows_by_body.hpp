@@ -29,6 +29,25 @@ public:
     }
   }
 
+  /// For each row, the first of all the rows that bodies join it to.
+  std::vector<Index> clusters() const {
+    std::vector<Index> firsts(bodies_of_.size(), no_index);
+    std::vector<Index> pending;
+    for (Index first = 0; first < firsts.size(); ++first) {
+      const auto join = [&](Index row) {
+        if (firsts[row] != no_index) return;
+        firsts[row] = first;
+        pending.push_back(row);
+      };
+      for (join(first); !pending.empty();) {
+        const Index row = pending.back();
+        pending.pop_back();
+        visit_sharers(row, join);
+      }
+    }
+    return firsts;
+  }
+
 private:
   SparseRows<bool> bodies_of_;
   SparseRows<bool> rows_on_;

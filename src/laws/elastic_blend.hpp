@@ -28,24 +28,43 @@ template <class Real, class Step> void repeat_while_approaching(Impact<Real>& im
   }
 }
 
-/// The contacts' restitutions, weighted by their impulses so far.
-template <class Real> Real mean_restitution(ImpactState<Real>& state) {
-  Real weighted(0);
-  Real total(0);
-  Real least(1);
-  Real most(0);
+/// Bodies that are not in touch must not feel each other, so what a law shares out is shared within one of these.
+template <class Real> std::vector<Index> clusters_of(const Problem<Real>& problem) {
+  RowsByBody rows;
+  rows.assign(problem);
+  return rows.clusters();
+}
+
+/// For each row, its cluster's restitutions, weighted by their impulses so far.
+template <class Real> std::vector<Real> mean_restitutions(ImpactState<Real>& state) {
+  struct Mean {
+    Real weighted{0};
+    Real total{0};
+    Real least{1};
+    Real most{0};
+  };
+  const std::vector<Index> clusters = clusters_of(state.problem());
+  std::vector<Mean> means(state.row_count());
   for (Index i = 0; i < state.row_count(); ++i) {
     if (state.held(i) || state.impulse[i] * state.response(i) <= state.floor(i)) continue;
     const Real& restitution = state.problem().restitution[i];
-    weighted += restitution * state.impulse[i];
-    total += state.impulse[i];
-    least = std::min(least, restitution);
-    most = std::max(most, restitution);
+    Mean& mean = means[clusters[i]];
+    mean.weighted += restitution * state.impulse[i];
+    mean.total += state.impulse[i];
+    mean.least = std::min(mean.least, restitution);
+    mean.most = std::max(mean.most, restitution);
   }
-  if (most <= least) return least;
-  add_note(state.notes, "mean-restitution",
-           "This law takes one restitution, so it used the contacts' mean, weighted by their elastic impulses.");
-  return weighted / total;
+  if (std::any_of(means.begin(), means.end(), [](const Mean& mean) { return mean.least < mean.most; })) {
+    add_note(state.notes, "mean-restitution",
+             "This law takes one restitution, so it used the contacts' mean, weighted by their elastic impulses.");
+  }
+  std::vector<Real> restitutions;
+  restitutions.reserve(clusters.size());
+  for (const Index cluster : clusters) {
+    const Mean& mean = means[cluster];
+    restitutions.push_back(mean.most <= mean.least ? mean.least : Real(mean.weighted / mean.total));
+  }
+  return restitutions;
 }
 
 template <class Real, class Step> void blend_elastic_with_plastic(Impact<Real>& impact, Step elastic_step) {
@@ -58,8 +77,10 @@ template <class Real, class Step> void blend_elastic_with_plastic(Impact<Real>& 
   const std::vector<Real> start_velocity = state.velocity;
   const std::vector<Real> start_impulse = state.impulse;
   repeat_while_approaching(impact, elastic_step);
-  const Real restitution = mean_restitution(state);
-  if (restitution == Real(1)) return;
+  const auto is_elastic = [](const Real& e) { return e == Real(1); };
+  if (std::all_of(restitutions.begin(), restitutions.end(), is_elastic)) return;
+  const std::vector<Real> means = mean_restitutions(state);
+  if (std::all_of(means.begin(), means.end(), is_elastic)) return;
 
   const std::vector<Real> velocity = state.velocity;
   const std::vector<Real> impulse = state.impulse;
@@ -67,12 +88,17 @@ template <class Real, class Step> void blend_elastic_with_plastic(Impact<Real>& 
   const bool recording = std::exchange(state.trace.recording, false);
   state.jump_to(start_velocity, start_impulse);
   impact.plastic_pass();
-  const auto blended = [&](std::vector<Real> elastic, const std::vector<Real>& plastic) {
-    for (std::size_t i = 0; i < elastic.size(); ++i) elastic[i] = plastic[i] + restitution * (elastic[i] - plastic[i]);
-    return elastic;
-  };
-  const std::vector<Real> final_velocity = blended(velocity, state.velocity);
-  const std::vector<Real> final_impulse = blended(impulse, state.impulse);
+  std::vector<Real> final_velocity = velocity;
+  std::vector<Real> final_impulse = impulse;
+  for (Index i = 0; i < state.row_count(); ++i) {
+    if (is_elastic(means[i])) continue;
+    const auto blended = [&](const Real& elastic, const Real& plastic) -> Real {
+      return plastic + means[i] * (elastic - plastic);
+    };
+    final_impulse[i] = blended(impulse[i], state.impulse[i]);
+    for (const auto& entry : state.problem().rows[i])
+      final_velocity[entry.column] = blended(velocity[entry.column], state.velocity[entry.column]);
+  }
   // The trace shows the elastic steps, and then one from their end to the blend.
   state.jump_to(velocity, impulse);
   state.trace.recording = recording;

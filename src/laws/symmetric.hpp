@@ -1,4 +1,4 @@
-// Each approaching contact takes the impulse that it would alone, q = -u / diag(W), and all are
+// Each approaching contact takes the impulse that it would alone, q = -u / diag(W), and all in one cluster are
 // scaled by the one factor that keeps the energy, k = -2 qᵀu / qᵀWq.
 #pragma once
 
@@ -12,7 +12,7 @@ template <class Real> void symmetric(Impact<Real>& impact) {
   Folding<Real> folding(state, impact.stepper.solver());
   std::vector<Real> diagonal(state.row_count(), Real(0));
   Entries<Real> alone;
-  blend_elastic_with_plastic(impact, [&](const std::vector<Index>& approaching) {
+  const auto step = [&](std::span<const Index> approaching) {
     alone.clear();
     for (const Index row : approaching) {
       if (diagonal[row] == Real(0)) {
@@ -29,6 +29,19 @@ template <class Real> void symmetric(Impact<Real>& impact) {
       folding.take(Real(2) * closing / response);
     } else {
       for (const Index row : approaching) state.ignore_speed(row);
+    }
+  };
+  const std::vector<Index> clusters = clusters_of(state.problem());
+  const auto by_cluster = [&](Index p, Index q) { return clusters[p] < clusters[q]; };
+  std::vector<Index> sorted;
+  blend_elastic_with_plastic(impact, [&](const std::vector<Index>& approaching) {
+    sorted = approaching;
+    if (!std::is_sorted(sorted.begin(), sorted.end(), by_cluster))
+      std::stable_sort(sorted.begin(), sorted.end(), by_cluster);
+    for (auto first = sorted.begin(); first != sorted.end();) {
+      const auto end = std::upper_bound(first, sorted.end(), *first, by_cluster);
+      step({&*first, static_cast<std::size_t>(end - first)});
+      first = end;
     }
   });
 }

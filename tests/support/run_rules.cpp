@@ -160,7 +160,12 @@ Agreement run_against_resolve(const Scene& scene) {
   // A bounce is low beside gravity, and beside the turning of the contacts themselves.
   const double lowest = std::max(4 * scene.accuracy, 256 * epsilon * scales.farthest / scales.size);
   const double allowed = 16 * std::sqrt(lowest) * scales.speed;
-  const Sighting ran = sighting_of(scene, 0);
+  World world(scene);
+  Sighting ran = sighting_of(world, 0);
+  // The ball engine waits for the first gap to close, however small.
+  const double closing = 1e3 * std::max(scene.touch, lowest) * scales.size / scales.speed;
+  if (world.collisions() == 0 && resolved.collisions > 0 && world.advance_to_next_impact(closing))
+    ran = sighting_of(world, world.time());
   const double difference = speed_difference(resolved.scene, ran.scene);
   if (difference <= allowed) return {};
   if (has_doubtful_gap(scene, 2e-7)) return {Agreement::no_verdict};
