@@ -113,6 +113,24 @@ TEST(Parallelogram, MayMissItsDeadPointsByTheDigitsOfAFile) {
     expect_one_pendulum(parallelogram(1.5, 6, excess), 1.5, 6, 1e-6);
 }
 
+TEST(Parallelogram, MayHaveAThirdCrankThatFitsToTheDigitsOfAFile) {
+  for (const double excess : {0.0, 1e-12, 1e-10, 1e-9, -1e-9}) {
+    Scene scene = parallelogram(1.5, 6, excess);
+    const Vector pivot{6.5, 0};
+    // The first crank's mass is shared out, so the pendulum stays the same.
+    scene.bodies[0].mass = 0.5;
+    scene.bodies[0].inertia = 0.5 / 12;
+    scene.bodies.push_back(scene.bodies[0]);
+    scene.bodies[3].position += pivot;
+    scene.joints.push_back({.a = 3, .points = {pivot}});
+    scene.joints.push_back({.a = 3, .b = 2, .points = {pivot + scene.joints[2].points[0]}});
+    scene.bodies[2].inertia = 0.2;
+    scene.bodies[2].shape = Shape::ball(0.02);
+    SCOPED_TRACE(excess);
+    expect_one_pendulum(scene, 1.5, 6, 1e-6);
+  }
+}
+
 TEST(Parallelogram, MayStartAtOrNearADeadPoint) {
   for (const double angle : {0.0, 1e-7, 1e-5, -1e-5, 1e-3}) {
     for (const double rate : {0.0, 6.0}) expect_one_pendulum(parallelogram(angle, rate), angle, rate, 1e-5);

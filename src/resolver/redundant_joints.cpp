@@ -1,6 +1,6 @@
 #include "resolver/redundant_joints.hpp"
 
-#include "solver/sparse_response.hpp"
+#include "solver/row_basis.hpp"
 
 namespace carom::detail {
 
@@ -24,26 +24,15 @@ Flags redundant_joints(const Problem<double>& problem) {
     if (problem.wall_speed[row] != 0) rows.rows.add(walls, problem.wall_speed[row] / fastest);
     rows.rows.end_row();
   }
-  const auto left_out = [&](double least_pivot) {
-    SparseResponse<double> response(least_pivot);
-    response.assemble(rows);
-    response.factor(Flags(joints.size(), 1), [](Index) { return 0.0; });
-    std::vector<Index> out;
-    for (Index k = 0; k < joints.size(); ++k) {
-      if (response.is_left_out(k)) out.push_back(joints[k]);
-    }
-    return out;
-  };
-  std::vector<Index> out = left_out(redundant_pivot);
-  if (out.empty()) return {};
-  for (const double pivot : firm_pivots) {
-    if (const std::vector<Index> others = left_out(pivot); others.size() == out.size()) {
-      out = others;
-      break;
-    }
+  SparseResponse<double> response(redundant_pivot);
+  response.assemble(rows);
+  factor_basis(response, rows, redundant_pivot);
+  Flags redundant;
+  for (Index k = 0; k < joints.size(); ++k) {
+    if (!response.is_left_out(k)) continue;
+    redundant.resize(problem.rows.size());
+    redundant[joints[k]] = 1;
   }
-  Flags redundant(problem.rows.size(), 0);
-  for (const Index row : out) redundant[row] = 1;
   return redundant;
 }
 

@@ -2,14 +2,10 @@
 
 #include "impact/problem.hpp"
 
-#include <array>
-
 namespace carom::detail {
 
 /// Of its diagonal: a row with a smaller pivot follows from the others.
 inline constexpr double redundant_pivot = 1e-11;
-/// Where there is a choice of rows to keep, ones with pivots like these are tried first. Weak ones magnify the misfit.
-inline constexpr std::array firm_pivots{1e-3, 1e-6};
 
 /// The rows of joints that follow from the other joints' to about six digits, or nothing if there are none. A door's
 /// second hinge is on the first one's axis only to the digits of its file, and taken at its word would lock the door.

@@ -16,6 +16,7 @@ public:
   /// One that needs no shift, because it leaves out the rows that depend on others.
   explicit SparseResponse(double least_pivot) { ldl_.least_pivot = least_pivot; }
 
+  void set_least_pivot(double least_pivot) { ldl_.least_pivot = least_pivot; }
   bool is_left_out(Index row) const { return ldl_.is_absent(place_[row]); }
 
   void assemble(const Projection<Real>& problem) {

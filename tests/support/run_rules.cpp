@@ -84,14 +84,17 @@ double speed_difference(const Scene& a, const Scene& b) {
   });
 }
 
-/// With each mass and velocity changed by about this share. Joints are left at rest.
+/// With each mass, velocity and spin changed by about this share. Joints are left at rest.
 Scene nudged(Scene scene, double share) {
   Random random(1);
-  const double speed = Scales(scene).speed;
+  const Scales scales(scene);
   for (Body& body : scene.bodies) {
     if (is_fixed(body)) continue;
     body.mass *= 1 + share * random.normal();
-    if (scene.joints.empty()) body.velocity += random_vector(random, scene.dimension) * (share * speed);
+    if (!scene.joints.empty()) continue;
+    body.velocity += random_vector(random, scene.dimension) * (share * scales.speed);
+    const Vector turn = random_vector(random, 3) * (share * scales.speed / scales.size);
+    if (body.shape.kind != ShapeKind::point) body.spin += scene.dimension == 3 ? turn : Vector{0, 0, turn.z};
   }
   return scene;
 }

@@ -357,7 +357,8 @@ Glide::Ending Glide::plan(Island& island) {
   const bool joint_parts = end_at_partings(until);
   for (Index i = 0; i < island.forces.size(); ++i) island.forces[i] = expansion_.track(i).force;
   give_paths(series_order, until * expansion_.unit());
-  if ((joint_parts || span < short_span) && pass_dead_point(pace, joint_parts)) return Ending::step;
+  const bool at_dead_point = joint_parts && regains_rank();
+  if ((at_dead_point || span < short_span) && pass_dead_point(pace, at_dead_point)) return Ending::step;
   return until < span ? Ending::change : Ending::step;
 }
 

@@ -62,6 +62,8 @@ private:
 
   // In glide_dead_point.cpp
   bool remove_drift_without_weak_joint();
+  /// Whether more rows count at the end of the bodies' paths than now.
+  bool regains_rank();
   /// True if the bodies now have paths through a dead point. If not, they keep those that they had.
   bool pass_dead_point(const Pace& pace, bool joint_parts);
   bool leap(const Pace& pace, double least_pivot, double most_bend);

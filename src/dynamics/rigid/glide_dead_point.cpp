@@ -7,7 +7,8 @@ namespace carom::detail {
 namespace {
 
 /// Pivots, which go as the square of the angle from the dead point. A small body on a long arm has small ones anywhere.
-constexpr std::array zones{1e-6, 1e-8, 1e-10};
+/// The widest is for linkages that are redundant too, whose misfit hides the dead point from nearer by.
+constexpr std::array zones{1e-4, 1e-6, 1e-8, 1e-10};
 /// Of the linkage's own energy: the most that a bend may turn aside. One that misses its dead point by much more than
 /// the accuracy fails this, and its series then follows the turn that it truly takes. So does one that is slow there.
 constexpr double slight_bend = 1e-4;
@@ -208,8 +209,25 @@ bool Glide::leap(const Pace& pace, double least_pivot, double most_bend) {
 /// A step that ends right by a dead point leaves a drift that the weak row would mend by a great shift.
 bool Glide::remove_drift_without_weak_joint() {
   const std::ptrdiff_t rank = holds_.rank();
-  holds_.factor(*island_, zones[1]);
+  holds_.factor(*island_, zones[2]);
   return holds_.rank() < rank && joint_play() > 0 && remove_drift();
+}
+
+/// A joint that is redundant only to the digits of its file parts too, but its row does not come to count.
+bool Glide::regains_rank() {
+  const std::vector<Index>& bodies = island_->bodies;
+  const Instant start = stage_.now;
+  const std::ptrdiff_t rank = holds_.rank();
+  std::vector<Motion> motions;
+  motions.reserve(bodies.size());
+  for (const Index body : bodies) motions.push_back(stage_.motion(body));
+  stage_.now = stage_.movers[bodies[0]].path.end;
+  holds_.factor(*island_, zones.back());
+  const bool regains = holds_.rank() > rank;
+  stage_.now = start;
+  for (Index k = 0; k < bodies.size(); ++k) stage_.set_motion(bodies[k], motions[k]);
+  holds_.factor(*island_);
+  return regains;
 }
 
 bool Glide::pass_dead_point(const Pace& pace, bool joint_parts) {
@@ -218,19 +236,8 @@ bool Glide::pass_dead_point(const Pace& pace, bool joint_parts) {
     return false;
   const Instant start = stage_.now;
   const std::ptrdiff_t rank = holds_.rank();
-  if (joint_parts) {
-    // A joint that is redundant only to the digits of its file parts too, but its row does not come to count.
-    std::vector<Motion> motions;
-    motions.reserve(bodies.size());
-    for (const Index body : bodies) motions.push_back(stage_.motion(body));
-    stage_.now = stage_.movers[bodies[0]].path.end;
-    holds_.factor(*island_, zones.back());
-    stage_.now = start;
-    for (Index k = 0; k < bodies.size(); ++k) stage_.set_motion(bodies[k], motions[k]);
-    if (holds_.rank() <= rank) return false;
-  }
   // From right at the dead point there is no other way out, so any bend is taken, in as short a step as can be.
-  for (std::size_t zone = 0; zone < zones.size(); ++zone) {
+  for (std::size_t zone = joint_parts || joint_play() > 0 ? 0 : 1; zone < zones.size(); ++zone) {
     const double least_pivot = zones.at(joint_parts ? zones.size() - 1 - zone : zone);
     holds_.factor(*island_, least_pivot);
     if (joint_parts && holds_.rank() > rank) continue;

@@ -1,6 +1,7 @@
 #include "dynamics/rigid/holds.hpp"
 
 #include "dynamics/rigid/pace.hpp"
+#include "solver/row_basis.hpp"
 
 namespace carom::detail {
 namespace {
@@ -43,26 +44,9 @@ std::ptrdiff_t Holds::rank() const {
   return std::count_if(holds.begin(), holds.end(), [](const Hold& hold) { return hold.independent; });
 }
 
-void Holds::factor(const Island& island) {
-  factor(island, usual_judge_);
-  const auto is_spare = [&](const Hold& hold) {
-    return !hold.independent && island.ties[hold.tie].role == Tie::Role::joint;
-  };
-  if (std::none_of(holds.begin(), holds.end(), is_spare)) return;
-  const std::ptrdiff_t usual_rank = rank();
-  for (const double pivot : firm_pivots) {
-    factor(island, pivot);
-    if (rank() == usual_rank) return;
-  }
-  factor(island, usual_judge_);
-}
+void Holds::factor(const Island& island) { factor(island, stage_.model->is_rough() ? 1e-8 : redundant_pivot); }
 
 void Holds::factor(const Island& island, double least_pivot) {
-  other_judge_ = SparseResponse<double>(least_pivot);
-  factor(island, other_judge_);
-}
-
-void Holds::factor(const Island& island, SparseResponse<double>& judge) {
   list(island);
   if (holds.empty()) return;
   problem_.clear();
@@ -74,17 +58,23 @@ void Holds::factor(const Island& island, SparseResponse<double>& judge) {
     problem_.inverse_mass.insert(problem_.inverse_mass.end(), stage_.freedoms, stage_.movers[body].mass);
   }
   const auto [lightest, heaviest] = mass_range(stage_, island.bodies);
-  const auto factor_with = [this](SparseResponse<double>& response) {
+  const auto is_joint = [](const Tie& tie) { return tie.role == Tie::Role::joint; };
+  const auto factor_with = [&](SparseResponse<double>& response) {
     response_ = &response;
     response.assemble(problem_);
-    response.factor(independent_, [](Index) { return 0.0; });
+    if (&response == &judge_ && std::count_if(island.ties.begin(), island.ties.end(), is_joint) > 1) {
+      factor_basis(response, problem_, least_pivot);
+    } else {
+      response.factor(independent_, [](Index) { return 0.0; });
+    }
     for (Index i = 0; i < holds.size(); ++i) independent_[i] = holds[i].independent = !response.is_left_out(i);
   };
   independent_.assign(holds.size(), 1);
+  judge_.set_least_pivot(least_pivot);
   const bool unequal = heaviest > 100 * lightest;
-  if (unequal) factor_with(judge);
+  if (unequal) factor_with(judge_);
   std::fill(problem_.inverse_mass.begin(), problem_.inverse_mass.end(), 1.0);
-  factor_with(unequal ? weighed_ : judge);
+  factor_with(unequal ? weighed_ : judge_);
 }
 
 void Holds::follow_bodies() {

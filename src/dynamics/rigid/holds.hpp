@@ -47,7 +47,6 @@ public:
 
 private:
   void list(const Island& island);
-  void factor(const Island& island, SparseResponse<double>& judge);
   void add_drag(const Hold& hold);
 
   Stage& stage_;
@@ -55,8 +54,7 @@ private:
   Projection<double> problem_;
   Flags independent_;
   /// Rows are judged to depend on each other as if all masses were equal, unless they nearly are.
-  SparseResponse<double> usual_judge_{stage_.model->is_rough() ? 1e-8 : redundant_pivot};
-  SparseResponse<double> other_judge_;
+  SparseResponse<double> judge_;
   SparseResponse<double> weighed_{1e-16};
   SparseResponse<double>* response_ = nullptr;
 
