@@ -48,6 +48,14 @@ TEST(NastyImpact, APlasticFinishStopsWhatItsSqueezeFlingsSideways) {
   EXPECT_FALSE(has_note(resolve(trial.scene).notes, "residual"));
 }
 
+TEST(NastyImpact, ANoteGivesTheEnergyThatANarrowWedgeTakes) {
+  for (const Law law : {Law::symmetric, Law::reflections}) EXPECT_TRUE(comes_through(nasty_impact(56389, law)));
+}
+
+TEST(NastyImpact, NoContactApproachesWhereFrictionDoesNotConverge) {
+  for (const std::uint64_t seed : {46529, 76115}) EXPECT_TRUE(comes_through(nasty_impact(seed, Law::cascade))) << seed;
+}
+
 TEST(NastyImpact, StepsWithTwiceTheDigitsCountForMoreTowardsTheLimit) {
   // Elastic cubes that fit their box exactly, the heavy ones on the light.
   Scene scene = nasty_world(1004359).scene;

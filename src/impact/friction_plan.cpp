@@ -176,7 +176,11 @@ Verdict FrictionPlan::solve_together() {
 bool FrictionPlan::finish_without_friction() {
   change_.assign(columns_.size(), 0.0);
   push_with_care(impulses_);
-  return stop_shortfall();
+  if (!stop_shortfall()) return false;
+  for (Index i = 0; i < rows_.size(); ++i) {
+    if (slack_[i * width_] < -tolerance::inconsistent * state_->fastest_approach()) return false;
+  }
+  return true;
 }
 
 bool FrictionPlan::stop_shortfall() {

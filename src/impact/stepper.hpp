@@ -65,7 +65,7 @@ public:
   double take() {
     Interruptible::poll(static_cast<int>(rows_.size()));
     const Iterate<Real>& answer = solver_.answer();
-    const double cost = -to_double(planned_gain());
+    const double cost = planned_cost();
     state_->worst_violation = std::max(state_->worst_violation, answer.residual());
     for (Index k = 0; k < rows_.size(); ++k) state_->record_impulse(rows_[k], planned_impulse(k));
     for (Index j = 0; j < columns_.size(); ++j) {
@@ -177,6 +177,18 @@ private:
   Real next_mass_scale() const {
     if (is_exact<Real> || state_->collisions < short_impact) return Real(1);
     return Real(1 + static_cast<double>((state_->collisions * 0x9E3779B97F4A7C15U) >> 11U) * 0x1p-53);
+  }
+
+  /// The opposite of `planned_gain`, from the velocities: in a wedge the huge impulses would cancel its digits.
+  double planned_cost() const {
+    const Problem<Real>& problem = state_->problem();
+    Real gain(0);
+    for (Index j = 0; j < columns_.size(); ++j) {
+      const Real& change = solver_.answer().change[j];
+      gain += change * (state_->velocity[columns_[j]] + change / Real(2)) / problem.inverse_mass[columns_[j]];
+    }
+    for (Index k = 0; k < rows_.size(); ++k) gain += planned_impulse(k) * problem.wall_speed[rows_[k]];
+    return -to_double(gain);
   }
 
   Real planned_impulse(Index k) const { return solver_.answer().impulse[k] * mass_scale_; }
