@@ -1,7 +1,7 @@
 // A body as the few kinds of figure that a plotting library can draw.
 #pragma once
 
-#include "geometry/piece.hpp"
+#include "collision/shapes/piece.hpp"
 
 namespace carom::frontend {
 

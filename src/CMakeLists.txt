@@ -22,7 +22,7 @@ target_link_libraries(carom PRIVATE $<INSTALL_INTERFACE:fmt::fmt>)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_VERSION="${PROJECT_VERSION}")
 # The ball engine is tuned to what GCC inlines in each file: joined, a gas takes 5% more instructions.
 # In the cone solver, GCC would take a joined file for a header and warn of its anonymous types.
-file(GLOB apart CONFIGURE_DEPENDS dynamics/balls/*.cpp solver/cone_solver.cpp)
+file(GLOB apart CONFIGURE_DEPENDS dynamics/balls/*.cpp solver/coulomb/cone_solver.cpp)
 set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(TARGET carom_gmp)

@@ -1,6 +1,6 @@
 // Moves a body in 2D until it exactly touches its one or two nearest neighbours.
 #include "calls.hpp"
-#include "geometry/piece_touch.hpp"
+#include "collision/manifold/piece_touch.hpp"
 #include "scene/keywords.hpp"
 #include "scene/model.hpp"
 

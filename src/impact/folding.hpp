@@ -3,7 +3,7 @@
 #pragma once
 
 #include "impact/impact_state.hpp"
-#include "solver/solver.hpp"
+#include "solver/lcp/solver.hpp"
 
 namespace carom::detail {
 

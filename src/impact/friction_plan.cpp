@@ -1,7 +1,7 @@
 #include "impact/friction_plan.hpp"
 
 #include "numeric/double_double.hpp"
-#include "solver/one_contact.hpp"
+#include "solver/coulomb/one_contact.hpp"
 
 namespace carom::detail {
 

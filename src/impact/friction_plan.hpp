@@ -3,8 +3,8 @@
 
 #include "impact/impact_state.hpp"
 #include "numeric/tolerances.hpp"
-#include "solver/cone_solver.hpp"
-#include "solver/solver.hpp"
+#include "solver/coulomb/cone_solver.hpp"
+#include "solver/lcp/solver.hpp"
 
 namespace carom::detail {
 

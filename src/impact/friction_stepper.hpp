@@ -2,7 +2,7 @@
 #pragma once
 
 #include "impact/impact_state.hpp"
-#include "solver/solver.hpp"
+#include "solver/lcp/solver.hpp"
 
 #include <memory>
 #include <optional>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "carom/error.hpp"
-#include "solver/sparse_rows.hpp"
+#include "solver/linear/sparse_rows.hpp"
 
 namespace carom::detail {
 

@@ -5,7 +5,7 @@
 #include "impact/friction_stepper.hpp"
 #include "impact/impact_state.hpp"
 #include "numeric/interruption.hpp"
-#include "solver/solver.hpp"
+#include "solver/lcp/solver.hpp"
 
 namespace carom::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/sparse_rows.hpp"
+#include "solver/linear/sparse_rows.hpp"
 
 namespace carom::detail {
 

@@ -1,8 +1,8 @@
 #include "measure/kinetic_theory.hpp"
 #include "measure/survey_parts.hpp"
-#include "scene/limits.hpp"
+#include "numeric/limits.hpp"
 #include "storage/archive.hpp"
-#include "storage/whole_file.hpp"
+
 #include "text/words.hpp"
 #include "world/world_parts.hpp"
 
@@ -13,16 +13,6 @@ namespace {
 constexpr std::uint32_t survey_version = 1;
 /// As a share of the clock's reading, so that the clock can tell samples apart.
 constexpr double shortest_interval = 1e-12;
-
-void check_survey_options(const SurveyOptions& options, double time) {
-  const auto check = [](std::optional<double> value, std::string_view name, double least) {
-    if (value && !(*value >= least && *value <= limit::largest_number))
-      refuse("the {} is {}, but must be from {:g} to {:g}.", name, *value, least, limit::largest_number);
-  };
-  check(options.interval, "interval between samples",
-        std::max(1 / limit::largest_number, shortest_interval * std::abs(time)));
-  check(options.pair_range, "range of g(r)", 1 / limit::largest_number);
-}
 
 double power_of_two_within(double value) {
   int exponent = 0;
@@ -55,29 +45,18 @@ Schedule schedule_for(const SurveyParts& survey, const World& world) {
   return {world.time(), interval, shortest_lag, samples_an_octave};
 }
 
-void make_survey_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) {
-    refuse("{}: the folder cannot be made: {}. Name one that is there or can be made.", in_quotes(folder.string()),
-           error.message());
-  }
-}
-
-void write_series(std::ostream& out, const Survey::Series& series) {
-  const std::vector<Survey::Series::Column>& columns = series.columns;
-  for (std::size_t k = 0; k < columns.size(); ++k) out << columns[k].name << (k + 1 < columns.size() ? ',' : '\n');
-  for (std::size_t row = 0; row < columns[0].values.size(); ++row) {
-    for (std::size_t k = 0; k < columns.size(); ++k) {
-      const double value = columns[k].values[row];
-      // Fifteen digits show 0.3 for three times 0.1.
-      if (!std::isnan(value)) out << fmt::format("{:.15g}", value);
-      out << (k + 1 < columns.size() ? ',' : '\n');
-    }
-  }
-}
-
 } // namespace
+
+void check_survey_options(const SurveyOptions& options, double time) {
+  const auto check = [](std::optional<double> value, std::string_view name, double least) {
+    if (value && !(*value >= least && *value <= limit::largest_number))
+      refuse("the {} is {}, but must be from {:g} to {:g}.", name, *value, least, limit::largest_number);
+  };
+  check(options.interval, "interval between samples",
+        std::max(1 / limit::largest_number, shortest_interval * std::abs(time)));
+  check(options.pair_range, "range of g(r)", 1 / limit::largest_number);
+}
+
 } // namespace detail
 
 using detail::refuse;
@@ -99,15 +78,6 @@ Survey::Survey(std::unique_ptr<SurveyParts> parts) : parts_(std::move(parts)) {}
 Survey::Survey(Survey&& other) noexcept = default;
 Survey& Survey::operator=(Survey&& other) noexcept = default;
 Survey::~Survey() = default;
-
-void Survey::prepare(const World& world, const std::filesystem::path& folder, const SurveyOptions& options) {
-  detail::check_survey_options(options, world.time());
-  const int dimension = detail::Population::of(world).dimension;
-  detail::make_survey_folder(folder);
-  for (const std::string_view name : detail::series_names(dimension)) {
-    for (const char* ending : {".csv", ".svg"}) const detail::WholeFile checked(folder / (std::string(name) + ending));
-  }
-}
 
 double Survey::next_time() const { return parts_->schedule.time(); }
 const SurveyOptions& Survey::options() const { return parts_->options; }
@@ -135,19 +105,6 @@ void Survey::advance_to(World& world, double time) {
 }
 
 Survey::Series Survey::series(std::string_view name) const { return detail::series_of(*parts_, name); }
-
-void Survey::write(const std::filesystem::path& folder) const {
-  detail::make_survey_folder(folder);
-  for (const std::string_view name : detail::series_names(parts_->population.dimension)) {
-    const Series values = series(name);
-    detail::WholeFile table(folder / (std::string(name) + ".csv"));
-    detail::write_series(table.stream(), values);
-    table.commit();
-    detail::WholeFile chart(folder / (std::string(name) + ".svg"));
-    chart.stream() << detail::chart_of(*parts_, name, values);
-    chart.commit();
-  }
-}
 
 std::string Survey::save() const {
   return detail::to_bytes(detail::survey_version, parts_->options.interval, parts_->options.pair_range, *parts_);

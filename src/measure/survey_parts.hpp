@@ -48,9 +48,8 @@ struct SurveyParts {
   Displacement displacement;
 };
 
+void check_survey_options(const SurveyOptions& options, double time);
 std::vector<std::string_view> series_names(int dimension);
 Survey::Series series_of(const SurveyParts& survey, std::string_view name);
-/// As SVG.
-std::string chart_of(const SurveyParts& survey, std::string_view name, const Survey::Series& series);
 
 } // namespace carom::detail

@@ -1,6 +1,6 @@
 #include "resolver/energy_guard.hpp"
 
-#include "solver/projection.hpp"
+#include "solver/lcp/projection.hpp"
 
 namespace carom::detail {
 namespace {

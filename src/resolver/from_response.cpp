@@ -1,8 +1,8 @@
 #include "carom/friction.hpp"
 #include "resolver/workspace.hpp"
-#include "solver/cone_solver.hpp"
-#include "solver/coulomb.hpp"
-#include "solver/one_contact.hpp"
+#include "solver/coulomb/cone_solver.hpp"
+#include "solver/coulomb/coulomb.hpp"
+#include "solver/coulomb/one_contact.hpp"
 #include "text/words.hpp"
 
 #include <numeric>

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "impact/problem.hpp"
-#include "solver/solver.hpp"
+#include "solver/lcp/solver.hpp"
 
 namespace carom::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "carom/impact.hpp"
-#include "solver/sparse_rows.hpp"
+#include "solver/linear/sparse_rows.hpp"
 
 namespace carom::detail {
 

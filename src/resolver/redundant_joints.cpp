@@ -1,6 +1,6 @@
 #include "resolver/redundant_joints.hpp"
 
-#include "solver/row_basis.hpp"
+#include "solver/lcp/row_basis.hpp"
 
 namespace carom::detail {
 

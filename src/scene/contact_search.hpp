@@ -1,12 +1,12 @@
 // Finds where a scene's bodies touch, through a spatial index.
 #pragma once
 
-#include "geometry/bounds_tree.hpp"
-#include "geometry/piece_touch.hpp"
-#include "geometry/seams.hpp"
+#include "collision/broad_phase/bounds_tree.hpp"
+#include "collision/manifold/piece_touch.hpp"
+#include "collision/manifold/seams.hpp"
 #include "impact/notes.hpp"
+#include "numeric/limits.hpp"
 #include "scene/keywords.hpp"
-#include "scene/limits.hpp"
 #include "scene/model.hpp"
 #include "text/words.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "carom/result.hpp"
-#include "geometry/touch.hpp"
+#include "collision/manifold/touch.hpp"
 #include "scene/ball_values.hpp"
 
 #include <functional>
@@ -35,7 +35,7 @@ template <class Real, class Ends> bool is_cut(const BasicScene<Real>& scene, con
 }
 
 /// Against sliding, rolling and spinning. The last two are lengths.
-using Roughness = std::array<double, 3>;
+using FrictionCoefficients = std::array<double, 3>;
 
 /// Whether any coefficient of friction or resistance in it is positive.
 template <class Real> bool has_friction(const BasicScene<Real>& scene) {
@@ -104,8 +104,8 @@ public:
   /// The harmonic mean of the two bodies', unless a pair gives one.
   double stiffness(std::size_t a, std::size_t b) const;
   /// The geometric mean of the two bodies', or the one that is given, unless a pair gives its own.
-  Roughness roughness(std::size_t a, std::size_t b) const;
-  bool is_rough() const { return rough_; }
+  FrictionCoefficients friction(std::size_t a, std::size_t b) const;
+  bool has_friction() const { return has_friction_; }
   Closeness closeness_of(Index a, Index b, double farthest_coordinate) const {
     return closeness_for(std::min(size(a), size(b)), farthest_coordinate);
   }
@@ -137,7 +137,7 @@ private:
   Vec<Real> period_;
   std::map<std::pair<std::string, std::string>, BasicMaterialPair<Real>> pairs_;
   std::vector<Note> notes_;
-  bool rough_ = false;
+  bool has_friction_ = false;
 
   Index gas_count_ = 0;
   BasicBody<Real> gas_ball_;

@@ -1,10 +1,10 @@
 // The body of Model. Include it once for each number type.
 #pragma once
 
-#include "geometry/mass_properties.hpp"
+#include "collision/shapes/mass_properties.hpp"
 #include "impact/notes.hpp"
 #include "numeric/sum.hpp"
-#include "scene/gas.hpp"
+#include "scene/gas/gas.hpp"
 #include "scene/model.hpp"
 #include "scene/validation.hpp"
 
@@ -32,7 +32,7 @@ template <class Real> void Model<Real>::prepare() {
   Validation<Real>(scene_).check();
   if (!scene_.passed_over.empty()) add_note(notes_, "passed-over", scene_.passed_over);
   scene_.passed_over.clear(); // so that neither a change to a world nor a saved state repeats it
-  rough_ = has_friction(scene_);
+  has_friction_ = detail::has_friction(scene_);
   make_walls();
   for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
     try {
@@ -190,22 +190,22 @@ template <class Real> double Model<Real>::stiffness(std::size_t a, std::size_t b
   return to_double(pair == nullptr ? mean : pair->stiffness.value_or(mean));
 }
 
-template <class Real> Roughness Model<Real>::roughness(std::size_t a, std::size_t b) const {
-  Roughness roughness{};
-  if (!rough_) return roughness;
+template <class Real> FrictionCoefficients Model<Real>::friction(std::size_t a, std::size_t b) const {
+  FrictionCoefficients coefficients{};
+  if (!has_friction_) return coefficients;
   const BasicMaterialPair<Real>* pair = a == ground || b == ground ? nullptr : pair_between(a, b);
-  for (std::size_t kind = 0; kind < roughness.size(); ++kind) {
+  for (std::size_t kind = 0; kind < coefficients.size(); ++kind) {
     const auto own = [&](std::size_t index) -> const std::optional<Real>& {
       const std::optional<Real>* given = index == ground ? nullptr : frictions_of(body(index).surface)[kind].second;
       return given != nullptr && *given ? *given : *frictions_of(scene_)[kind].second;
     };
     const double of_a = to_double(own(a).value_or(own(b).value_or(Real(0))));
     const double of_b = to_double(own(b).value_or(own(a).value_or(Real(0))));
-    roughness[kind] = of_a == of_b ? of_a : std::sqrt(of_a * of_b);
+    coefficients[kind] = of_a == of_b ? of_a : std::sqrt(of_a * of_b);
     if (pair == nullptr) continue;
-    if (const std::optional<Real>& given = *frictions_of(*pair)[kind].second) roughness[kind] = to_double(*given);
+    if (const std::optional<Real>& given = *frictions_of(*pair)[kind].second) coefficients[kind] = to_double(*given);
   }
-  return roughness;
+  return coefficients;
 }
 
 template <class Real> BasicTotals<Real> Model<Real>::totals(const BasicScene<Real>& state) const {

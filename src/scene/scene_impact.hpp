@@ -88,9 +88,7 @@ private:
     rows_.push_back({link.a, link.b, point, link.normal});
   }
 
-  double friction_between(std::size_t a, std::size_t b) const {
-    return model_.is_rough() ? model_.roughness(a, b)[0] : 0;
-  }
+  double friction_between(std::size_t a, std::size_t b) const { return model_.friction(a, b)[0]; }
 
   /// Where friction acts if a listed contact gives no point: on a ball's surface, or else between the centres.
   Vec<Real> likely_point(const Link<Real>& link, const Vec<Real>& between) const {

@@ -1,10 +1,10 @@
 // Checks that a scene's values make sense, each by itself. Overlaps are for the contact search.
 #pragma once
 
-#include "geometry/hull.hpp"
-#include "geometry/polygon.hpp"
+#include "collision/shapes/hull.hpp"
+#include "collision/shapes/polygon.hpp"
+#include "numeric/limits.hpp"
 #include "scene/keywords.hpp"
-#include "scene/limits.hpp"
 #include "text/words.hpp"
 
 #include <functional>

@@ -1,6 +1,6 @@
 #include "world/scene_edits.hpp"
 
-#include "geometry/pose.hpp"
+#include "collision/shapes/pose.hpp"
 #include "text/words.hpp"
 
 #include <set>

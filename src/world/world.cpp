@@ -2,8 +2,8 @@
 
 #include "dynamics/balls/ball_engine.hpp"
 #include "dynamics/rigid/rigid_engine.hpp"
+#include "numeric/limits.hpp"
 #include "scene/contact_search.hpp"
-#include "scene/limits.hpp"
 #include "world/scene_edits.hpp"
 
 #include <ctime>

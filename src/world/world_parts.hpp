@@ -3,7 +3,7 @@
 
 #include "dynamics/engine.hpp"
 #include "dynamics/twist.hpp"
-#include "scene/gas.hpp"
+#include "scene/gas/gas.hpp"
 #include "scene/model.hpp"
 
 namespace carom::detail {

@@ -1,5 +1,5 @@
 // What a World tells of itself. A gas is made into bodies only for those who ask for them.
-#include "scene/gas.hpp"
+#include "scene/gas/gas.hpp"
 #include "world/scene_edits.hpp"
 #include "world/world_parts.hpp"
 

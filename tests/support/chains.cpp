@@ -1,6 +1,6 @@
 #include "support/chains.hpp"
 
-#include "solver/small_lu.hpp"
+#include "solver/linear/dense_lu.hpp"
 #include "support/random_scenes.hpp"
 
 #include <carom/world.hpp>

@@ -1,7 +1,7 @@
 // Seeded scenes for property tests.
 #pragma once
 
-#include "geometry/pose.hpp"
+#include "collision/shapes/pose.hpp"
 #include "numeric/random.hpp"
 #include "support/view.hpp"
 

@@ -1,6 +1,6 @@
 #include "support/random_worlds.hpp"
 
-#include "geometry/piece_touch.hpp"
+#include "collision/manifold/piece_touch.hpp"
 #include "scene/keywords.hpp"
 #include "scene/model.hpp"
 

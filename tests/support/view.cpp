@@ -1,6 +1,6 @@
 #include "support/view.hpp"
 
-#include "geometry/pose.hpp"
+#include "collision/shapes/pose.hpp"
 
 namespace carom::test {
 

@@ -5,8 +5,8 @@
 // A ball's record holds its cell as a shell would be held: the anchor is the centre, and the skin reaches the corners.
 #pragma once
 
+#include "collision/broad_phase/bounds.hpp"
 #include "dynamics/balls/balls.hpp"
-#include "geometry/bounds.hpp"
 
 #include <optional>
 #include <span>

@@ -1,8 +1,8 @@
 // One grid of shells. With far more cells than balls it hashes them, so empty space costs nothing.
 #pragma once
 
+#include "collision/broad_phase/bounds.hpp"
 #include "dynamics/balls/balls.hpp"
-#include "geometry/bounds.hpp"
 
 #include <span>
 

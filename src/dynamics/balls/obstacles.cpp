@@ -1,6 +1,6 @@
 #include "dynamics/balls/obstacles.hpp"
 
-#include "geometry/seams.hpp"
+#include "collision/manifold/seams.hpp"
 
 namespace carom::detail {
 

@@ -1,8 +1,8 @@
 // The fixed bodies, as a ball sees them. They may move at a constant velocity, but not turn.
 #pragma once
 
+#include "collision/broad_phase/bounds_tree.hpp"
 #include "dynamics/balls/balls.hpp"
-#include "geometry/bounds_tree.hpp"
 #include "scene/model.hpp"
 
 namespace carom::detail {

@@ -1,7 +1,7 @@
 // A vector for the event loop: x and y share a register, and 2D does no work for z. It gives the bits of `Vector`.
 #pragma once
 
-#include "geometry/periods.hpp"
+#include "collision/broad_phase/periods.hpp"
 
 #include <cstring>
 

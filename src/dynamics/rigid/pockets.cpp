@@ -7,54 +7,54 @@ namespace carom::detail {
 std::optional<ContactResult> RigidEngine::touch_with_pocket(Index body) {
   std::optional<ContactResult> touch;
   std::vector<Separation> separations;
-  stage_.for_each_pair(body, [&](Index index, Index other) {
-    if (touch || !stage_.movers[other].pocket) return;
-    const Pair& pair = stage_.pairs[index];
-    const Margins margins = stage_.margins(pair);
-    const double near = std::max(margins.touch, 8 * crowd_tolerance(stage_, pair.size, margins));
-    if (stage_.rough_gap(pair) > near) return;
-    const Separation separation = stage_.placed(pair).separations(separations);
+  world_.for_each_pair(body, [&](Index index, Index other) {
+    if (touch || !world_.bodies[other].pocket) return;
+    const ContactPair& pair = world_.pairs[index];
+    const Margins margins = world_.margins(pair);
+    const double near = std::max(margins.touch, 8 * step_tolerance(world_, pair.size, margins));
+    if (world_.bounding_gap(pair) > near) return;
+    const Separation separation = world_.placed(pair).separations(separations);
     if (separation.gap > near) return;
-    const Tie tie = stage_.contact(index, separation.feature);
-    touch = stage_.result_of(tie, stage_.row(tie));
+    const Constraint constraint = world_.contact(index, separation.feature);
+    touch = world_.result_of(constraint, world_.row(constraint));
     touch->after = 0;
   });
   return touch;
 }
 
 void RigidEngine::remove(Index body) {
-  Mover& mover = stage_.movers[body];
-  Motion& motion = stage_.motion(body);
+  BodySim& sim = world_.bodies[body];
+  Motion& motion = world_.motion(body);
   const double kinetic = kinetic_energy({body});
-  const double energy = kinetic + mover.turning_energy(motion.pose, motion.spin) -
-                        mover.mass * dot(stage_.model->scene().gravity, motion.position);
+  const double energy = kinetic + sim.turning_energy(motion.pose, motion.spin) -
+                        sim.mass * dot(world_.model->scene().gravity, motion.position);
   add_note(tally.notes, "pocket", "Pockets removed bodies, with their energy.", 1, energy);
-  books_.averages.add_energy(elapsed(books_.start, stage_.now), -kinetic);
+  books_.averages.add_energy(elapsed(books_.start, world_.now), -kinetic);
   books_.only_impacts = false;
 
-  for (const Index link : std::exchange(mover.links, {})) {
-    const Tie& tie = stage_.links[link];
-    std::erase(stage_.movers[tie.a == body ? tie.b : tie.a].links, link);
+  for (const Index link : std::exchange(sim.links, {})) {
+    const Constraint& constraint = world_.links[link];
+    std::erase(world_.bodies[constraint.a == body ? constraint.b : constraint.a].links, link);
   }
-  for (; mover.end_solid > mover.first_solid; --mover.end_solid) {
-    Solid& solid = stage_.solids[mover.end_solid - 1];
-    for (const Index index : std::exchange(solid.pairs, {})) {
-      Pair& pair = stage_.pairs[index];
-      for (const Index end : {pair.a, pair.b}) std::erase(stage_.solids[end].pairs, index);
+  for (; sim.end_collider > sim.first_collider; --sim.end_collider) {
+    Collider& collider = world_.colliders[sim.end_collider - 1];
+    for (const Index index : std::exchange(collider.pairs, {})) {
+      ContactPair& pair = world_.pairs[index];
+      for (const Index end : {pair.a, pair.b}) std::erase(world_.colliders[end].pairs, index);
       pair.a = pair.b = no_index;
-      stage_.free_pairs.push_back(index);
-      stage_.agenda.cancel(Agenda::Kind::pair, index);
+      world_.free_pairs.push_back(index);
+      world_.events.cancel(EventQueue::Kind::pair, index);
     }
-    stage_.tree.remove(solid.leaf);
+    world_.tree.remove(collider.leaf);
   }
   disband(body);
-  stage_.agenda.cancel(Agenda::Kind::shell, body);
-  mover.fixed = mover.removed = true;
+  world_.events.cancel(EventQueue::Kind::fat_box, body);
+  sim.fixed = sim.removed = true;
   motion.velocity = motion.spin = {};
-  stage_.let_fly(body);
+  world_.let_fly(body);
 }
 
-bool RigidEngine::take_by_pockets(const std::vector<Index>& bodies, Agenda::Kind next) {
+bool RigidEngine::take_by_pockets(const std::vector<Index>& bodies, EventQueue::Kind next) {
   if (!books_.has_pockets) return false;
   std::vector<ContactResult> touches;
   std::vector<Index> taken;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "dynamics/engine.hpp"
-#include "dynamics/rigid/crowd.hpp"
-#include "dynamics/rigid/crowd_step.hpp"
-#include "dynamics/rigid/encounter.hpp"
-#include "dynamics/rigid/gathering.hpp"
-#include "dynamics/rigid/glide.hpp"
-#include "dynamics/rigid/lookout.hpp"
+#include "dynamics/rigid/collision/time_of_impact.hpp"
+#include "dynamics/rigid/event_driven/impact_resolver.hpp"
+#include "dynamics/rigid/event_driven/taylor_integrator.hpp"
+#include "dynamics/rigid/islands/island_builder.hpp"
+#include "dynamics/rigid/time_stepping/moreau_jean_step.hpp"
+#include "dynamics/rigid/time_stepping/stepping_island_builder.hpp"
 
 #include <chrono>
 
@@ -39,7 +39,7 @@ public:
   void set_push(Index body, const Twist& push);
 
   // Stopping in the midst of a solve, in backup.cpp
-  /// Solves for where each crowd has got to by now, which `state` would otherwise do.
+  /// Solves for where each stepping island has got to by now, which `state` would otherwise do.
   void catch_up();
   /// After Interrupted was thrown: the engine as it stood before that solve, which takes the place of this one.
   std::unique_ptr<RigidEngine> rewound();
@@ -54,7 +54,7 @@ private:
   void take_next_event(bool endless);
 
   // The clock, in rigid_engine.cpp
-  void handle(const Agenda::Event& event);
+  void handle(const EventQueue::Event& event);
   void check_progress(const Instant& next, bool endless);
   void report(const std::vector<ContactResult>& impacts);
   /// Ends the body's island now, and leaves it and the rest to an encounter.
@@ -65,48 +65,48 @@ private:
   bool strikes_resting_bodies(const Group& group);
   /// Takes a blow on resting bodies through the law, with all that they nearly touch. False if nothing came of it.
   bool strike_near_misses(Index body);
-  void book(const Encounter::Outcome& outcome, double energy_before);
-  bool is_strained(const Group& group);
-  void add_strain(const Encounter::Outcome& outcome);
+  void book(const ImpactResolver::Outcome& outcome, double energy_before);
+  bool is_overworked(const Group& group);
+  void add_work(const ImpactResolver::Outcome& outcome);
 
   void split(const Group& group);
-  void glide(Index leader);
+  void integrate(Index leader);
   void watch(const std::vector<Index>& bodies);
   /// Makes each body an island that flies freely, with an event of this kind due now.
-  void loosen(const std::vector<Index>& bodies, Agenda::Kind next);
+  void loosen(const std::vector<Index>& bodies, EventQueue::Kind next);
   void disband(Index body);
 
   // Crowds, in crowds.cpp
-  void join_crowd(const std::vector<Index>& bodies);
-  void start_crowd(Index body);
+  void start_stepping(const std::vector<Index>& bodies);
+  void begin_step(Index body);
   bool is_calm(const std::vector<Index>& bodies) const;
-  /// True if the crowd that was just gathered has come to rest, and is now islands that stand still.
+  /// True if the stepping island that was just gathered has come to rest, and is now islands that stand still.
   bool fall_asleep();
-  void plan_crowd_step(Index leader);
-  void end_crowd(Index leader);
-  static void note_crowd_step(std::vector<Note>& notes, const CrowdOutcome& outcome);
-  void remember(const Island& crowd, const CrowdOutcome& outcome);
+  void plan_step(Index leader);
+  void end_step(Index leader);
+  static void note_step(std::vector<Note>& notes, const StepOutcome& outcome);
+  void remember(const Island& island, const StepOutcome& outcome);
   /// Where its step has got to by now.
-  const CrowdOutcome& outcome_so_far(Index leader);
+  const StepOutcome& outcome_so_far(Index leader);
 
   // In persistence.cpp
   /// `made` are the links as the model gives them.
-  void realign_hinges(const std::vector<Tie>& made);
+  void realign_hinges(const std::vector<Constraint>& made);
 
   // Pockets, in pockets.cpp
   /// Removes those of the bodies that touch a pocket. If there are any, the others get an event of this kind now.
-  bool take_by_pockets(const std::vector<Index>& bodies, Agenda::Kind next);
+  bool take_by_pockets(const std::vector<Index>& bodies, EventQueue::Kind next);
   std::optional<ContactResult> touch_with_pocket(Index body);
   void remove(Index body);
 
   // Results, in report.cpp
   void describe_links(Result& result);
-  double contact_energy(const std::vector<Tie>& ties);
-  void describe_forces(const Tie& tie, Result& result);
+  double contact_energy(const std::vector<Constraint>& constraints);
+  void describe_forces(const Constraint& constraint, Result& result);
   double kinetic_energy(const std::vector<Index>& bodies);
   std::vector<Index> moving_bodies() const;
 
-  /// All that is not on the stage.
+  /// All that is not on the world.
   struct Books {
     /// The clock that callers see.
     double time = 0;
@@ -134,17 +134,17 @@ private:
     double time = 0;
   };
 
-  Stage stage_;
+  WorldState world_;
   Books books_;
   Backup backup_;
 
-  Neighbours neighbours_{stage_};
-  Lookout lookout_{stage_};
-  Gathering gathering_{stage_};
-  Encounter encounter_{stage_};
-  Glide glide_{stage_};
-  Crowd crowd_{stage_};
-  CrowdStep crowd_step_{stage_};
+  BroadPhase broad_phase_{world_};
+  TimeOfImpact time_of_impact_{world_};
+  IslandBuilder island_builder_{world_};
+  ImpactResolver impact_resolver_{world_};
+  TaylorIntegrator integrator_{world_};
+  SteppingIslandBuilder builder_{world_};
+  MoreauJeanStep step_{world_};
   Group group_;
   std::vector<Index> leaders_;
 };

@@ -1,9 +1,9 @@
 // Numbers written as expressions: + - * / ( ), sqrt() and pi.
 #pragma once
 
+#include "numeric/limits.hpp"
 #include "numeric/portable_math.hpp"
 #include "numeric/real.hpp"
-#include "scene/limits.hpp"
 #include "text/words.hpp"
 
 namespace carom::detail {

@@ -1,6 +1,6 @@
 #include "io/read/text_file.hpp"
 #include "io/read/tree.hpp"
-#include "scene/limits.hpp"
+#include "numeric/limits.hpp"
 #include "text/words.hpp"
 
 #include <rapidjson/error/en.h>

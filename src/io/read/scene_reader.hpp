@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/read/body_reader.hpp"
-#include "scene/gas_keywords.hpp"
+#include "scene/gas/keywords.hpp"
 
 #include <unordered_map>
 

@@ -1,6 +1,6 @@
 #include "io/read/text_file.hpp"
 
-#include "scene/limits.hpp"
+#include "numeric/limits.hpp"
 #include "text/words.hpp"
 
 #include <fmt/format.h>

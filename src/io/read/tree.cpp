@@ -1,7 +1,7 @@
 #include "io/read/tree.hpp"
 
 #include "io/read/text_file.hpp"
-#include "scene/limits.hpp"
+#include "numeric/limits.hpp"
 #include "text/words.hpp"
 
 #include <algorithm>

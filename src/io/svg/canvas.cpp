@@ -1,6 +1,6 @@
 #include "io/svg/canvas.hpp"
 
-#include "geometry/nearest.hpp"
+#include "collision/manifold/nearest.hpp"
 #include "scene/keywords.hpp"
 #include "scene/model.hpp"
 #include "text/words.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "carom/scene.hpp"
-#include "geometry/piece.hpp"
+#include "collision/shapes/piece.hpp"
 #include "io/svg/view.hpp"
 
 namespace carom::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/piece.hpp"
+#include "collision/shapes/piece.hpp"
 #include "io/svg/view.hpp"
 
 namespace carom::detail {

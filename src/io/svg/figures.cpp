@@ -1,6 +1,6 @@
 #include "io/svg/figures.hpp"
 
-#include "geometry/flat_touch.hpp"
+#include "collision/manifold/flat_touch.hpp"
 #include "io/svg/solids.hpp"
 #include "text/words.hpp"
 

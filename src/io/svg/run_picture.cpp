@@ -1,5 +1,5 @@
 // A run as an animation. Where that is not played, it shows the final state and the paths to it.
-#include "geometry/periods.hpp"
+#include "collision/broad_phase/periods.hpp"
 #include "io/svg/flipbook.hpp"
 #include "io/svg/pictures.hpp"
 #include "io/svg/solids.hpp"

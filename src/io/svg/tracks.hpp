@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/periods.hpp"
+#include "collision/broad_phase/periods.hpp"
 #include "io/write/moment.hpp"
 #include "storage/archive.hpp"
 

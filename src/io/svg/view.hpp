@@ -2,7 +2,7 @@
 #pragma once
 
 #include "carom/scene.hpp"
-#include "geometry/bounds.hpp"
+#include "collision/broad_phase/bounds.hpp"
 
 namespace carom::detail {
 

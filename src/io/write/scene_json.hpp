@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/write/json_text.hpp"
-#include "scene/gas_keywords.hpp"
+#include "scene/gas/keywords.hpp"
 #include "scene/keywords.hpp"
 
 namespace carom::detail {

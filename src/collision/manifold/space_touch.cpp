@@ -1,0 +1,7 @@
+#include "collision/manifold/space_touch.hpp"
+
+namespace carom::detail {
+
+template class SpaceTouch<double>;
+
+} // namespace carom::detail

@@ -1,0 +1,40 @@
+// Each collider moves inside a fat box, a box a skin wider than itself. Colliders whose fat boxes meet are a pair,
+// and only pairs can touch. A skin thins in a stepping island and thickens in empty space.
+#pragma once
+
+#include "dynamics/rigid/state/world_state.hpp"
+
+namespace carom::detail {
+
+class BroadPhase {
+public:
+  explicit BroadPhase(WorldState& world) : world_(world) {}
+
+  /// Makes the first fat boxes and pairs.
+  void start();
+
+  /// Keeps the body's fat boxes round its path, and says when to look again. New pairs are due at once.
+  void follow(Index body);
+  /// Makes its fat boxes hold it wherever it goes within `reach`.
+  void make_room(Index body, double reach);
+
+private:
+  struct Found {
+    Index collider = 0;
+    Vector shift;
+  };
+
+  bool needs_fat_boxes(const BodySim& sim) const;
+  /// How much farther its colliders can go.
+  double room(Index body);
+  void renew(Index body, double least_skin);
+  void file(Index index);
+  void find_partners(Index index);
+  void update_pairs(Index index);
+  void remove_pair(Index index);
+
+  WorldState& world_;
+  std::vector<Found> found_;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,149 @@
+#include "dynamics/rigid/event_driven/active_constraints.hpp"
+
+#include "dynamics/rigid/islands/pace.hpp"
+#include "solver/lcp/row_basis.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Their coupling is dense, so more are cheaper in a stepping island.
+constexpr std::size_t most_sliders = 200;
+
+} // namespace
+
+void ActiveConstraints::list(const Island& island) {
+  island_ = &island;
+  rows.clear();
+  sliders_.clear();
+  for (Index i = 0; i < island.constraints.size(); ++i) {
+    const Constraint& constraint = island.constraints[i];
+    if (!constraint.active) continue;
+    const JacobianRow row = world_.row(constraint);
+    rows.push_back({.constraint = i, .row = row});
+    for (const Friction::Kind kind : friction_kinds) {
+      if (!constraint.frictions[kind].sticks()) continue;
+      for (const Vector& axis : FrictionAxes(kind, row.normal, world_.dimension)) {
+        rows.push_back({i, kind, axis, world_.friction_row(constraint, row, kind, axis)});
+      }
+    }
+  }
+  values.resize(rows.size());
+  if (!world_.model->has_friction() || island.constraints.size() == 1) return;
+
+  // Of rows that depend on each other, the last are kept. Those take every change, so they need the most room.
+  const auto room = [&](const ActiveRow& active) {
+    const Constraint& constraint = island.constraints[active.constraint];
+    if (!active.friction) return constraint.is_one_sided() ? constraint.force : infinity;
+    const Friction& friction = constraint.frictions[*active.friction];
+    return std::min(friction.coefficient * constraint.force - length(friction.force), constraint.force / 2);
+  };
+  std::stable_sort(rows.begin(), rows.end(), [&](const ActiveRow& p, const ActiveRow& q) { return room(p) < room(q); });
+}
+
+std::ptrdiff_t ActiveConstraints::rank() const {
+  return std::count_if(rows.begin(), rows.end(), [](const ActiveRow& active) { return active.independent; });
+}
+
+void ActiveConstraints::factor(const Island& island) {
+  factor(island, world_.model->has_friction() ? 1e-8 : redundant_pivot);
+}
+
+void ActiveConstraints::factor(const Island& island, double least_pivot) {
+  list(island);
+  if (rows.empty()) return;
+  problem_.clear();
+  for (const ActiveRow& active : rows) {
+    world_.add_entries(island.constraints[active.constraint], active.row, problem_.rows);
+    problem_.rows.end_row();
+  }
+  for (const Index body : island.bodies) {
+    problem_.inverse_mass.insert(problem_.inverse_mass.end(), world_.freedoms, world_.bodies[body].mass);
+  }
+  const auto [lightest, heaviest] = mass_range(world_, island.bodies);
+  const auto is_joint = [](const Constraint& constraint) { return constraint.role == Constraint::Role::joint; };
+  const auto factor_with = [&](SparseResponse<double>& response) {
+    response_ = &response;
+    response.assemble(problem_);
+    if (&response == &judge_ && std::count_if(island.constraints.begin(), island.constraints.end(), is_joint) > 1) {
+      factor_basis(response, problem_, least_pivot);
+    } else {
+      response.factor(independent_, [](Index) { return 0.0; });
+    }
+    for (Index i = 0; i < rows.size(); ++i) independent_[i] = rows[i].independent = !response.is_left_out(i);
+  };
+  independent_.assign(rows.size(), 1);
+  judge_.set_least_pivot(least_pivot);
+  const bool unequal = heaviest > 100 * lightest;
+  if (unequal) factor_with(judge_);
+  std::fill(problem_.inverse_mass.begin(), problem_.inverse_mass.end(), 1.0);
+  factor_with(unequal ? weighed_ : judge_);
+}
+
+void ActiveConstraints::follow_bodies() {
+  for (ActiveRow& active : rows) {
+    const Constraint& constraint = island_->constraints[active.constraint];
+    const JacobianRow own = world_.row(constraint);
+    active.row = active.friction ? world_.friction_row(constraint, own, *active.friction, active.axis) : own;
+  }
+}
+
+void ActiveConstraints::add_drag(const ActiveRow& active) {
+  const Constraint& constraint = island_->constraints[active.constraint];
+  JacobianRow sum;
+  for (const Friction::Kind kind : friction_kinds) {
+    const Friction& friction = constraint.frictions[kind];
+    if (!friction.slides()) continue;
+    const JacobianRow part =
+        world_.friction_row(constraint, active.row, kind, friction.heading * -friction.coefficient);
+    sum.normal += part.normal;
+    sum.torque_a += part.torque_a;
+    sum.torque_b += part.torque_b;
+  }
+  world_.add_entries(constraint, sum, drags_);
+  drags_.end_row();
+}
+
+bool ActiveConstraints::add_drags() {
+  drags_.clear();
+  for (Index i = 0; i < rows.size(); ++i) {
+    const Frictions& frictions = island_->constraints[rows[i].constraint].frictions;
+    const auto slides = [](const Friction& friction) { return friction.slides(); };
+    if (rows[i].friction || !rows[i].independent || std::none_of(frictions.begin(), frictions.end(), slides)) continue;
+    sliders_.push_back(i);
+    add_drag(rows[i]);
+  }
+  if (sliders_.empty()) return true;
+  if (sliders_.size() > most_sliders) return false;
+
+  if (answers_.size() < sliders_.size()) answers_.resize(sliders_.size());
+  coupling_.matrix.set_zero(drags_.size());
+  for (Index s = 0; s < drags_.size(); ++s) {
+    change.assign(problem_.inverse_mass.size(), 0);
+    for (const auto& [column, value] : drags_[s]) change[column] = value;
+    answers_[s].resize(rows.size());
+    for (Index i = 0; i < rows.size(); ++i) answers_[s][i] = problem_.rows.dot(i, change);
+    response_->solve(answers_[s]);
+    for (Index r = 0; r < drags_.size(); ++r) coupling_.matrix[r][s] = answers_[s][sliders_[r]] + (r == s ? 1 : 0);
+  }
+  return coupling_.factor(1e-6);
+}
+
+void ActiveConstraints::solve() {
+  for (double& value : values) value = -value;
+  response_->solve(values);
+  change.assign(problem_.inverse_mass.size(), 0);
+  if (!sliders_.empty()) {
+    slider_forces_.clear();
+    for (const Index active : sliders_) slider_forces_.push_back(values[active]);
+    coupling_.solve(slider_forces_);
+  }
+  for (Index s = 0; s < sliders_.size(); ++s) {
+    for (Index i = 0; i < rows.size(); ++i) values[i] -= answers_[s][i] * slider_forces_[s];
+    for (const auto& [column, value] : drags_[s]) change[column] += value * slider_forces_[s];
+  }
+  for (Index i = 0; i < rows.size(); ++i) {
+    for (const auto& [column, value] : problem_.rows[i]) change[column] += value * values[i];
+  }
+}
+
+} // namespace carom::detail

@@ -1,0 +1,69 @@
+// The rows that an island keeps at zero speed: its active constraints, and their friction that sticks.
+//
+// A contact that slides pushes along its normal and against its heading, but only the normal is active. That
+// is a correction of low rank to the symmetric system, by Woodbury's identity.
+#pragma once
+
+#include "dynamics/rigid/state/world_state.hpp"
+#include "resolver/redundant_joints.hpp"
+#include "solver/lcp/sparse_response.hpp"
+#include "solver/linear/dense_lu.hpp"
+
+namespace carom::detail {
+
+class ActiveConstraints {
+public:
+  struct ActiveRow {
+    Index constraint = 0;
+    /// None for the constraint's own row.
+    std::optional<Friction::Kind> friction{};
+    Vector axis{};
+    JacobianRow row{};
+    /// It does not follow from the others.
+    bool independent = true;
+  };
+
+  explicit ActiveConstraints(WorldState& world) : world_(world) {}
+
+  std::vector<ActiveRow> rows;
+  /// One for each row: speeds going into a solve, and the impulses that stop them coming out.
+  std::vector<double> values;
+  /// The effect of those, in scaled coordinates.
+  std::vector<double> change;
+
+  /// The island's bodies have their slots.
+  void factor(const Island& island);
+  /// The same, where a row follows from the others if its pivot is less than this share of its diagonal.
+  void factor(const Island& island, double least_pivot);
+  /// After the bodies have moved by too little to need another factor.
+  void follow_bodies();
+  /// From now on, contacts that slide bring their friction. False if that leaves their forces undetermined,
+  /// as in Painlevé's paradox, or there are too many.
+  bool add_drags();
+  void solve();
+  std::ptrdiff_t rank() const;
+  /// Heavy bodies on light ones leave more round-off.
+  bool has_unequal_masses() const { return response_ == &weighed_; }
+
+private:
+  void list(const Island& island);
+  void add_drag(const ActiveRow& active);
+
+  WorldState& world_;
+  const Island* island_ = nullptr;
+  Projection<double> problem_;
+  Flags independent_;
+  /// Rows are judged to depend on each other as if all masses were equal, unless they nearly are.
+  SparseResponse<double> judge_;
+  SparseResponse<double> weighed_{1e-16};
+  SparseResponse<double>* response_ = nullptr;
+
+  /// The holds of the contacts that slide, the friction of a unit force on each, and the impulses that answer it.
+  std::vector<Index> sliders_;
+  SparseRows<double> drags_;
+  std::vector<std::vector<double>> answers_;
+  DenseLu coupling_;
+  std::vector<double> slider_forces_;
+};
+
+} // namespace carom::detail

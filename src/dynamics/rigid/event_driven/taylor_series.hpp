@@ -1,0 +1,157 @@
+// The motion of constrained bodies as Taylor series in time.
+//
+// With rows J, the bodies obey M v' = f + Jᵀ force, and each active constraint J v = 0. Term k + 1 of J needs
+// only term k of v. So term by term these are linear systems with the one matrix J₀ M⁻¹ J₀ᵀ: a step of
+// order 12 takes a single factorisation, and gives positions, gaps and forces at every time within it.
+#pragma once
+
+#include "dynamics/rigid/islands/pace.hpp"
+#include "numeric/series_terms.hpp"
+
+namespace carom::detail {
+
+class TaylorSeries {
+public:
+  struct Member {
+    Index body = 0;
+    /// Something that a constraint depends on is carried round by it.
+    bool turns = false;
+    Series<Vector> position;
+    Series<Vector> velocity;
+    Series<Vector> spin;
+    std::array<Series<Vector>, 3> axes;
+    /// The term being summed.
+    Twist push;
+    /// Of a body with unequal moments: its angular momentum, and its spin in its own frame.
+    Series<Vector> momentum;
+    Series<Vector> own_spin;
+  };
+
+  /// A vector, and its part in the directions of a kind of friction.
+  struct Projected {
+    Series<Vector> whole;
+    Series<double> along_normal;
+    Series<Vector> part;
+  };
+
+  struct Drag {
+    /// Of b against a.
+    Projected motion;
+    /// The force where it sticks, or the heading where it creeps.
+    Projected source;
+    Series<double> norm;
+    Series<Vector> heading;
+    Series<Vector> force;
+  };
+
+  /// What only a line or a cross has: the lines' directions, and how far along them the constraint acts.
+  struct Lines {
+    Series<Vector> direction_a;
+    Series<Vector> direction_b;
+    Series<double> foot_a;
+    Series<double> foot_b;
+    /// From a's point to b's, for a line.
+    Series<Vector> between;
+    Series<double> sine;
+  };
+
+  /// What only a contact with friction has.
+  struct FrictionTrack {
+    Series<Vector> lever_a;
+    Series<Vector> lever_b;
+    /// The last terms that are not zero, or -1 for a lever that does not matter.
+    int last_normal = 0;
+    int last_a = 0;
+    int last_b = 0;
+    double radius_b = 0;
+    std::array<Drag, 3> drags;
+  };
+  struct Track {
+    /// Members.
+    Index a = 0;
+    Index b = 0;
+    /// From a's point, or the nearest of a line, to b's.
+    Series<Vector> offset;
+    Series<Vector> normal;
+    Series<Vector> arm_a;
+    Series<Vector> arm_b;
+    Series<Vector> torque_a;
+    Series<Vector> torque_b;
+    /// Of a span. For the other forms it is filled in only where needed.
+    Series<double> measure;
+    Series<double> force;
+    Index lines = no_index;
+    Index friction_track = no_index;
+  };
+
+  explicit TaylorSeries(WorldState& world) : world_(world) {}
+
+  /// Takes the bodies as they are now. The series are in time / `unit()`.
+  void start(const std::vector<Index>& bodies, const std::vector<Constraint>& constraints, const Pace& pace);
+  /// Finds term k + 1 of the velocities, as if the active constraints' term k of force were zero. If `preloaded`,
+  /// their first term is the force that they have now.
+  void add_term(int k, bool preloaded);
+  /// Adds to term k + 1 of the bodies' velocities, from scaled coordinates.
+  void correct_term(int k, const std::vector<double>& change);
+  /// After the first term: whether the forces stay as they are, as on balls among planes. The positions are then
+  /// of order 2.
+  bool is_steady();
+  /// Completes the positions, up to this order, after the last term of the velocities.
+  void finish(int order);
+
+  /// Term k of a constraint's speed, in two parts: all that the velocities' term k has no share in, and that share.
+  double earlier_speed(Index constraint, int k) const;
+  double latest_speed(Index constraint, int k) const;
+  /// The size of what the first terms of that speed were summed from.
+  double speed_terms(Index constraint) const;
+
+  /// Finds term k of the motion that a kind of friction opposes, from the velocities' term k as it now is.
+  const Vector& slip_term(Index constraint, Friction::Kind kind, int k);
+  /// Adds to term k of a active constraint's force, and of the friction that slides under it. The velocities stay.
+  void add_force(Index constraint, int k, double force);
+  /// The same for friction that sticks.
+  void add_friction(Index constraint, Friction::Kind kind, int k, const Vector& force);
+  const Drag& drag(Index constraint, Friction::Kind kind) const {
+    return friction_tracks_[tracks_[constraint].friction_track].drags[kind];
+  }
+
+  Series<double> gap(Index index) const;
+  /// Of a vector in a member's frame.
+  Series<Vector> carried(Index member, const Vector& own) const;
+
+  double unit() const { return unit_; }
+  /// The bodies in their order, and then the fixed ones that they are constrained to.
+  std::span<const Member> members() const { return {members_.data(), member_count_}; }
+  Track& track(Index constraint) { return tracks_[constraint]; }
+
+private:
+  Index add_member(Index body);
+  Vector carried(const Member& member, const Vector& own, int k) const;
+  void move(int k);
+  void place(Index index, int k);
+  void place_span(const Constraint& constraint, Track& track, int k);
+  double spring_force(Index index, int k);
+  void place_on_line(const Constraint& constraint, Track& track, int k);
+  void place_crossing(const Constraint& constraint, Track& track, int k);
+  void tumble(Member& member, const Vector& impulse, int k) const;
+
+  // Friction, in expansion_friction.cpp
+  void start_friction(Index index);
+  void place_friction(const Constraint& constraint, const Track& track, int k);
+  void project(const Track& track, Friction::Kind kind, Projected& projected, int k) const;
+  void find_drag(Index index, Friction::Kind kind, int k, bool preloaded);
+  void push_by_friction(Index index, int k, bool preloaded);
+
+  WorldState& world_;
+  const std::vector<Constraint>* constraints_ = nullptr;
+  /// Never shrunk, because their series are long to clear.
+  std::vector<Member> members_;
+  std::vector<Track> tracks_;
+  std::vector<Lines> lines_;
+  std::vector<FrictionTrack> friction_tracks_;
+  Index member_count_ = 0;
+  Index body_count_ = 0;
+  double unit_ = 1;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "dynamics/rigid/state/world_state.hpp"
+
+namespace carom::detail {
+
+/// How fast things happen among some bodies.
+struct Pace {
+  /// The smallest.
+  double size = infinity;
+  /// The fastest of any point, and never so low that round-off would set the pace.
+  double speed = 0;
+  /// The largest that gravity and outside forces give.
+  double acceleration = 0;
+  /// The quickest of the springs, in radians for each unit of time.
+  double spring_rate = 0;
+
+  static Pace of(WorldState& world, const std::vector<Index>& bodies, const std::vector<Constraint>& constraints);
+
+  /// In which a body gets through its own size, or a spring through a radian. Infinite if all is still.
+  double time() const { return std::min(time_to_cover(size, speed, acceleration), 1 / spring_rate); }
+  /// The longest step that a stepping island of these bodies would take.
+  double time_step(const Precision& precision) const;
+};
+
+/// The share of its size that a body may move in one time step.
+inline double step_stride(const Precision& precision) { return std::min(4 * precision.time_step, 0.25); }
+
+double fastest_point(const BodySim& sim, const BodyState& state);
+/// The lightest and the heaviest.
+std::pair<double, double> mass_range(const WorldState& world, const std::vector<Index>& bodies);
+
+} // namespace carom::detail

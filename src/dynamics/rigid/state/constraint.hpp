@@ -1,0 +1,133 @@
+// Everything that acts between two bodies is made of constraints: one measure of their relative place each,
+// and one force along it.
+#pragma once
+
+#include "collision/manifold/convex.hpp"
+#include "dynamics/rigid/state/friction.hpp"
+#include "dynamics/rigid/state/path.hpp"
+
+namespace carom::detail {
+
+/// A soft contact loads along its force curve, and unloads along a steeper one that returns e² of the
+/// energy (Liu, Zhao and Brogliato).
+struct Compression {
+  enum class Phase : std::uint8_t {
+    loading,
+    unloading,
+    released,
+    /// With no restitution that curve is vertical: the contact is rigid at its peak, until it yields again.
+    set,
+  };
+
+  Phase phase = Phase::released;
+  /// Overlap that does not count. A contact that comes from behind a corner or a seam is already deep, and
+  /// would add energy if it began with a force.
+  double pardon = 0;
+  /// The deepest overlap so far.
+  double peak = 0;
+  /// The force is stiffness × (overlap - onset), or that to the power 1.5.
+  double onset = 0;
+  double impulse = 0;
+  double speed_before = 0;
+};
+
+struct Constraint {
+  enum class Form : std::uint8_t {
+    /// The height of b's point over a's, along a direction that a carries.
+    face,
+    /// The distance between the points.
+    span,
+    /// The cosine between a's direction and `on_b`, whose length is a lever.
+    turn,
+    /// The distance of b's point from a line through a's, along a direction that a carries.
+    line,
+    /// The height of b's line over a's, along `direction` × `direction_b`.
+    cross,
+  };
+  enum class Role : std::uint8_t { joint, contact, rope, spring, soft };
+
+  Form form = Form::face;
+  Role role = Role::contact;
+  /// Its gap is kept as it is. A contact or rope is active while it carries a force.
+  bool active = false;
+  Index a = 0;
+  Index b = 0;
+  /// In their bodies' frames.
+  Vector on_a{};
+  Vector on_b{};
+  Vector direction{};
+  /// To the periodic image of b.
+  Vector shift{};
+  /// The measure at which the gap is zero.
+  double rest = 0;
+  /// The length that its tolerances are shares of.
+  double size = 0;
+  /// A gap below this is an event; for a active constraint, so is one above its opposite.
+  double floor = 0;
+  /// The joint, spring or pair that it comes from.
+  Index source = 0;
+  /// Its own place among the links, if it is one.
+  Index link = 0;
+  /// Of a contact. Without one, it holds only where it was made.
+  std::optional<Feature> feature{};
+  /// Of a spring or a soft contact.
+  double stiffness = 0;
+  double damping = 0;
+  Compression compression{};
+  /// It tends to open the gap.
+  double force = 0;
+  /// Of a cross, in b's frame. Both directions are of unit length.
+  Vector direction_b{};
+  Frictions frictions{};
+  /// A slower slip has no direction that can be followed.
+  double slow_slip = 0;
+
+  bool is_contact() const { return role == Role::contact || role == Role::soft; }
+  bool is_one_sided() const {
+    return role == Role::contact || role == Role::rope || compression.phase == Compression::Phase::set;
+  }
+  bool has_friction() const {
+    return frictions[0].coefficient + frictions[1].coefficient + frictions[2].coefficient > 0;
+  }
+  bool is_rigid() const { return role == Role::joint || is_one_sided(); }
+  /// A rope's gap opens as its ends come nearer.
+  double sense() const { return role == Role::rope ? -1 : 1; }
+};
+
+/// A constraint at one moment. A unit force gives b `normal` and `torque_b`, and takes `normal` and
+/// `torque_a` from a.
+struct JacobianRow {
+  Vector normal;
+  /// From each centre to the place on that body's core where the constraint acts. On a face, that is b's point itself.
+  Vector arm_a;
+  Vector arm_b;
+  Vector torque_a;
+  Vector torque_b;
+  double gap = 0;
+
+  static JacobianRow of(const Constraint& constraint, const Motion& a, const Motion& b);
+
+  double speed(const BodyState& a, const BodyState& b) const {
+    return dot(normal, b.velocity - a.velocity) + dot(torque_b, b.spin) - dot(torque_a, a.spin);
+  }
+  /// The size of the terms in that sum.
+  double speed_terms(const BodyState& a, const BodyState& b) const {
+    return size_of(a.velocity) + size_of(b.velocity) + size_of(torque_a) * size_of(a.spin) +
+           size_of(torque_b) * size_of(b.spin);
+  }
+};
+
+/// A contact's feature holds while direction · (what the fence watches) stays above `least`.
+struct Fence {
+  enum class Watch : std::uint8_t { /// The row's `arm_a` or `arm_b`, which is a length.
+    place,                          /// The row's normal, times the constraint's size to make it one.
+    normal
+  };
+  /// Of unit length, in the frame of a or of b.
+  Vector direction;
+  bool on_b = false;
+  Watch watch = Watch::place;
+  double least = 0;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,138 @@
+// The constraints of contacts, from the features that meet.
+#include "dynamics/rigid/state/world_state.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Of the constraint's size. Sharp edges need no fence on their normal, since a face would meet first. This one only
+/// tells when they have swung right through parallel.
+constexpr double swung_share = 0.1;
+
+/// The feature with the face or edge as a's, as the constraint has it.
+Feature as_constrained(const Feature& feature) { return feature.rests_on_b() ? feature.mirrored() : feature; }
+
+/// Gives a constraint the form and the places of a feature.
+void shape_constraint(Constraint& constraint, const Feature& feature, const Convex& a, const Convex& b) {
+  if (feature.kind == Feature::Kind::edges) {
+    constraint.on_b = b.corners[b.mesh->edges[feature.of_b].from];
+    constraint.direction_b = b.alongs[feature.of_b];
+  } else {
+    constraint.on_b = b.corners[feature.of_b];
+    if (feature.is_pin()) constraint.on_b += (b.corners[feature.towards] - constraint.on_b) * feature.along;
+  }
+  if (feature.kind == Feature::Kind::corners) {
+    constraint.form = Constraint::Form::span;
+    constraint.on_a = a.corners[feature.of_a];
+  } else if (feature.has_face()) {
+    constraint.on_a = a.corners[a.face_start(feature.of_a)];
+    constraint.direction = a.normals[feature.of_a];
+  } else {
+    constraint.form = feature.kind == Feature::Kind::edges ? Constraint::Form::cross : Constraint::Form::line;
+    constraint.on_a = a.corners[a.mesh->edges[feature.of_a].from];
+    constraint.direction = a.alongs[feature.of_a];
+  }
+}
+
+void fence_strip(const Vector& along, const Vector& start, double width, bool on_b, std::vector<Fence>& fences) {
+  fences.push_back({.direction = along, .on_b = on_b, .least = dot(along, start)});
+  fences.push_back({.direction = -along, .on_b = on_b, .least = -dot(along, start) - width});
+}
+
+void fence_face(const Convex& piece, Index face, std::vector<Fence>& fences) {
+  if (piece.core == Core::plane) return;
+  if (!piece.mesh) {
+    const Vector& start = piece.corners[piece.face_start(face)];
+    const Vector along = left_of(piece.normals[face]);
+    fence_strip(along, start, dot(piece.corners[piece.face_end(face)] - start, along), false, fences);
+    return;
+  }
+  for (const Index edge : piece.mesh->sides[face]) {
+    const Vector& inward = piece.inwards[edge];
+    fences.push_back({.direction = inward, .least = dot(inward, piece.corners[piece.mesh->edges[edge].from])});
+  }
+}
+
+/// The contact stays between the edge's ends, and its normal between those of the edge's faces.
+void fence_edge(const Convex& piece, Index edge, bool on_b, double least_lean, std::vector<Fence>& fences) {
+  const Mesh::Edge& ends = piece.mesh->edges[edge];
+  const Vector& start = piece.corners[ends.from];
+  fence_strip(piece.alongs[edge], start, dot(piece.corners[ends.to] - start, piece.alongs[edge]), on_b, fences);
+  if (piece.inwards.empty()) return;
+  for (const Index way : {edge, Mesh::way_back(edge)})
+    fences.push_back({on_b ? piece.inwards[way] : -piece.inwards[way], on_b, Fence::Watch::normal, least_lean});
+}
+
+/// The corner stays the nearest part of its piece.
+void fence_corner(const Convex& piece, Index corner, bool on_b, std::vector<Fence>& fences) {
+  piece.for_each_spoke(
+      corner, [&](const Vector& edge) { fences.push_back({on_b ? edge : -edge, on_b, Fence::Watch::normal}); });
+}
+
+} // namespace
+
+Constraint WorldState::contact(Index pair_index, const Feature& feature) const {
+  const ContactPair& pair = pairs[pair_index];
+  const bool reversed = feature.rests_on_b();
+  const Collider& a = colliders[reversed ? pair.b : pair.a];
+  const Collider& b = colliders[reversed ? pair.a : pair.b];
+  Constraint constraint{.a = a.body,
+                        .b = b.body,
+                        .shift = reversed ? -pair.shift : pair.shift,
+                        .rest = radii_of(a.own, b.own),
+                        .size = pair.size,
+                        .source = pair_index,
+                        .feature = feature};
+  shape_constraint(constraint, as_constrained(feature), a.own, b.own);
+  return with_friction(constraint);
+}
+
+Constraint WorldState::passing_contact(Index pair_index, const Vector& point, const Vector& normal, double gap) {
+  const ContactPair& pair = pairs[pair_index];
+  const Index a = colliders[pair.a].body;
+  const Index b = colliders[pair.b].body;
+  const Pose<double>& pose_a = motion(a).pose;
+  const Pose<double>& pose_b = motion(b).pose;
+  return with_friction({.a = a,
+                        .b = b,
+                        .on_a = pose_a.turned_back(point - pose_a.origin),
+                        .on_b = pose_b.turned_back(point - pair.shift - pose_b.origin),
+                        .direction = pose_a.turned_back(normal),
+                        .shift = pair.shift,
+                        .rest = -gap,
+                        .size = pair.size,
+                        .source = pair_index});
+}
+
+void WorldState::fences(const Constraint& constraint, std::vector<Fence>& fences) const {
+  fences.clear();
+  if (!constraint.feature) {
+    if (dimension == 2) {
+      fence_strip(left_of(constraint.direction), constraint.on_a, 0, false, fences);
+    } else {
+      for (const Vector& across : perpendiculars(constraint.direction))
+        fence_strip(unit(across), constraint.on_a, 0, false, fences);
+    }
+    return;
+  }
+  const ContactPair& pair = pairs[constraint.source];
+  const bool reversed = constraint.feature->rests_on_b();
+  const Convex& a = colliders[reversed ? pair.b : pair.a].own;
+  const Convex& b = colliders[reversed ? pair.a : pair.b].own;
+  const Feature feature = as_constrained(*constraint.feature);
+  if (feature.has_face()) {
+    fence_face(a, feature.of_a, fences);
+  } else if (feature.kind == Feature::Kind::edges) {
+    const double least_lean = radii_of(a, b) > 0 ? 0 : -swung_share * constraint.size;
+    fence_edge(a, feature.of_a, false, least_lean, fences);
+    fence_edge(b, feature.of_b, true, least_lean, fences);
+  } else {
+    if (feature.kind == Feature::Kind::corners) {
+      fence_corner(a, feature.of_a, false, fences);
+    } else {
+      fence_edge(a, feature.of_a, false, 0, fences);
+    }
+    if (!feature.is_pin()) fence_corner(b, feature.of_b, true, fences);
+  }
+}
+
+} // namespace carom::detail

@@ -1,0 +1,54 @@
+// All that follows from a scene's one `accuracy` setting. Lengths are shares of a body's size.
+#pragma once
+
+#include "carom/scene.hpp"
+#include "numeric/portable_math.hpp"
+#include "numeric/tolerances.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace carom::detail {
+
+struct Precision {
+  explicit Precision(const Scene& scene)
+      : accuracy(scene.accuracy), step_error(accuracy / 1000), sink(accuracy / 16), hop(4 * accuracy),
+        touch(std::max(scene.touch, accuracy)), still(accuracy / 100), slip(std::sqrt(accuracy) / 8),
+        time_step(1.5 * cube_root(std::sqrt(accuracy))), step_overlap(std::max(3e-3 * std::sqrt(accuracy), accuracy)),
+        near_miss(step_overlap) {}
+
+  double accuracy;
+  /// The error of one step along a series.
+  double step_error;
+  /// Bodies in touch may sink this far before it is an event, so that round-off is none.
+  double sink;
+  /// A rebound that would rise less than this is not followed.
+  double hop;
+  double touch;
+  /// Of the speeds at hand: a slower motion is the series' error.
+  double still;
+  /// Of the speeds at a contact: a slower slip is taken as none, or as only beginning.
+  double slip;
+  /// Of the time to fall through a body's size: the longest time step.
+  double time_step;
+  /// The deepest overlap that a time step may leave.
+  double step_overlap;
+  /// In a blow on resting bodies, a cascade takes a narrower gap as a contact.
+  double near_miss;
+};
+
+/// The same as lengths, for one place.
+struct Margins {
+  Margins(const Precision& precision, double size, double farthest_coordinate)
+      : round_off(tolerance::position_round_off * farthest_coordinate),
+        sink(std::max(precision.sink * size, round_off)), touch(std::max(precision.touch * size, 8 * round_off)),
+        hop(std::max(precision.hop * size, 64 * round_off)) {}
+
+  double round_off;
+  double sink;
+  double touch;
+  /// Far above `sink`, or a chattering contact would sink in a little at every bounce.
+  double hop;
+};
+
+} // namespace carom::detail

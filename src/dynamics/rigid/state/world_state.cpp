@@ -1,0 +1,213 @@
+// What the workers ask of a world. It is set up in stage_setup.cpp.
+#include "dynamics/rigid/state/world_state.hpp"
+
+#include "numeric/interruption.hpp"
+#include "text/words.hpp"
+
+namespace carom::detail {
+
+void WorldState::follow_path(BodySim& sim) const {
+  if (!sim.path.is_still() || sim.motion_time == never || sim.motion_time < sim.path.start) {
+    sim.motion = Motion::of(sim.path.state_at(now, dimension));
+    sim.colliders_placed = false;
+  }
+  sim.motion_time = now;
+}
+
+void WorldState::displace(Index body, const Vector& shift, const Vector& turn) {
+  motion(body).displace(shift, turn, dimension);
+  bodies[body].colliders_placed = false;
+}
+
+void WorldState::set_motion(Index body, const Motion& motion) {
+  BodySim& sim = bodies[body];
+  sim.motion = motion;
+  sim.motion_time = now;
+  sim.colliders_placed = false;
+}
+
+const Convex& WorldState::placed(Index collider) {
+  Interruptible::poll();
+  const Pose<double>& pose = motion(colliders[collider].body).pose;
+  BodySim& sim = bodies[colliders[collider].body];
+  if (!sim.colliders_placed) {
+    for (Index i = sim.first_collider; i < sim.end_collider; ++i) colliders[i].placed.place(colliders[i].own, pose);
+    sim.colliders_placed = true;
+  }
+  return colliders[collider].placed;
+}
+
+Index WorldState::steady_plane(const ContactPair& pair) const {
+  for (const Index collider : {pair.a, pair.b}) {
+    if (colliders[collider].own.core == Core::plane && is_zero(bodies[colliders[collider].body].path.spin[0]))
+      return collider;
+  }
+  return no_index;
+}
+
+double WorldState::bounding_gap(const ContactPair& pair) {
+  const Collider& a = colliders[pair.a];
+  const Collider& b = colliders[pair.b];
+  const auto centre = [this](const Collider& collider) {
+    const Pose<double>& pose = motion(collider.body).pose;
+    return is_zero(collider.centre) ? pose.origin : pose.placed(collider.centre);
+  };
+  const Index plane = steady_plane(pair);
+  if (plane == no_index) return length(centre(b) + pair.shift - centre(a)) - a.bound - b.bound;
+  const Collider& other = plane == pair.a ? b : a;
+  return dot(centre(other) - placed(plane).corners[0], placed(plane).normals[0]) - other.bound;
+}
+
+Margins WorldState::margins(Index a, Index b, double size) {
+  const auto extent = [this](Index body) {
+    const Motion& now_at = motion(body);
+    const double arm = bodies[body].arm < infinity ? bodies[body].arm : 0;
+    return largest_component(now_at.position) + arm * (1 + std::abs(now_at.angle));
+  };
+  return {precision, size, std::max(extent(a), extent(b))};
+}
+
+Twist WorldState::free_acceleration(const BodySim& sim) const {
+  if (sim.fixed) return {};
+  return {model->scene().gravity + sim.push.linear * sim.inverse_mass,
+          is_zero(sim.push.angular) ? Vector{} : sim.spin_for(sim.push.angular)};
+}
+
+void WorldState::let_fly(Index body) {
+  Interruptible::poll();
+  const Motion& from = motion(body);
+  const Twist acceleration = free_acceleration(bodies[body]);
+  bodies[body].path.fly(now, from, acceleration.linear, acceleration.angular);
+}
+
+Constraint WorldState::with_friction(Constraint constraint) const {
+  if (!model->has_friction()) return constraint;
+  const FrictionCoefficients coefficients = model->friction(constraint.a, constraint.b);
+  constraint.frictions[Friction::sliding].coefficient = coefficients[Friction::sliding];
+  constraint.frictions[Friction::rolling].coefficient = coefficients[Friction::rolling] / constraint.size;
+  if (dimension == 3)
+    constraint.frictions[Friction::spinning].coefficient = coefficients[Friction::spinning] / constraint.size;
+  return constraint;
+}
+
+std::array<Vector, 2> WorldState::levers(const Constraint& constraint, const JacobianRow& row, const Motion& a,
+                                         const Motion& b) const {
+  const Vector lever_b = row.arm_b - row.normal * radius_on_b(constraint);
+  return {b.position - a.position + constraint.shift + lever_b, lever_b};
+}
+
+JacobianRow WorldState::friction_row(const Constraint& constraint, const JacobianRow& row, Friction::Kind kind,
+                                     const Vector& direction) {
+  if (kind != Friction::sliding) return {{}, {}, {}, direction * constraint.size, direction * constraint.size};
+  const auto [lever_a, lever_b] = levers(constraint, row);
+  return {direction, lever_a, lever_b, cross(lever_a, direction), cross(lever_b, direction)};
+}
+
+ContactResult WorldState::result_of(const Constraint& constraint, const JacobianRow& row) {
+  const Vector point = motion(constraint.b).position + row.arm_b - row.normal * (radius_on_b(constraint) + row.gap / 2);
+  const double rate = speed(constraint, row);
+  ContactResult result{
+      public_index(constraint.a), public_index(constraint.b), model->wrapped(point), row.normal, 0, rate, rate};
+  if (result.b < result.a) {
+    std::swap(result.a, result.b);
+    result.normal = -result.normal;
+  }
+  return result;
+}
+
+double WorldState::radius_on_b(const Constraint& constraint) const {
+  if (!constraint.feature) return 0;
+  const ContactPair& pair = pairs[constraint.source];
+  return colliders[colliders[pair.b].body == constraint.b ? pair.b : pair.a].own.radius;
+}
+
+void WorldState::add_soft_impulses(Index leader) {
+  Island& island = islands[leader];
+  const Path& path = bodies[leader].path;
+  for (Index i = 0; i < island.forces.size(); ++i) {
+    island.constraints[i].compression.impulse +=
+        island.forces[i].integral_to(elapsed(path.start, now) / path.unit) * path.unit;
+  }
+  island.forces.clear();
+}
+
+std::string WorldState::name(const Constraint& constraint) const {
+  const std::size_t a = public_index(constraint.a);
+  const std::size_t b = public_index(constraint.b);
+  return in_quotes(model->name(std::min(a, b))) + "-" + in_quotes(model->name(std::max(a, b)));
+}
+
+void WorldState::give_up(const std::vector<Constraint>& constraints) const {
+  std::vector<std::string> names;
+  bool joints = false;
+  for (const Constraint& constraint : constraints) {
+    if (std::find(names.begin(), names.end(), name(constraint)) == names.end()) names.push_back(name(constraint));
+    joints = joints || !constraint.is_contact();
+  }
+  if (std::none_of(bodies.begin(), bodies.end(), [](const BodySim& sim) { return sim.is_moving_wall(); })) {
+    refuse("at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some "
+           "play.",
+           to_double(now), listed(names, 6));
+  }
+  if (joints) {
+    refuse("at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop "
+           "that body.",
+           to_double(now), listed(names, 6));
+  }
+  refuse("at time {}, moving walls crush bodies that cannot give way, at {}. Stop the walls or leave the bodies room.",
+         to_double(now), listed(names, 6));
+}
+
+void WorldState::enrol(const std::vector<Index>& members) {
+  for (Index i = 0; i < members.size(); ++i) bodies[members[i]].slot = i;
+}
+
+void WorldState::scaled_push(const BodySim& sim, const Vector& force, const Vector& torque, double* coordinates) const {
+  const Vector linear = force * sim.root_inverse_mass;
+  const Vector angular = sim.inertia_tensor ? sim.inertia_tensor->scaled(sim.motion.pose.turned_back(torque))
+                                            : torque * sim.root_inverse_moment;
+  coordinates[0] = linear.x;
+  coordinates[1] = linear.y;
+  coordinates[2] = angular.z;
+  if (dimension == 2) return;
+  coordinates[3] = linear.z;
+  coordinates[4] = angular.x;
+  coordinates[5] = angular.y;
+}
+
+Twist WorldState::unscaled(const BodySim& sim, const double* coordinates) const {
+  Twist twist{{coordinates[0], coordinates[1]}, {0, 0, coordinates[2]}};
+  if (dimension == 3) {
+    twist.linear.z = coordinates[3];
+    twist.angular.x = coordinates[4];
+    twist.angular.y = coordinates[5];
+  }
+  return {twist.linear * sim.root_inverse_mass,
+          sim.inertia_tensor ? sim.motion.pose.turned(sim.inertia_tensor->unscaled(twist.angular))
+                             : twist.angular * sim.root_inverse_moment};
+}
+
+void WorldState::add_entries(const Constraint& constraint, const JacobianRow& row, SparseRows<double>& rows) const {
+  const auto add = [&](const BodySim& sim, const Vector& force, const Vector& torque) {
+    if (sim.fixed) return;
+    std::array<double, 6> coordinates{};
+    scaled_push(sim, force, torque, coordinates.data());
+    for (Index k = 0; k < freedoms; ++k) {
+      if (coordinates[k] != 0) rows.add(sim.slot * freedoms + k, coordinates[k]);
+    }
+  };
+  add(bodies[constraint.a], -row.normal, -row.torque_a);
+  add(bodies[constraint.b], row.normal, row.torque_b);
+}
+
+BlockRow WorldState::block_row(const Constraint& constraint, const JacobianRow& row) const {
+  const BodySim& a = bodies[constraint.a];
+  const BodySim& b = bodies[constraint.b];
+  BlockRow block{.a = a.fixed ? no_index : a.slot, .b = b.fixed ? no_index : b.slot};
+  scaled_push(a, -row.normal, -row.torque_a, block.on_a.data());
+  scaled_push(b, row.normal, row.torque_b, block.on_b.data());
+  block.equality = constraint.role == Constraint::Role::joint;
+  return block;
+}
+
+} // namespace carom::detail

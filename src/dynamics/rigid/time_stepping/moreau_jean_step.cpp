@@ -1,0 +1,334 @@
+#include "dynamics/rigid/time_stepping/moreau_jean_step.hpp"
+
+#include "dynamics/rigid/constraints/soft_contact.hpp"
+#include "dynamics/rigid/islands/pace.hpp"
+
+#include <utility>
+
+namespace carom::detail {
+namespace {
+
+constexpr int most_tries = 12;
+/// Of what the solver aims at: an error of friction that is worth a note.
+constexpr double noted_friction_error = 100;
+/// Of a whole step. Over a shorter time, the round-off of a gap would look like a speed.
+constexpr double shortest_share = 1e-6;
+/// Past this, the warm solver may fail for want of digits, and no shorter step would help it.
+constexpr double great_mass_ratio = 1e5;
+/// Of a whole step. Shorter steps are tried first.
+constexpr double shoving_share = 1.0 / 256;
+
+} // namespace
+
+template <class Visit> void MoreauJeanStep::for_each_constraint(Visit visit) {
+  std::for_each(links_.begin(), links_.end(), visit);
+  std::for_each(contacts_.contacts.begin(), contacts_.contacts.end(), visit);
+}
+
+/// Puts the fixed bodies that move where they are at the end of the step, or back.
+void MoreauJeanStep::move_walls(bool forget) {
+  const auto move = [&](Index body) {
+    const BodySim& sim = world_.bodies[body];
+    if (!sim.is_moving_wall()) return;
+    if (forget) {
+      world_.forget_motion(body);
+    } else {
+      world_.set_motion(body, Motion::of(sim.path.state_at(later(island_->plan.start, duration_), world_.dimension)));
+    }
+  };
+  for (const Constraint& constraint : island_->constraints) move(constraint.a);
+  for (const NearPair& near : island_->plan.pairs) {
+    for (const Index collider : {world_.pairs[near.pair].a, world_.pairs[near.pair].b})
+      move(world_.colliders[collider].body);
+  }
+}
+
+/// Half a step of gravity, outside forces and precession.
+void MoreauJeanStep::kick(bool at_end) {
+  for (Index k = 0; k < velocities_.size(); ++k) {
+    const BodySim& sim = world_.bodies[island_->bodies[k]];
+    if (sim.inertia_tensor) {
+      const Pose<double>& pose = at_end ? sim.motion.pose : island_->plan.starts[k].pose;
+      velocities_[k].angular =
+          pose.turned(sim.inertia_tensor->precessed(pose.turned_back(velocities_[k].angular), duration_ / 2));
+    }
+    const Twist free = world_.free_acceleration(sim);
+    velocities_[k].linear += free.linear * (duration_ / 2);
+    velocities_[k].angular += free.angular * (duration_ / 2);
+    acceleration_ = std::max(acceleration_, size_of(free.linear));
+  }
+}
+
+/// False if a body goes beyond its reach.
+bool MoreauJeanStep::place() {
+  travels_.clear();
+  bool within_reach = true;
+  for (Index k = 0; k < tried_.size(); ++k) {
+    const BodySim& sim = world_.bodies[island_->bodies[k]];
+    const Twist last = std::exchange(tried_[k], velocities_[k]);
+    const auto& [velocity, spin] = tried_[k];
+    Motion motion = island_->plan.starts[k];
+    motion.displace(velocity * duration_, spin * duration_, world_.dimension);
+    motion.velocity = velocity;
+    motion.spin = spin;
+    world_.set_motion(island_->bodies[k], motion);
+    const auto leg = [&](const Vector& linear, const Vector& angular) {
+      return Travel::Leg{linear * duration_, size_of(angular) * sim.arm * duration_};
+    };
+    travels_.push_back({leg(tried_[k].linear, tried_[k].angular),
+                        leg(tried_[k].linear - last.linear, tried_[k].angular - last.angular)});
+    within_reach = within_reach && travels_.back().whole.farthest() <= sim.reach;
+  }
+  return within_reach;
+}
+
+/// Brings the rows to where the bodies are being tried. Returns the worst miss, as a share of what is allowed.
+double MoreauJeanStep::follow_constraints(int tries) {
+  double worst = contacts_.update(travels_, tries);
+  for (const StepConstraint& contact : contacts_.dropped) push(contact, Impulses::of(contact), -1);
+  for (StepConstraint& link : links_) link.row = world_.row(link.constraint);
+  // What the last step left is mended over a whole step, or it would take a great speed to mend it.
+  const double kept = std::max(0.0, 1 - duration_ / island_->plan.usual_duration);
+  worst *= kept > 0 ? 0.25 : 1;
+  for_each_constraint([&](StepConstraint& stepped) {
+    const Constraint& constraint = stepped.constraint;
+    const bool joint = constraint.role == Constraint::Role::joint;
+    const double allowance = constraint.is_contact() ? world_.pairs[constraint.source].allowance : 0;
+    stepped.target = -allowance;
+    if (kept > 0 || allowance > 0) {
+      const double gap =
+          JacobianRow::of(constraint, contacts_.motion_at_start(constraint.a), contacts_.motion_at_start(constraint.b))
+              .gap;
+      stepped.target = std::clamp(gap, -allowance, 0.0);
+      stepped.target += kept * std::clamp(gap - stepped.target, -2 * tolerance_, joint ? 2 * tolerance_ : 0);
+    }
+    if (!constraint.is_contact()) {
+      // A straight rope or chain between fixed ends carries a load only by the little that it has stretched.
+      const double gap =
+          JacobianRow::of(constraint, contacts_.motion_at_start(constraint.a), contacts_.motion_at_start(constraint.b))
+              .gap;
+      const double play = std::clamp(gap, -tolerance_ / 2, joint ? tolerance_ / 2 : 0);
+      stepped.target += (1 - kept) * play;
+    }
+    const double miss = stepped.row.gap - stepped.target;
+    worst = std::max(worst, (joint || stepped.impulse > 0 ? std::abs(miss) : -miss) / tolerance_);
+  });
+  return contacts_.dropped.empty() ? worst : infinity;
+}
+
+void MoreauJeanStep::start_constraints() {
+  links_.clear();
+  for (const Constraint& constraint : island_->constraints) {
+    if (constraint.is_rigid())
+      links_.push_back(
+          {.constraint = constraint, .impulse = constraint.force * duration_ / 2, .was_closed = constraint.force != 0});
+  }
+  contacts_.start(island_->plan, duration_ / 2);
+  solver_.start(static_cast<Index>(island_->bodies.size()), heaviest_);
+}
+
+void MoreauJeanStep::pull_springs(bool at_end) {
+  for (const Constraint& constraint : island_->constraints) {
+    if (constraint.role != Constraint::Role::spring) continue;
+    const Motion a = at_end ? world_.motion(constraint.a) : contacts_.motion_at_start(constraint.a);
+    const Motion b = at_end ? world_.motion(constraint.b) : contacts_.motion_at_start(constraint.b);
+    const JacobianRow row = JacobianRow::of(constraint, a, b);
+    push(constraint, row, elastic_force(world_, constraint, row.gap, row.speed(a, b)) * duration_ / 2);
+  }
+}
+
+bool MoreauJeanStep::find_positions() {
+  velocities_ = first_velocities_;
+  tried_.assign(velocities_.size(), {});
+  place();
+  follow_constraints(0);
+  kick(false);
+  pull_springs(false);
+  for_each_constraint([this](const StepConstraint& stepped) { push(stepped, Impulses::of(stepped), 1); });
+  for (int tries = 0; tries < most_tries; ++tries) {
+    problem_.clear();
+    for_each_constraint([this](const StepConstraint& stepped) {
+      add_rows(stepped,
+               (stepped.row.gap - stepped.target) / duration_ + speed(stepped.constraint, stepped.row, velocities_) -
+                   speed(stepped.constraint, stepped.row, tried_),
+               Impulses::of(stepped));
+    });
+
+    const bool solved = solve(duration_, tries);
+    first_friction_error_ = friction_error_;
+    for_each_constraint([this](StepConstraint& stepped) {
+      const Impulses impulses = take_impulses(stepped);
+      stepped.impulse = impulses.normal;
+      stepped.friction_impulses = impulses.frictions;
+      if (shoving_) stepped.impulse = 0;
+    });
+    if (!place() || !solved) return false;
+    if (!(follow_constraints(tries + 1) <= 1)) continue;
+    kick(true);
+    pull_springs(true);
+    return true;
+  }
+  return false;
+}
+
+/// Where heavy bodies nip a light one, flinging it aside is always the cheaper way on paper, and Newton's method never
+/// settles. So all are moved apart as equals. That is no impulse, and the second half does all the work on velocities.
+bool MoreauJeanStep::shove_apart() {
+  start_constraints();
+  shoving_ = true;
+  const bool solved = find_positions();
+  shoving_ = false;
+  for_each_constraint([](StepConstraint& stepped) {
+    stepped.impulse = 0;
+    stepped.friction_impulses = {};
+  });
+  velocities_ = first_velocities_;
+  for (const bool at_end : {false, true}) {
+    kick(at_end);
+    pull_springs(at_end);
+  }
+  return solved;
+}
+
+/// As much of the first half's impulses as was no impact.
+MoreauJeanStep::Impulses MoreauJeanStep::second_guess(const StepConstraint& stepped) const {
+  if (stepped.constraint.role == Constraint::Role::joint) return {stepped.impulse};
+  if (!stepped.was_closed || stepped.impulse == 0) return {};
+  Impulses guess{std::min(stepped.impulse, stepped.constraint.force * duration_)};
+  for (const Friction::Kind kind : friction_kinds)
+    guess.frictions[kind] = stepped.friction_impulses[kind] * (guess.normal / stepped.impulse);
+  return guess;
+}
+
+/// A rebound this slow would be over within a step.
+double MoreauJeanStep::slow_speed() const {
+  return acceleration_ * island_->plan.usual_duration + tolerance_ / island_->plan.usual_duration;
+}
+
+bool MoreauJeanStep::find_velocities(bool bounce) {
+  closed_.clear();
+  problem_.clear();
+  for_each_constraint([&](StepConstraint& stepped) {
+    const bool joint = stepped.constraint.role == Constraint::Role::joint;
+    if (!joint && stepped.row.gap - stepped.target > 4 * tolerance_) return;
+    const double before = speed(stepped.constraint, stepped.row, first_velocities_);
+    const bool struck = !joint && !stepped.was_closed && stepped.impulse > 0 && -before > slow_speed();
+    closed_.push_back({&stepped, before, struck, second_guess(stepped)});
+    push(stepped, closed_.back().second, 1);
+  });
+  for (const auto& [stepped, before, struck, impulse] : closed_) {
+    const Constraint& constraint = stepped->constraint;
+    const double restitution = bounce && struck ? world_.restitution(constraint) : 0;
+    add_rows(*stepped, speed(constraint, stepped->row, velocities_) + restitution * before, impulse);
+    for (const Index body : {constraint.a, constraint.b}) driven_ = driven_ || world_.bodies[body].is_moving_wall();
+  }
+  const bool solved = solve(island_->plan.usual_duration, 0);
+  for (Closed& closed : closed_) closed.second = take_impulses(*closed.stepped);
+  return solved;
+}
+
+void MoreauJeanStep::record(StepOutcome& outcome) {
+  for (Index k = 0; k < velocities_.size(); ++k) {
+    Motion& motion = world_.motion(island_->bodies[k]);
+    motion.velocity = velocities_[k].linear;
+    motion.spin = velocities_[k].angular;
+    outcome.ends[k] = motion;
+  }
+  outcome.friction_unsettled = std::max(first_friction_error_, friction_error_) > noted_friction_error;
+  for (const auto& [stepped, before, struck, second] : closed_) {
+    const Impulses first = Impulses::of(*stepped);
+    const Impulses& steady = std::abs(first.normal) < std::abs(second.normal) ? first : second;
+    ClosedConstraint& closed = outcome.closed.emplace_back(
+        ClosedConstraint{stepped->constraint, 2 * steady.normal / duration_, stepped->was_closed});
+    closed.constraint.force = (first.normal + second.normal) / duration_;
+    for (const Friction::Kind kind : friction_kinds) {
+      closed.steady_frictions[kind] = steady.frictions[kind] * (2 / duration_);
+      closed.constraint.frictions[kind].force = (first.frictions[kind] + second.frictions[kind]) / duration_;
+    }
+    if (!struck || world_.bodies[closed.constraint.a].pocket || world_.bodies[closed.constraint.b].pocket) continue;
+    ContactResult& impact = outcome.impacts.emplace_back(world_.result_of(stepped->constraint, stepped->row));
+    impact.before = before;
+    impact.impulse = first.normal + second.normal;
+    impact.friction_impulse =
+        world_.on_later(closed.constraint, first.frictions[Friction::sliding] + second.frictions[Friction::sliding]);
+  }
+}
+
+/// The second half.
+bool MoreauJeanStep::finish(StepOutcome& outcome) {
+  const double before = energy(false);
+  const std::vector<Twist> coasting = velocities_;
+  bool solved = find_velocities(true);
+  const bool bounced = std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
+  double gain = energy(true) - before;
+  if (bounced && (!solved || (gain > 1e-2 * before && !driven_))) {
+    velocities_ = coasting;
+    solved = find_velocities(false);
+    gain = energy(true) - before;
+  }
+  // To shed so much, for a light body that was flung, would stop the heavy ones dead.
+  const bool flung = masses_far_apart_ && !driven_ && gain > 1e-2 * before + heaviest_ * square(slow_speed());
+  if (!solved || flung) return false;
+  if (gain > 0 && !driven_) shed_energy(gain);
+  outcome.lost_energy = driven_ ? 0 : std::max(0.0, -gain);
+  record(outcome);
+  return true;
+}
+
+bool MoreauJeanStep::take(const Island& island, double duration, StepOutcome& outcome) {
+  const StepPlan& plan = island.plan;
+  island_ = &island;
+  duration_ = duration;
+  outcome.ends = plan.starts;
+  outcome.closed.clear();
+  outcome.impacts.clear();
+  outcome.lost_energy = 0;
+  outcome.stepped = duration >= shortest_share * plan.usual_duration;
+  if (!outcome.stepped) {
+    for (Motion& motion : outcome.ends)
+      motion.displace(motion.velocity * duration, motion.spin * duration, world_.dimension);
+    return true;
+  }
+
+  world_.enrol(island.bodies);
+  first_velocities_.clear();
+  tolerance_ = infinity;
+  double round_off = 0;
+  for (Index k = 0; k < island.bodies.size(); ++k) {
+    const Index body = island.bodies[k];
+    first_velocities_.push_back({plan.starts[k].velocity, plan.starts[k].spin});
+    world_.set_motion(body, plan.starts[k]);
+    const Margins margins = world_.margins(body, body, 0);
+    tolerance_ = std::min(tolerance_, step_tolerance(world_, world_.bodies[body].size, margins));
+    round_off = std::max(round_off, margins.round_off);
+  }
+  tolerance_ = std::max(tolerance_, 4 * round_off);
+  acceleration_ = 0;
+  driven_ = false;
+  const auto [lightest, heaviest] = mass_range(world_, island.bodies);
+  heaviest_ = heaviest;
+  masses_far_apart_ = heaviest > great_mass_ratio * lightest;
+  start_constraints();
+  move_walls(false);
+
+  const bool may_shove = duration <= shoving_share * plan.usual_duration;
+  const bool solved = (find_positions() && finish(outcome)) || (may_shove && shove_apart() && finish(outcome));
+  move_walls(true);
+  for (const Index body : island.bodies) world_.forget_motion(body);
+  return solved;
+}
+
+std::vector<Constraint> MoreauJeanStep::hardest_pressed() const {
+  std::vector<StepConstraint> all = links_;
+  all.insert(all.end(), contacts_.contacts.begin(), contacts_.contacts.end());
+  std::stable_sort(all.begin(), all.end(), [](const StepConstraint& p, const StepConstraint& q) {
+    return std::abs(p.impulse) > std::abs(q.impulse);
+  });
+  std::vector<Constraint> constraints;
+  for (const StepConstraint& stepped : all) {
+    if (std::abs(stepped.impulse) >= std::abs(all[0].impulse) / 100) constraints.push_back(stepped.constraint);
+  }
+  return constraints;
+}
+
+} // namespace carom::detail

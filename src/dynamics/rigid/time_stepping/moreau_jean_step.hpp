@@ -1,0 +1,98 @@
+// One step in time at the level of velocities, after Moreau and Jean, in the two halves of RATTLE.
+//
+// First come the impulses that leave nothing overlapping at the end of the step, found on the true shapes
+// by Newton's method. Then, at that end, one Newton step of impact on all that is closed. The step is
+// exact for free flight and for rest, and never adds energy.
+#pragma once
+
+#include "dynamics/rigid/time_stepping/step_contacts.hpp"
+#include "solver/stepping/cold_solver.hpp"
+
+namespace carom::detail {
+
+class MoreauJeanStep {
+public:
+  explicit MoreauJeanStep(WorldState& world)
+      : world_(world), contacts_(world), solver_(world.freedoms), cold_solver_(world.freedoms) {}
+
+  /// Steps an island from its plan's starts. It changes nothing but `outcome`, so a step can be tried, or
+  /// taken part of the way to see where the bodies are. False if it found no way, or a body left its reach.
+  bool take(const Island& island, double duration, StepOutcome& outcome);
+
+  /// After a failure, the constraints that were pressed hardest.
+  std::vector<Constraint> hardest_pressed() const;
+
+private:
+  struct Impulses {
+    double normal = 0;
+    std::array<Vector, 3> frictions{};
+
+    static Impulses of(const StepConstraint& stepped) { return {stepped.impulse, stepped.friction_impulses}; }
+  };
+
+  template <class Visit> void for_each_constraint(Visit visit);
+  void move_walls(bool forget);
+  void kick(bool at_end);
+  bool acts(const StepConstraint& stepped, Friction::Kind kind) const;
+  void push(const Constraint& constraint, const JacobianRow& row, double impulse);
+  bool place();
+  double speed(const Constraint& constraint, const JacobianRow& row, const std::vector<Twist>& velocities) const;
+  double follow_constraints(int tries);
+  void push(const StepConstraint& stepped, const Impulses& impulses, double factor);
+  void add_rows(const StepConstraint& stepped, double slack, const Impulses& impulses);
+  /// From the answer, for the constraints in the order that they were added.
+  Impulses take_impulses(const StepConstraint& stepped);
+  Impulses second_guess(const StepConstraint& stepped) const;
+  bool solve(double duration, int tries);
+  void start_constraints();
+  void pull_springs(bool at_end);
+  bool find_positions();
+  bool shove_apart();
+  /// Of an impulse on the body.
+  double share_felt(const BodySim& sim) const { return shoving_ ? sim.mass / heaviest_ : 1; }
+  double slow_speed() const;
+  bool find_velocities(bool bounce);
+  bool finish(StepOutcome& outcome);
+  double energy(bool at_end);
+  void shed_energy(double excess);
+  void record(StepOutcome& outcome);
+
+  WorldState& world_;
+  const Island* island_ = nullptr;
+  double duration_ = 0;
+  StepContacts contacts_;
+  /// Joints and ropes.
+  std::vector<StepConstraint> links_;
+  WarmSolver solver_;
+  ColdSolver cold_solver_;
+  double heaviest_ = 0;
+  bool masses_far_apart_ = false;
+  /// Every body acts as the heaviest, and there is no friction.
+  bool shoving_ = false;
+  BlockProblem problem_;
+  Index next_row_ = 0;
+  /// Of the last solve, and of the first half's, as multiples of what is allowed.
+  double friction_error_ = 0;
+  double first_friction_error_ = 0;
+
+  // One entry a body.
+  std::vector<Twist> first_velocities_;
+  std::vector<Twist> velocities_;
+  /// Those that took the bodies to where they are being tried.
+  std::vector<Twist> tried_;
+  std::vector<Travel> travels_;
+
+  /// The constraints that are closed at the end of the step.
+  struct Closed {
+    StepConstraint* stepped = nullptr;
+    double before = 0;
+    bool struck = false;
+    Impulses second;
+  };
+  std::vector<Closed> closed_;
+  double tolerance_ = 0;
+  double acceleration_ = 0;
+  bool driven_ = false;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,199 @@
+#include "dynamics/rigid/time_stepping/step_contacts.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Of the smaller body's size: a contact this near is given to the solver, and one that it has loaded
+/// may go this far past the end of its face.
+constexpr double near_share = 0.02;
+/// Of the same, in 3D: how far a normal may lean past its fence, and how near contacts stand in for each other.
+constexpr double lean_share = 0.2;
+constexpr double same_place_share = 1e-3;
+/// Edges with a smaller sine between them have no steady normal.
+constexpr double least_sine = 0.01;
+
+} // namespace
+
+double step_tolerance(const WorldState& world, double size, const Margins& margins) {
+  return std::max(world.precision.step_overlap * size, 16 * margins.round_off);
+}
+
+Motion StepContacts::motion_at_start(Index body) const {
+  const BodySim& sim = world_.bodies[body];
+  return sim.fixed ? Motion::of(sim.path.state_at(plan_->start, world_.dimension)) : plan_->starts[sim.slot];
+}
+
+void StepContacts::start(const StepPlan& plan, double duration) {
+  plan_ = &plan;
+  pairs_ = plan.pairs;
+  contacts.clear();
+  for (const NearPair& near : plan.pairs) {
+    for (const CachedContact& cached : world_.pairs[near.pair].cache) {
+      contacts.push_back({.constraint = world_.contact(near.pair, cached.feature),
+                          .impulse = cached.force * duration,
+                          .was_closed = true});
+      contacts.back().constraint.force = cached.force;
+      for (std::size_t kind = 0; kind < cached.frictions.size(); ++kind) {
+        contacts.back().constraint.frictions[kind].force = cached.frictions[kind];
+        contacts.back().friction_impulses[kind] = cached.frictions[kind] * duration;
+      }
+    }
+  }
+}
+
+bool StepContacts::holds(const Constraint& constraint, const JacobianRow& row, double slack, bool firmly) {
+  const Pose<double>& pose_a = world_.motion(constraint.a).pose;
+  const Pose<double>& pose_b = world_.motion(constraint.b).pose;
+  if (constraint.form == Constraint::Form::cross &&
+      length(cross(pose_a.turned(constraint.direction), pose_b.turned(constraint.direction_b))) < least_sine)
+    return false;
+  // Points of two cores must keep their distance whether or not they are the nearest.
+  const double most_lean = firmly ? infinity : lean_share * constraint.size;
+  const double lean = world_.dimension == 3 ? std::max(slack, most_lean) : slack;
+  world_.fences(constraint, fences_);
+  return std::all_of(fences_.begin(), fences_.end(), [&](const Fence& fence) {
+    const Vector direction = (fence.on_b ? pose_b : pose_a).turned(fence.direction);
+    if (fence.watch == Fence::Watch::normal) return dot(direction, row.normal * constraint.size) >= fence.least - lean;
+    return dot(direction, fence.on_b ? row.arm_b : row.arm_a) >= fence.least - slack;
+  });
+}
+
+/// The best of the separations that also active when the step began. A body is put back on the side that it
+/// came from, even if it is now nearer the other, or right through.
+Separation StepContacts::entered_from(const ContactPair& pair, const Separation& best, double allowed) {
+  for (const auto& [piece, collider] : {std::pair(&start_a_, pair.a), std::pair(&start_b_, pair.b)}) {
+    *piece = world_.colliders[collider].own;
+    piece->place(world_.colliders[collider].own, motion_at_start(world_.colliders[collider].body).pose);
+  }
+  const ConvexPair start{start_a_, start_b_, pair.shift};
+  if (start.has_mesh() && !start.has_plane()) return space_.entered_from(start, world_.placed(pair), best, allowed);
+  Separation entry;
+  for (const Separation& separation : separations_) {
+    const auto& [kind, of_a, of_b, towards, along] = separation.feature;
+    if (separation.gap <= entry.gap) continue;
+    const bool active =
+        kind == Feature::Kind::corners
+            ? dot(start_b_.corners[of_b] + pair.shift - start_a_.corners[of_a],
+                  world_.placed(pair.b).corners[of_b] + pair.shift - world_.placed(pair.a).corners[of_a]) > 0
+            : start.along_face(kind, kind == Feature::Kind::face_of_a ? of_a : of_b).gap + start.radii() >= -allowed;
+    if (active) entry = separation;
+  }
+  return entry;
+}
+
+void StepContacts::find_features(const ConvexPair& placed, const Separation& separation, const Nearness& near,
+                                 double least_overlap) {
+  features_.clear();
+  if (placed.has_mesh()) {
+    space_.add_features(placed, separation, near, least_overlap, features_);
+  } else {
+    placed.add_features(separation, least_overlap, features_);
+  }
+}
+
+/// A corner on the rim of a face has crossings right beside it, and a pin is made anew wherever its edges
+/// now cross. Either is of use only if it has sunk in where the earlier contact has not.
+bool StepContacts::is_served(const StepConstraint& contact, std::span<const StepConstraint> kept, double tolerance) {
+  const auto place = [this](const StepConstraint& stepped) {
+    return world_.motion(stepped.constraint.b).position + stepped.row.arm_b +
+           (stepped.constraint.a < stepped.constraint.b ? stepped.constraint.shift : Vector{});
+  };
+  const auto unpinned = [](const Constraint& constraint) {
+    Feature feature = constraint.feature.value_or(Feature{});
+    feature.along = 0;
+    return feature;
+  };
+  const double floor = -world_.pairs[contact.constraint.source].allowance;
+  return std::any_of(kept.begin(), kept.end(), [&](const StepConstraint& known) {
+    if (contact.row.gap < std::min(known.row.gap, floor) - tolerance / 2) return false;
+    return unpinned(known.constraint) == unpinned(contact.constraint) ||
+           length_squared(place(known) - place(contact)) < square(same_place_share * contact.constraint.size);
+  });
+}
+
+bool StepContacts::keep_contacts(Index pair, double margin, double tolerance) {
+  // The more tries, the firmer a pressed contact stays, or two could take turns for ever.
+  const double firm = tries_ == 0 ? tolerance : near_share * world_.pairs[pair].size * std::max(1, tries_ - 3);
+  bool loaded = false;
+  for (; next_earlier_ < earlier_.size() && earlier_[next_earlier_].constraint.source == pair; ++next_earlier_) {
+    const StepConstraint& contact = earlier_[next_earlier_];
+    const JacobianRow row = world_.row(contact.constraint);
+    const bool pressed = contact.impulse > 0;
+    const bool swung = contact.constraint.form == Constraint::Form::cross && dot(row.normal, contact.row.normal) < 0;
+    if ((pressed || row.gap < margin) && !swung &&
+        holds(contact.constraint, row, pressed ? firm : tolerance, pressed && tries_ > 0)) {
+      contacts.emplace_back(contact).row = row;
+      loaded = loaded || pressed;
+    } else if (pressed && tries_ > 0) {
+      dropped.push_back(contact);
+    }
+  }
+  return loaded;
+}
+
+/// `near` has a bound on the pair's gap, which is kept up to date.
+double StepContacts::update_pair(NearPair& near, double travel) {
+  const ContactPair& pair = world_.pairs[near.pair];
+  const double margin = near_share * pair.size + travel / 4;
+  const bool had_contacts = next_earlier_ < earlier_.size() && earlier_[next_earlier_].constraint.source == near.pair;
+  if (!had_contacts && near.gap > margin) return 0;
+  const double tolerance = step_tolerance(world_, pair.size, world_.margins(pair));
+  const std::size_t begin = contacts.size();
+  const bool loaded = keep_contacts(near.pair, margin, tolerance);
+  const std::size_t kept = contacts.size() - begin;
+
+  const ConvexPair placed = world_.placed(pair);
+  Separation best = placed.separations(separations_);
+  near.gap = best.gap;
+  const double overlap = (-best.gap - pair.allowance) / tolerance;
+  const bool could_pass = 2 * travel > world_.colliders[pair.a].thickness + world_.colliders[pair.b].thickness;
+  const Nearness wanted{margin, tolerance / 2};
+  if (!loaded && (overlap > 1 || could_pass)) {
+    const Separation entry = entered_from(pair, best, pair.allowance + 4 * tolerance);
+    features_.clear();
+    if (entry.gap > -(pair.allowance + 2 * travel + 8 * tolerance)) find_features(placed, entry, wanted, 4 * tolerance);
+    if (!features_.empty()) best = entry;
+  }
+  if (best.gap > margin) return overlap;
+  find_features(placed, best, wanted, overlap > 1 ? 0 : 4 * tolerance);
+  for (const Feature& feature : features_) {
+    const auto same = [&](const StepConstraint& contact) { return contact.constraint.feature == feature; };
+    if (std::any_of(contacts.begin() + static_cast<std::ptrdiff_t>(begin), contacts.end(), same)) continue;
+    const Constraint constraint = world_.contact(near.pair, feature);
+    const JacobianRow row = world_.row(constraint);
+    // Off the end of its face, a feature can show an overlap that is not there.
+    const bool real = (placed.has_mesh() || row.gap >= best.gap - tolerance) &&
+                      (row.gap < -tolerance || holds(constraint, row, tolerance, false));
+    if (!real || !(row.gap < margin)) continue;
+    const StepConstraint contact{constraint, row};
+    if (!placed.has_mesh() || placed.has_plane() ||
+        !is_served(contact, std::span(contacts).subspan(begin, kept), tolerance))
+      contacts.push_back(contact);
+  }
+  return overlap;
+}
+
+double StepContacts::update(const std::vector<Travel>& travels, int tries) {
+  tries_ = tries;
+  earlier_.swap(contacts);
+  next_earlier_ = 0;
+  contacts.clear();
+  dropped.clear();
+  double deepest = 0;
+  for (NearPair& near : pairs_) {
+    const ContactPair& pair = world_.pairs[near.pair];
+    Travel both;
+    for (const Index collider : {pair.a, pair.b}) {
+      const BodySim& sim = world_.bodies[world_.colliders[collider].body];
+      const double wall = sim.is_moving_wall() ? pair.size / 4 : 0;
+      const Travel own = sim.fixed ? Travel{{{}, wall}, {{}, wall}} : travels[sim.slot];
+      both.whole = {own.whole.shift - both.whole.shift, own.whole.swing + both.whole.swing};
+      both.latest = {own.latest.shift - both.latest.shift, own.latest.swing + both.latest.swing};
+    }
+    near.gap -= both.latest.farthest();
+    deepest = std::max(deepest, update_pair(near, both.whole.farthest()));
+  }
+  return deepest;
+}
+
+} // namespace carom::detail

@@ -1,7 +1,0 @@
-#include "geometry/hull.hpp"
-
-namespace carom::detail {
-
-template class HullBuilder<double>;
-
-} // namespace carom::detail

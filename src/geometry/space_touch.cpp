@@ -1,7 +1,0 @@
-#include "geometry/space_touch.hpp"
-
-namespace carom::detail {
-
-template class SpaceTouch<double>;
-
-} // namespace carom::detail
