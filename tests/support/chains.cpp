@@ -88,7 +88,7 @@ Inertia box_inertia(const Body& body) {
 
 Phase rate_of(const Scene& chain, const Phase& phase) {
   const std::size_t count = phase.size() / 2;
-  SmallLu masses;
+  DenseLu masses;
   masses.matrix.set_zero(static_cast<Index>(count));
   std::vector<double> forces(count);
   const std::vector<Carriage> carriages = carriages_at(chain, phase);

@@ -1,5 +1,5 @@
 // Each collider moves inside a fat box, a box a skin wider than itself. Colliders whose fat boxes meet are a pair,
-// and only pairs can touch. A skin thins in a stepping island and thickens in empty space.
+// and only pairs can touch. A skin thins among many neighbours and thickens in empty space.
 #pragma once
 
 #include "dynamics/rigid/state/world_state.hpp"

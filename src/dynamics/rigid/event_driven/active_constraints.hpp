@@ -1,6 +1,6 @@
 // The rows that an island keeps at zero speed: its active constraints, and their friction that sticks.
 //
-// A contact that slides pushes along its normal and against its heading, but only the normal is active. That
+// A contact that slides pushes along its normal and against its heading, but only the normal is held. That
 // is a correction of low rank to the symmetric system, by Woodbury's identity.
 #pragma once
 
@@ -58,7 +58,7 @@ private:
   SparseResponse<double> weighed_{1e-16};
   SparseResponse<double>* response_ = nullptr;
 
-  /// The holds of the contacts that slide, the friction of a unit force on each, and the impulses that answer it.
+  /// The rows of the contacts that slide, the friction of a unit force on each, and the impulses that answer it.
   std::vector<Index> sliders_;
   SparseRows<double> drags_;
   std::vector<std::vector<double>> answers_;

@@ -119,7 +119,7 @@ bool ContactForces::stop_active_constraints() {
   const std::vector<double>& change = solver_.answer().change;
   double energy = 0;
   for (const double part : change) energy += square(part) / 2;
-  // Ties that all but depend on each other can turn a tiny speed into a great change.
+  // Rows that all but depend on each other can turn a tiny speed into a great change.
   if (energy > 1e3 * mass_ * square(fastest)) return false;
   stopped_energy_ += energy;
   for (Index k = 0; k < group_->bodies.size(); ++k) {

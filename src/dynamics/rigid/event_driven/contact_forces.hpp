@@ -21,7 +21,7 @@ public:
 
   /// The speed that is only the series' error.
   double noise() const { return noise_; }
-  /// The fastest that a constraint would close if nothing active it.
+  /// The fastest that a constraint would close if nothing held it.
   double acceleration() const { return acceleration_; }
   /// Of the rebounds that `settle` stopped.
   std::uint64_t stopped() const { return stopped_; }

@@ -51,7 +51,7 @@ void Equilibrium::apply_kept_impulses() {
     for_each_entry(row, freedoms_, [&](Index column, double value) { row.slack += value * change[column]; });
 }
 
-/// A drawer that fits exactly could be active by any squeeze of its sides, but nothing squeezes them.
+/// A drawer that fits exactly could be held by any squeeze of its sides, but nothing squeezes them.
 void Equilibrium::smooth_idle_locks(double tolerance) {
   Problem<double> normals;
   normals.unit_inverse_mass.assign(std::size_t{bodies_} * freedoms_, 1);

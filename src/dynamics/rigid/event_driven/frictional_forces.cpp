@@ -7,7 +7,7 @@ namespace {
 
 /// A slack that no force can close, so that friction stays at its limit.
 constexpr double boundless = 1e130;
-/// The solver's stiff springs leave too much round-off for more. A glide makes the forces exact.
+/// The solver's stiff springs leave too much round-off for more. The series makes the forces exact.
 constexpr double finest = 1e-9;
 
 } // namespace

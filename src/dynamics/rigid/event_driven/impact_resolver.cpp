@@ -130,7 +130,7 @@ bool ImpactResolver::follow_law(const Group& group, Tally& tally) {
   return true;
 }
 
-/// A active contact keeps its gap, unless that is only what it sank or drifted. Then it is drawn to zero.
+/// An active contact keeps its gap, unless that is only what it sank or drifted. Then it is drawn to zero.
 void ImpactResolver::fix_gaps(Group& group) {
   for (Index i = 0; i < group.constraints.size(); ++i) {
     Constraint& constraint = group.constraints[i];

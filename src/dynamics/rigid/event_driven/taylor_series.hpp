@@ -107,7 +107,7 @@ public:
 
   /// Finds term k of the motion that a kind of friction opposes, from the velocities' term k as it now is.
   const Vector& slip_term(Index constraint, Friction::Kind kind, int k);
-  /// Adds to term k of a active constraint's force, and of the friction that slides under it. The velocities stay.
+  /// Adds to term k of an active constraint's force, and of the friction that slides under it. The velocities stay.
   void add_force(Index constraint, int k, double force);
   /// The same for friction that sticks.
   void add_friction(Index constraint, Friction::Kind kind, int k, const Vector& force);
@@ -120,7 +120,7 @@ public:
   Series<Vector> carried(Index member, const Vector& own) const;
 
   double unit() const { return unit_; }
-  /// The bodies in their order, and then the fixed ones that they are constrained to.
+  /// The bodies in their order, and then the fixed ones that they touch or are joined to.
   std::span<const Member> members() const { return {members_.data(), member_count_}; }
   Track& track(Index constraint) { return tracks_[constraint]; }
 

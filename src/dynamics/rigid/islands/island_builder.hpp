@@ -1,4 +1,4 @@
-// Finds everything that is in touch with a body now, or constrained to it, and all that touches those.
+// Finds everything that is in touch with a body now, or joined to it, and all that touches those.
 #pragma once
 
 #include "collision/manifold/space_features.hpp"

@@ -62,7 +62,7 @@ struct Constraint {
   double rest = 0;
   /// The length that its tolerances are shares of.
   double size = 0;
-  /// A gap below this is an event; for a active constraint, so is one above its opposite.
+  /// A gap below this is an event; for an active constraint, so is one above its opposite.
   double floor = 0;
   /// The joint, spring or pair that it comes from.
   Index source = 0;

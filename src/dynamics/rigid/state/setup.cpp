@@ -137,7 +137,7 @@ void add_spring(WorldState& world, const Spring& spring, std::size_t source) {
   world.links.push_back(constraint);
 }
 
-/// A length for points that are constrained to nothing with a length of its own.
+/// A length for points that are joined to nothing with a length of its own.
 double scene_length(const WorldState& world) {
   Bounds bounds;
   for (const Body& body : world.model->scene().bodies) bounds.include(body.position);

@@ -1,4 +1,3 @@
-// What the workers ask of a world. It is set up in stage_setup.cpp.
 #include "dynamics/rigid/state/world_state.hpp"
 
 #include "numeric/interruption.hpp"

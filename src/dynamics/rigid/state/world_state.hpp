@@ -16,7 +16,7 @@
 
 namespace carom::detail {
 
-/// Strain counts the rows in a body's encounters. Time pays off this many, and one for each row, in the
+/// Work counts the rows in a body's impacts. Time pays off this many, and one for each row, in the
 /// span of one time step. Past the most, stepping is far cheaper than following each event.
 inline constexpr double work_decay = 20;
 inline constexpr double most_work = 1000;

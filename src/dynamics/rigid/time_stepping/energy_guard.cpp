@@ -26,7 +26,7 @@ double MoreauJeanStep::energy(bool at_end) {
   return sum;
 }
 
-/// Slows all that touches or is constrained alike. If none of that is fixed, it keeps its momentum. A body in free
+/// Slows all that touches or is joined alike. If none of that is fixed, it keeps its momentum. A body in free
 /// flight made no error, and is left alone.
 void MoreauJeanStep::shed_energy(double excess) {
   const bool grounded = std::any_of(closed_.begin(), closed_.end(), [this](const Closed& closed) {

@@ -58,7 +58,7 @@ bool StepContacts::holds(const Constraint& constraint, const JacobianRow& row, d
   });
 }
 
-/// The best of the separations that also active when the step began. A body is put back on the side that it
+/// The best of the separations that also held when the step began. A body is put back on the side that it
 /// came from, even if it is now nearer the other, or right through.
 Separation StepContacts::entered_from(const ContactPair& pair, const Separation& best, double allowed) {
   for (const auto& [piece, collider] : {std::pair(&start_a_, pair.a), std::pair(&start_b_, pair.b)}) {
@@ -71,12 +71,12 @@ Separation StepContacts::entered_from(const ContactPair& pair, const Separation&
   for (const Separation& separation : separations_) {
     const auto& [kind, of_a, of_b, towards, along] = separation.feature;
     if (separation.gap <= entry.gap) continue;
-    const bool active =
+    const bool held =
         kind == Feature::Kind::corners
             ? dot(start_b_.corners[of_b] + pair.shift - start_a_.corners[of_a],
                   world_.placed(pair.b).corners[of_b] + pair.shift - world_.placed(pair.a).corners[of_a]) > 0
             : start.along_face(kind, kind == Feature::Kind::face_of_a ? of_a : of_b).gap + start.radii() >= -allowed;
-    if (active) entry = separation;
+    if (held) entry = separation;
   }
   return entry;
 }
