@@ -1,5 +1,7 @@
 // Where events come too thick to follow one by one, the bodies step through time together.
 #include "dynamics/rigid/rigid_engine.hpp"
+
+#include "dynamics/rigid/constraints/contact.hpp"
 #include "impact/notes.hpp"
 
 #include <utility>
@@ -55,7 +57,7 @@ bool RigidEngine::fall_asleep() {
     constraint.active = constraint.active || (constraint.role == Constraint::Role::rope && constraint.force > 0);
   for (const NearPair& near : builder_.pairs) {
     for (const CachedContact& cached : world_.pairs[near.pair].cache) {
-      Constraint& constraint = group.constraints.emplace_back(world_.contact(near.pair, cached.feature));
+      Constraint& constraint = group.constraints.emplace_back(contact_at(world_, near.pair, cached.feature));
       constraint.force = cached.force;
       constraint.active = cached.force > 0;
       for (const Friction::Kind kind : friction_kinds) constraint.frictions[kind].force = cached.frictions[kind];
@@ -176,7 +178,8 @@ void RigidEngine::remember(const Island& island, const StepOutcome& outcome) {
     const Motion& start = island.plan.starts[k];
     const Motion& end = outcome.ends[k];
     const double turn = length(end.pose.axes[0] - start.pose.axes[0]) + length(end.pose.axes[1] - start.pose.axes[1]);
-    const double tolerance = step_tolerance(world_, sim.size, world_.margins(island.bodies[k], island.bodies[k], 0));
+    const double tolerance =
+        step_tolerance(world_.precision, sim.size, world_.margins(island.bodies[k], island.bodies[k], 0));
     const double share = elapsed(island.plan.start, world_.now) / island.plan.usual_duration;
     const bool still = length(end.position - start.position) + turn * sim.size / 4 <= 4 * tolerance * share;
     sim.still_steps = still ? sim.still_steps + static_cast<int>(share > 0.4) : 0;

@@ -1,5 +1,7 @@
 // A body that touches a pocket leaves the run.
 #include "dynamics/rigid/rigid_engine.hpp"
+
+#include "dynamics/rigid/constraints/contact.hpp"
 #include "impact/notes.hpp"
 
 namespace carom::detail {
@@ -11,11 +13,11 @@ std::optional<ContactResult> RigidEngine::touch_with_pocket(Index body) {
     if (touch || !world_.bodies[other].pocket) return;
     const ContactPair& pair = world_.pairs[index];
     const Margins margins = world_.margins(pair);
-    const double near = std::max(margins.touch, 8 * step_tolerance(world_, pair.size, margins));
+    const double near = std::max(margins.touch, 8 * step_tolerance(world_.precision, pair.size, margins));
     if (world_.bounding_gap(pair) > near) return;
     const Separation separation = world_.placed(pair).separations(separations);
     if (separation.gap > near) return;
-    const Constraint constraint = world_.contact(index, separation.feature);
+    const Constraint constraint = contact_at(world_, index, separation.feature);
     touch = world_.result_of(constraint, world_.row(constraint));
     touch->after = 0;
   });

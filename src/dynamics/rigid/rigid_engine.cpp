@@ -27,7 +27,7 @@ void allow_overlaps(WorldState& world) {
   for (ContactPair& pair : world.pairs) {
     if (pair.a == no_index || world.bounding_gap(pair) > 0) continue;
     const double depth = -world.placed(pair).separations(separations).gap;
-    if (depth > 4 * step_tolerance(world, pair.size, world.margins(pair))) pair.allowance = depth;
+    if (depth > 4 * step_tolerance(world.precision, pair.size, world.margins(pair))) pair.allowance = depth;
   }
 }
 

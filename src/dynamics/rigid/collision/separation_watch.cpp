@@ -1,5 +1,4 @@
-// How long each kind of direction keeps a pair apart.
-#include "dynamics/rigid/collision/time_of_impact.hpp"
+#include "dynamics/rigid/collision/separation_watch.hpp"
 
 namespace carom::detail {
 namespace {
@@ -27,73 +26,67 @@ Series<double> length_series(const Series<Vector>& vector) {
 
 } // namespace
 
-TimeOfImpact::Verdict TimeOfImpact::verdict_on(const Feature& feature) const {
+SeparationWatch::Verdict SeparationWatch::verdict_on(const Feature& feature) const {
   switch (feature.kind) {
-  case Feature::Kind::face_of_a: return watch_face(a_, feature.of_a, b_, feature.of_b, 1);
-  case Feature::Kind::face_of_b: return watch_face(b_, feature.of_b, a_, feature.of_a, -1);
-  case Feature::Kind::edge_of_a: return watch_edge(a_, feature.of_a, b_, feature.of_b, 1);
-  case Feature::Kind::edge_of_b: return watch_edge(b_, feature.of_b, a_, feature.of_a, -1);
+  case Feature::Kind::face_of_a: return watch_face(pair_.a, feature.of_a, pair_.b, feature.of_b, 1);
+  case Feature::Kind::face_of_b: return watch_face(pair_.b, feature.of_b, pair_.a, feature.of_a, -1);
+  case Feature::Kind::edge_of_a: return watch_edge(pair_.a, feature.of_a, pair_.b, feature.of_b, 1);
+  case Feature::Kind::edge_of_b: return watch_edge(pair_.b, feature.of_b, pair_.a, feature.of_a, -1);
   case Feature::Kind::edges: return watch_crossing(feature);
   default: return watch_corners(feature);
   }
 }
 
-/// A soft corner that has sunk in has a contact of its own to follow it, and needs few more looks.
-double TimeOfImpact::floor_under(double gap) const {
-  const double depth = std::max(0.0, -gap);
-  return -depth - sink_ - (world_.soft ? std::min(1e4 * depth, size_ / 16) : 0);
-}
-
-void TimeOfImpact::watch_gap(const Series<double>& gap, Verdict& verdict) const {
-  const double trusted = trusted_span(gap, sink_ / 32, verdict.until);
+void SeparationWatch::watch_gap(const Series<double>& gap, Verdict& verdict) const {
+  const double trusted = trusted_span(gap, pair_.sink / 32, verdict.until);
   if (trusted < verdict.until) verdict = {trusted, false, verdict.closing};
-  const double level = std::min(std::max(floor_, floor_under(gap[0])), gap[0] - sink_ / 4);
-  const double time = closing_time(gap, level, sink_, verdict.until);
+  const double level = std::min(std::max(pair_.floor, pair_.floor_under(gap[0])), gap[0] - pair_.sink / 4);
+  const double time = closing_time(gap, level, pair_.sink, verdict.until);
   if (time == infinity) return;
   verdict = {time, true,
-             verdict.closing || (gap[0] <= touch_ && gap.term_or_zero(1) < 0 && gap.at(time / 2) <= gap[0])};
+             verdict.closing || (gap[0] <= pair_.touch && gap.term_or_zero(1) < 0 && gap.at(time / 2) <= gap[0])};
 }
 
 /// `sense` is 1 if the face is a's.
-TimeOfImpact::Verdict TimeOfImpact::watch_face(const Side& base, Index face, const Side& other, Index lowest,
-                                               double sense) const {
+SeparationWatch::Verdict SeparationWatch::watch_face(const Side& base, Index face, const Side& other, Index lowest,
+                                                     double sense) const {
   const Convex& piece = base.collider->own;
   const Series<Vector> normal = base.sweep.carried(piece.normals[face]);
   Series<double> centre;
-  centre.add(dot(normal, between_), sense);
-  centre[0] -= dot(piece.normals[face], piece.corners[piece.face_start(face)]) + radii_;
+  centre.add(dot(normal, pair_.between), sense);
+  centre[0] -= dot(piece.normals[face], piece.corners[piece.face_start(face)]) + pair_.radii;
   std::array<Series<double>, 3> slants;
-  for (int axis = 0; axis < world_.dimension && other.sim->arm > 0; ++axis)
+  for (int axis = 0; axis < pair_.dimension && other.sim->arm > 0; ++axis)
     slants[axis] = dot(normal, other.sweep.axes[axis]);
   // The lowest corner goes first: it most likely ends the watch, and the others are then soon ruled out.
   Verdict verdict;
   const Convex& facing = other.collider->own;
   for (Index count = 0, corner = lowest; count < facing.corner_count(); ++count, corner = facing.next(corner)) {
     Series<double> gap = centre;
-    for (int axis = 0; axis < world_.dimension; ++axis) gap.add(slants[axis], facing.corners[corner][axis]);
+    for (int axis = 0; axis < pair_.dimension; ++axis) gap.add(slants[axis], facing.corners[corner][axis]);
     watch_gap(gap, verdict);
   }
   return verdict;
 }
 
-Series<Vector> TimeOfImpact::offset_between(const Side& base, Index from, const Side& other, Index to,
-                                            double sense) const {
+Series<Vector> SeparationWatch::offset_between(const Side& base, Index from, const Side& other, Index to,
+                                               double sense) const {
   Series<Vector> offset;
-  offset.add(between_, sense);
+  offset.add(pair_.between, sense);
   offset.add(other.sweep.carried(other.collider->own.corners[to]), 1);
   offset.add(base.sweep.carried(base.collider->own.corners[from]), -1);
   return offset;
 }
 
-void TimeOfImpact::watch_behind(const Side& side, const Vector& own, const Series<Vector>& outward, double scale,
-                                Verdict& verdict) const {
+void SeparationWatch::watch_behind(const Side& side, const Vector& own, const Series<Vector>& outward, double scale,
+                                   Verdict& verdict) const {
   const Series<double> behind = dot(side.sweep.carried(own * -scale), outward);
-  const double trusted = trusted_span(behind, sink_, verdict.until);
-  const double time = first_fall(behind, std::min(behind[0], 0.0) - sink_, 0, trusted);
+  const double trusted = trusted_span(behind, pair_.sink, verdict.until);
+  const double time = first_fall(behind, std::min(behind[0], 0.0) - pair_.sink, 0, trusted);
   if (std::min(time, trusted) < verdict.until) verdict = {std::min(time, trusted), time < infinity, verdict.closing};
 }
 
-void TimeOfImpact::watch_shrinking(const Series<Vector>& direction, double share, Verdict& verdict) {
+void SeparationWatch::watch_shrinking(const Series<Vector>& direction, double share, Verdict& verdict) {
   Series<double> kept{.degree = direction.degree};
   const Vector first = direction[0] / length_squared(direction[0]);
   for (int k = 0; k <= kept.degree; ++k) kept[k] = dot(direction[k], first);
@@ -101,40 +94,40 @@ void TimeOfImpact::watch_shrinking(const Series<Vector>& direction, double share
   if (time < verdict.until) verdict = {time, false, verdict.closing};
 }
 
-TimeOfImpact::Verdict TimeOfImpact::watch_distance(const Series<Vector>& offset) const {
+SeparationWatch::Verdict SeparationWatch::watch_distance(const Series<Vector>& offset) const {
   const double distance = length(offset[0]);
   // Near zero this is the gap, and it has the same root.
   Series<double> gap;
-  gap.add(dot(offset, offset), 1 / (distance + radii_));
-  gap[0] = distance - radii_;
+  gap.add(dot(offset, offset), 1 / (distance + pair_.radii));
+  gap[0] = distance - pair_.radii;
   Verdict verdict;
   // From afar, the dip of very fine pieces would be too shallow to count.
-  if (world_.dimension == 3 && square(radii_) < 1024 * sink_ * distance && distance > 32 * radii_)
+  if (pair_.dimension == 3 && square(pair_.radii) < 1024 * pair_.sink * distance && distance > 32 * pair_.radii)
     watch_shrinking(offset, 1.0 / 16, verdict);
   watch_gap(gap, verdict);
   return verdict;
 }
 
-TimeOfImpact::Verdict TimeOfImpact::watch_corners(const Feature& feature) const {
-  const Series<Vector> offset = offset_between(a_, feature.of_a, b_, feature.of_b, 1);
+SeparationWatch::Verdict SeparationWatch::watch_corners(const Feature& feature) const {
+  const Series<Vector> offset = offset_between(pair_.a, feature.of_a, pair_.b, feature.of_b, 1);
   Verdict verdict = watch_distance(offset);
   // The corners must stay the nearest parts of their pieces.
-  const double scale = world_.dimension == 2 ? 1 : size_ / length(offset[0]);
-  a_.collider->own.for_each_spoke(feature.of_a,
-                                  [&](const Vector& edge) { watch_behind(a_, edge, offset, scale, verdict); });
-  b_.collider->own.for_each_spoke(feature.of_b,
-                                  [&](const Vector& edge) { watch_behind(b_, edge, offset, -scale, verdict); });
+  const double scale = pair_.dimension == 2 ? 1 : pair_.size / length(offset[0]);
+  pair_.a.collider->own.for_each_spoke(
+      feature.of_a, [&](const Vector& edge) { watch_behind(pair_.a, edge, offset, scale, verdict); });
+  pair_.b.collider->own.for_each_spoke(
+      feature.of_b, [&](const Vector& edge) { watch_behind(pair_.b, edge, offset, -scale, verdict); });
   return verdict;
 }
 
-TimeOfImpact::Verdict TimeOfImpact::watch_edge(const Side& base, Index edge, const Side& other, Index corner,
-                                               double sense) const {
+SeparationWatch::Verdict SeparationWatch::watch_edge(const Side& base, Index edge, const Side& other, Index corner,
+                                                     double sense) const {
   const Convex& piece = base.collider->own;
   const Series<Vector> along = base.sweep.carried(piece.alongs[edge]);
   const Series<Vector> offset = cross_series(
       cross_series(along, offset_between(base, piece.mesh->edges[edge].from, other, corner, sense)), along);
   Verdict verdict = watch_distance(offset);
-  const double scale = size_ / length(offset[0]);
+  const double scale = pair_.size / length(offset[0]);
   if (!piece.inwards.empty()) {
     for (const Index way : {edge, Mesh::way_back(edge)}) watch_behind(base, piece.inwards[way], offset, scale, verdict);
   }
@@ -144,11 +137,11 @@ TimeOfImpact::Verdict TimeOfImpact::watch_edge(const Side& base, Index edge, con
 }
 
 /// The direction is left at the length of the sine between the edges, so that it stays a polynomial.
-TimeOfImpact::Verdict TimeOfImpact::watch_crossing(const Feature& feature) const {
-  const Convex& piece_a = a_.collider->own;
-  const Convex& piece_b = b_.collider->own;
-  const Series<Vector> along = a_.sweep.carried(piece_a.alongs[feature.of_a]);
-  Series<Vector> aside = b_.sweep.carried(piece_b.alongs[feature.of_b]);
+SeparationWatch::Verdict SeparationWatch::watch_crossing(const Feature& feature) const {
+  const Convex& piece_a = pair_.a.collider->own;
+  const Convex& piece_b = pair_.b.collider->own;
+  const Series<Vector> along = pair_.a.sweep.carried(piece_a.alongs[feature.of_a]);
+  Series<Vector> aside = pair_.b.sweep.carried(piece_b.alongs[feature.of_b]);
   aside.add(along, -dot(along[0], aside[0])); // which keeps the digits of edges that are near to parallel
   const double sine = length(cross(along[0], aside[0]));
   if (!(sine > 0)) return {0, true};
@@ -157,15 +150,34 @@ TimeOfImpact::Verdict TimeOfImpact::watch_crossing(const Feature& feature) const
 
   Verdict verdict;
   watch_shrinking(normal, 0.5, verdict);
-  Series<double> gap = dot(normal, offset_between(a_, piece_a.mesh->edges[feature.of_a].from, b_,
+  Series<double> gap = dot(normal, offset_between(pair_.a, piece_a.mesh->edges[feature.of_a].from, pair_.b,
                                                   piece_b.mesh->edges[feature.of_b].from, 1));
-  if (radii_ > 0) gap.add(length_series(normal), -radii_);
+  if (pair_.radii > 0) gap.add(length_series(normal), -pair_.radii);
   watch_gap(gap, verdict);
   for (const Index way : {0U, 1U}) {
-    if (!piece_a.inwards.empty()) watch_behind(a_, piece_a.inwards[feature.of_a ^ way], normal, size_, verdict);
-    if (!piece_b.inwards.empty()) watch_behind(b_, piece_b.inwards[feature.of_b ^ way], normal, -size_, verdict);
+    if (!piece_a.inwards.empty())
+      watch_behind(pair_.a, piece_a.inwards[feature.of_a ^ way], normal, pair_.size, verdict);
+    if (!piece_b.inwards.empty())
+      watch_behind(pair_.b, piece_b.inwards[feature.of_b ^ way], normal, -pair_.size, verdict);
   }
   return verdict;
+}
+
+/// Where flush corners meet, several directions are as good as the best. One that holds is enough.
+SeparationWatch::Verdict SeparationWatch::best_verdict(const Separation& best,
+                                                       const std::vector<Separation>& others) const {
+  Verdict longest = verdict_on(best.feature);
+  // The direction across two edges is soon lost if they are near to parallel.
+  bool fleeting = best.feature.kind == Feature::Kind::edges;
+  for (const Separation& other : others) {
+    if (!longest.fails && !(fleeting && longest.until < 1)) break;
+    if (other.gap < best.gap - pair_.touch || other.feature == best.feature) continue;
+    const Verdict verdict = verdict_on(other.feature);
+    if (verdict.until <= longest.until) continue;
+    longest = verdict;
+    fleeting = other.feature.kind == Feature::Kind::edges;
+  }
+  return longest;
 }
 
 } // namespace carom::detail

@@ -8,10 +8,12 @@ namespace {
 
 /// Their coupling is dense, so more are cheaper in a stepping island.
 constexpr std::size_t most_sliders = 200;
+/// Of its limit: friction that has no room for more.
+constexpr double full_friction = 0.999;
 
 } // namespace
 
-void ActiveConstraints::list(const Island& island) {
+void ActiveConstraints::list(Island& island) {
   island_ = &island;
   rows.clear();
   sliders_.clear();
@@ -44,11 +46,11 @@ std::ptrdiff_t ActiveConstraints::rank() const {
   return std::count_if(rows.begin(), rows.end(), [](const ActiveRow& active) { return active.independent; });
 }
 
-void ActiveConstraints::factor(const Island& island) {
+void ActiveConstraints::factor(Island& island) {
   factor(island, world_.model->has_friction() ? 1e-8 : redundant_pivot);
 }
 
-void ActiveConstraints::factor(const Island& island, double least_pivot) {
+void ActiveConstraints::factor(Island& island, double least_pivot) {
   list(island);
   if (rows.empty()) return;
   problem_.clear();
@@ -77,6 +79,47 @@ void ActiveConstraints::factor(const Island& island, double least_pivot) {
   if (unequal) factor_with(judge_);
   std::fill(problem_.inverse_mass.begin(), problem_.inverse_mass.end(), 1.0);
   factor_with(unequal ? weighed_ : judge_);
+}
+
+Twist ActiveConstraints::change_of(Index slot) const {
+  return world_.unscaled(world_.bodies[island_->bodies[slot]], &change[slot * world_.freedoms]);
+}
+
+/// Joints may be redundant only to the digits of their file, and those are shares of the linkage's lengths.
+double ActiveConstraints::joint_play() const {
+  double reach = 0;
+  bool redundant = false;
+  for (const ActiveRow& active : rows) {
+    const Constraint& constraint = island_->constraints[active.constraint];
+    if (constraint.role != Constraint::Role::joint) continue;
+    reach = std::max({reach, constraint.size, constraint.rest, size_of(constraint.on_b)});
+    redundant = redundant || !active.independent;
+  }
+  return redundant ? world_.precision.step_overlap * reach : 0;
+}
+
+/// Where supports are redundant, friction that is full keeps its share of the normal force, and the others take
+/// the changes. Or it would pass its limit at once, and again after each new start.
+void ActiveConstraints::spare_full_friction() {
+  const std::ptrdiff_t first_rank = rank();
+  if (first_rank == std::ssize(rows)) return;
+  std::vector<std::pair<Friction*, Friction>> spared;
+  for (Constraint& constraint : island_->constraints) {
+    for (Friction& friction : constraint.frictions) {
+      const double force = length(friction.force);
+      if (!constraint.active || !friction.sticks() ||
+          !(constraint.force > 0 && force > full_friction * friction.coefficient * constraint.force))
+        continue;
+      spared.emplace_back(&friction, friction);
+      friction = {std::min(force / constraint.force, friction.coefficient), Friction::Mode::creeps, friction.force,
+                  friction.force / -force};
+    }
+  }
+  if (spared.empty()) return;
+  factor(*island_);
+  if (rank() == first_rank) return;
+  for (const auto& [friction, before] : spared) *friction = before;
+  factor(*island_);
 }
 
 void ActiveConstraints::follow_bodies() {

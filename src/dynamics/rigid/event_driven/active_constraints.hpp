@@ -32,25 +32,33 @@ public:
   std::vector<double> change;
 
   /// The island's bodies have their slots.
-  void factor(const Island& island);
+  void factor(Island& island);
   /// The same, where a row follows from the others if its pivot is less than this share of its diagonal.
-  void factor(const Island& island, double least_pivot);
+  void factor(Island& island, double least_pivot);
+  /// Factors again without the friction that is full, if other rows can do its work.
+  void spare_full_friction();
   /// After the bodies have moved by too little to need another factor.
   void follow_bodies();
   /// From now on, contacts that slide bring their friction. False if that leaves their forces undetermined,
   /// as in Painlevé's paradox, or there are too many.
   bool add_drags();
   void solve();
+  /// Of a body, from the last solve.
+  Twist change_of(Index slot) const;
   std::ptrdiff_t rank() const;
+  /// The gap that a redundant row of a joint may have, or zero if there is no such row.
+  double joint_play() const;
+  /// The one that was last factored.
+  Island& island() const { return *island_; }
   /// Heavy bodies on light ones leave more round-off.
   bool has_unequal_masses() const { return response_ == &weighed_; }
 
 private:
-  void list(const Island& island);
+  void list(Island& island);
   void add_drag(const ActiveRow& active);
 
   WorldState& world_;
-  const Island* island_ = nullptr;
+  Island* island_ = nullptr;
   Projection<double> problem_;
   Flags independent_;
   /// Rows are judged to depend on each other as if all masses were equal, unless they nearly are.

@@ -1,7 +1,4 @@
-// A linkage at a dead point, such as a parallelogram that lies flat, can go on in two ways, and one of its rows
-// follows from the others for an instant. Near it, round-off bends the series from the one way to the other. So
-// a short step is taken without that row, and then bent to end on the way that is nearest.
-#include "dynamics/rigid/event_driven/taylor_integrator.hpp"
+#include "dynamics/rigid/event_driven/dead_point.hpp"
 
 namespace carom::detail {
 namespace {
@@ -60,19 +57,19 @@ std::vector<Twist> bulk_motion(WorldState& world, const std::vector<Index>& bodi
 
 } // namespace
 
-double TaylorIntegrator::speed_of(const ActiveConstraints::ActiveRow& active, const std::vector<Twist>& motions) const {
+double DeadPoint::speed_of(const ActiveConstraints::ActiveRow& active, const std::vector<Twist>& motions) const {
   const auto state = [&](Index body) {
     const BodySim& sim = world_.bodies[body];
     return sim.fixed ? BodyState{} : BodyState{.velocity = motions[sim.slot].linear, .spin = motions[sim.slot].angular};
   };
-  return active.row.speed(state(island_->constraints[active.constraint].a),
-                          state(island_->constraints[active.constraint].b));
+  return active.row.speed(state(active_.island().constraints[active.constraint].a),
+                          state(active_.island().constraints[active.constraint].b));
 }
 
-double TaylorIntegrator::mass_product(const std::vector<Twist>& p, const std::vector<Twist>& q) const {
+double DeadPoint::mass_product(const std::vector<Twist>& p, const std::vector<Twist>& q) const {
   double sum = 0;
   for (Index k = 0; k < p.size(); ++k) {
-    const BodySim& sim = world_.bodies[island_->bodies[k]];
+    const BodySim& sim = world_.bodies[active_.island().bodies[k]];
     const Pose<double>& pose = sim.motion.pose;
     const Inertia inertia = sim.inertia_tensor ? pose.turned(sim.inertia_tensor->matrix) : Inertia(sim.moment);
     sum += sim.mass * dot(p[k].linear, q[k].linear) + dot(p[k].angular, inertia * q[k].angular);
@@ -80,21 +77,21 @@ double TaylorIntegrator::mass_product(const std::vector<Twist>& p, const std::ve
   return sum;
 }
 
-std::vector<Twist> TaylorIntegrator::changes() const {
+std::vector<Twist> DeadPoint::changes() const {
   std::vector<Twist> twists;
-  twists.reserve(island_->bodies.size());
-  for (Index k = 0; k < island_->bodies.size(); ++k) twists.push_back(change_of(k));
+  twists.reserve(active_.island().bodies.size());
+  for (Index k = 0; k < active_.island().bodies.size(); ++k) twists.push_back(active_.change_of(k));
   return twists;
 }
 
-bool TaylorIntegrator::shift_to_nearest(std::vector<Twist>& shifts) {
-  const std::vector<Index>& bodies = island_->bodies;
+bool DeadPoint::shift_to_nearest(std::vector<Twist>& shifts) {
+  const std::vector<Index>& bodies = active_.island().bodies;
   std::vector<Motion> ends;
   double round_off = 0;
   for (const Index body : bodies) {
     ends.push_back(world_.motion(body));
     const double touch = world_.margins(body, body, world_.bodies[body].size).touch;
-    round_off += world_.bodies[body].mass * square(std::max(touch, joint_play() / 8));
+    round_off += world_.bodies[body].mass * square(std::max(touch, active_.joint_play() / 8));
   }
   shifts.assign(bodies.size(), {});
   for (int turn = 0; turn < most_projections; ++turn) {
@@ -107,7 +104,7 @@ bool TaylorIntegrator::shift_to_nearest(std::vector<Twist>& shifts) {
       world_.set_motion(bodies[k], ends[k]);
       world_.displace(bodies[k], shifts[k].linear, shifts[k].angular);
     }
-    active_.factor(*island_);
+    active_.factor(active_.island());
     if (mass_product(step, step) <= round_off + square(shift_error) * mass_product(shifts, shifts)) return true;
   }
   return false;
@@ -115,13 +112,12 @@ bool TaylorIntegrator::shift_to_nearest(std::vector<Twist>& shifts) {
 
 /// The kick takes some kinetic energy, and the shift gives back the work of the forces. What is left over goes back
 /// into the linkage's own motion, apart from its motion as a whole.
-bool TaylorIntegrator::kick_along(const std::vector<Twist>& shifts, double span, double most_bend,
-                                  std::vector<Twist>& kicks) {
-  const std::vector<Index>& bodies = island_->bodies;
+bool DeadPoint::kick_along(const std::vector<Twist>& shifts, double span, double most_bend, std::vector<Twist>& kicks) {
+  const std::vector<Index>& bodies = active_.island().bodies;
   const std::vector<ActiveConstraints::ActiveRow>& rows = active_.rows;
   std::optional<Vector> frame;
   for (Index i = 0; i < rows.size(); ++i) {
-    const Constraint& constraint = island_->constraints[rows[i].constraint];
+    const Constraint& constraint = active_.island().constraints[rows[i].constraint];
     active_.values[i] = world_.speed(constraint, rows[i].row);
     for (const Index end : {constraint.a, constraint.b}) {
       if (world_.bodies[end].fixed) frame = world_.motion(end).velocity;
@@ -152,7 +148,7 @@ bool TaylorIntegrator::kick_along(const std::vector<Twist>& shifts, double span,
   for (Index i = 0; i < rows.size(); ++i) active_.values[i] = speed_of(rows[i], own);
   active_.solve();
   for (Index k = 0; k < bodies.size(); ++k)
-    own[k] = {own[k].linear + change_of(k).linear, own[k].angular + change_of(k).angular};
+    own[k] = {own[k].linear + active_.change_of(k).linear, own[k].angular + active_.change_of(k).angular};
   const double twice_own = mass_product(own, own);
   if (!(std::max(mass_product(kicks, kicks), std::abs(owed)) <= most_bend * twice_own && twice_own + 2 * owed > 0))
     return false;
@@ -164,9 +160,9 @@ bool TaylorIntegrator::kick_along(const std::vector<Twist>& shifts, double span,
   return true;
 }
 
-bool TaylorIntegrator::leap(const Pace& pace, double least_pivot, double most_bend) {
-  const std::vector<Index>& bodies = island_->bodies;
-  std::vector<Constraint>& constraints = island_->constraints;
+bool DeadPoint::leap(const Pace& pace, double least_pivot, double most_bend) {
+  const std::vector<Index>& bodies = active_.island().bodies;
+  std::vector<Constraint>& constraints = active_.island().constraints;
   const std::ptrdiff_t rank = active_.rank();
   for (const ActiveConstraints::ActiveRow& active : active_.rows) {
     if (!active.independent && constraints[active.constraint].role == Constraint::Role::joint)
@@ -174,11 +170,11 @@ bool TaylorIntegrator::leap(const Pace& pace, double least_pivot, double most_be
   }
   series_.start(bodies, constraints, pace);
   series_.add_term(0, true);
-  if (!take_headings() || !active_.add_drags()) return false;
-  constrain_term(0);
-  const double longest = finish_series();
+  if (!solver_.take_headings() || !active_.add_drags()) return false;
+  solver_.constrain_term(0);
+  const double longest = solver_.finish_series();
   const double unit = series_.unit();
-  give_paths(series_order, longest * unit);
+  solver_.give_paths(longest * unit);
 
   // Out of the zone, the row counts again.
   const Instant start = world_.now;
@@ -186,14 +182,14 @@ bool TaylorIntegrator::leap(const Pace& pace, double least_pivot, double most_be
   for (int doublings = 0;; ++doublings, span *= 2) {
     if (doublings == most_doublings || !(span < longest)) return false;
     world_.now = later(start, span * unit);
-    active_.factor(*island_, least_pivot);
+    active_.factor(active_.island(), least_pivot);
     if (active_.rank() > rank) break;
   }
   std::vector<Twist> shifts;
   std::vector<Twist> kicks;
   if (!shift_to_nearest(shifts) || !kick_along(shifts, span, most_bend, kicks)) return false;
   for (Index i = 0; i < constraints.size(); ++i) {
-    if (first_change(i, span) < span) return false;
+    if (events_.first_change(i, span) < span) return false;
   }
 
   for (Index k = 0; k < bodies.size(); ++k) {
@@ -204,45 +200,45 @@ bool TaylorIntegrator::leap(const Pace& pace, double least_pivot, double most_be
     path.end = world_.now;
     path.turning.span = 0;
   }
-  for (Index i = 0; i < island_->forces.size(); ++i) island_->forces[i] = series_.track(i).force;
+  for (Index i = 0; i < active_.island().forces.size(); ++i) active_.island().forces[i] = series_.track(i).force;
   return true;
 }
 
 /// A step that ends right by a dead point leaves a drift that the weak row would mend by a great shift.
-bool TaylorIntegrator::remove_drift_without_weak_joint() {
+bool DeadPoint::drop_weak_joint() {
   const std::ptrdiff_t rank = active_.rank();
-  active_.factor(*island_, zones[2]);
-  return active_.rank() < rank && joint_play() > 0 && remove_drift();
+  active_.factor(active_.island(), zones[2]);
+  return active_.rank() < rank && active_.joint_play() > 0;
 }
 
 /// A joint that is redundant only to the digits of its file parts too, but its row does not come to count.
-bool TaylorIntegrator::regains_rank() {
-  const std::vector<Index>& bodies = island_->bodies;
+bool DeadPoint::regains_rank() {
+  const std::vector<Index>& bodies = active_.island().bodies;
   const Instant start = world_.now;
   const std::ptrdiff_t rank = active_.rank();
   std::vector<Motion> motions;
   motions.reserve(bodies.size());
   for (const Index body : bodies) motions.push_back(world_.motion(body));
   world_.now = world_.bodies[bodies[0]].path.end;
-  active_.factor(*island_, zones.back());
+  active_.factor(active_.island(), zones.back());
   const bool regains = active_.rank() > rank;
   world_.now = start;
   for (Index k = 0; k < bodies.size(); ++k) world_.set_motion(bodies[k], motions[k]);
-  active_.factor(*island_);
+  active_.factor(active_.island());
   return regains;
 }
 
-bool TaylorIntegrator::pass_dead_point(const Pace& pace, bool joint_parts) {
-  const std::vector<Index>& bodies = island_->bodies;
-  if (std::all_of(island_->constraints.begin(), island_->constraints.end(),
+bool DeadPoint::pass(const Pace& pace, bool joint_parts) {
+  const std::vector<Index>& bodies = active_.island().bodies;
+  if (std::all_of(active_.island().constraints.begin(), active_.island().constraints.end(),
                   [](const Constraint& constraint) { return constraint.is_contact(); }))
     return false;
   const Instant start = world_.now;
   const std::ptrdiff_t rank = active_.rank();
   // From right at the dead point there is no other way out, so any bend is taken, in as short a step as can be.
-  for (std::size_t zone = joint_parts || joint_play() > 0 ? 0 : 1; zone < zones.size(); ++zone) {
+  for (std::size_t zone = joint_parts || active_.joint_play() > 0 ? 0 : 1; zone < zones.size(); ++zone) {
     const double least_pivot = zones.at(joint_parts ? zones.size() - 1 - zone : zone);
-    active_.factor(*island_, least_pivot);
+    active_.factor(active_.island(), least_pivot);
     if (joint_parts && active_.rank() > rank) continue;
     if (!joint_parts && active_.rank() == rank) return false;
     std::vector<std::pair<Motion, Path>> before;

@@ -11,7 +11,7 @@ Index TaylorSeries::add_member(Index body) {
   Interruptible::poll();
   slot = member_count_++;
   if (members_.size() < member_count_) members_.emplace_back();
-  Member& member = members_[slot];
+  BodySeries& member = members_[slot];
   const Motion& motion = world_.motion(body);
   member.body = body;
   member.turns = world_.bodies[body].inertia_tensor.has_value();
@@ -38,7 +38,7 @@ void TaylorSeries::start(const std::vector<Index>& bodies, const std::vector<Con
 
   if (tracks_.size() < constraints.size()) resize_interruptibly(tracks_, constraints.size());
   const auto carries = [this](Index index, bool something) {
-    Member& member = members_[index];
+    BodySeries& member = members_[index];
     const bool can_turn = world_.bodies[member.body].inverse_moment > 0 || !is_zero(member.spin[0]);
     member.turns = member.turns || (something && can_turn);
   };
@@ -63,12 +63,12 @@ void TaylorSeries::start(const std::vector<Index>& bodies, const std::vector<Con
     tracks_[i].friction_track = constraints[i].has_friction() ? friction_tracks++ : no_index;
     if (lines_.size() < lines) lines_.emplace_back();
     if (friction_tracks_.size() < friction_tracks) friction_tracks_.emplace_back();
-    if (constraints[i].has_friction()) start_friction(i);
+    if (constraints[i].has_friction()) friction_tracks_[tracks_[i].friction_track].start(world_, contact_of(i));
     place(i, 0);
   }
 }
 
-Vector TaylorSeries::carried(const Member& member, const Vector& own, int k) const {
+Vector TaylorSeries::carried(const BodySeries& member, const Vector& own, int k) const {
   if (k > 0 && !member.turns) return {};
   const Vector flat = member.axes[0][k] * own.x + member.axes[1][k] * own.y;
   return world_.dimension == 2 ? flat : flat + member.axes[2][k] * own.z;
@@ -84,7 +84,7 @@ Series<Vector> TaylorSeries::carried(Index member, const Vector& own) const {
 void TaylorSeries::move(int k) {
   const double share = unit_ / k;
   for (Index i = 0; i < member_count_; ++i) {
-    Member& member = members_[i];
+    BodySeries& member = members_[i];
     member.position[k] = member.velocity[k - 1] * share;
     if (!member.turns) continue;
     for (int axis = 0; axis < world_.dimension; ++axis) {
@@ -95,7 +95,7 @@ void TaylorSeries::move(int k) {
   }
 }
 
-void TaylorSeries::place_span(const Constraint& constraint, Track& track, int k) {
+void TaylorSeries::place_span(const Constraint& constraint, RowSeries& track, int k) {
   const Series<Vector>& offset = track.offset;
   Series<double>& distance = track.measure;
   if (k == 0) {
@@ -123,7 +123,7 @@ void TaylorSeries::place_span(const Constraint& constraint, Track& track, int k)
 }
 
 /// Moves a's arm to the foot of b's point, which leaves a span.
-void TaylorSeries::place_on_line(const Constraint& constraint, Track& track, int k) {
+void TaylorSeries::place_on_line(const Constraint& constraint, RowSeries& track, int k) {
   Lines& lines = lines_[track.lines];
   lines.direction_a[k] = carried(members_[track.a], constraint.direction, k);
   lines.between[k] = track.offset[k];
@@ -134,7 +134,7 @@ void TaylorSeries::place_on_line(const Constraint& constraint, Track& track, int
 }
 
 /// Solves  offset + direction_b foot_b - direction_a foot_a = normal measure  for term k.
-void TaylorSeries::place_crossing(const Constraint& constraint, Track& track, int k) {
+void TaylorSeries::place_crossing(const Constraint& constraint, RowSeries& track, int k) {
   Lines& lines = lines_[track.lines];
   lines.direction_a[k] = carried(members_[track.a], constraint.direction, k);
   lines.direction_b[k] = carried(members_[track.b], constraint.direction_b, k);
@@ -153,9 +153,9 @@ void TaylorSeries::place_crossing(const Constraint& constraint, Track& track, in
 void TaylorSeries::place(Index index, int k) {
   Interruptible::poll();
   const Constraint& constraint = (*constraints_)[index];
-  Track& track = tracks_[index];
-  const Member& a = members_[track.a];
-  const Member& b = members_[track.b];
+  RowSeries& track = tracks_[index];
+  const BodySeries& a = members_[track.a];
+  const BodySeries& b = members_[track.b];
   track.arm_b[k] = carried(b, constraint.on_b, k);
   if (constraint.form == Constraint::Form::turn) {
     track.arm_a[k] = carried(a, constraint.direction, k);
@@ -175,14 +175,14 @@ void TaylorSeries::place(Index index, int k) {
     if (constraint.form == Constraint::Form::line) place_on_line(constraint, track, k);
     place_span(constraint, track, k);
   }
-  if (track.friction_track != no_index) place_friction(constraint, track, k);
+  if (track.friction_track != no_index) friction_tracks_[track.friction_track].place({constraint, track, a, b}, k);
   track.torque_a[k] = a.turns || k == 0 ? cross_term(track.arm_a, track.normal, k) : Vector{};
   track.torque_b[k] = b.turns || k == 0 ? cross_term(track.arm_b, track.normal, k) : Vector{};
 }
 
 double TaylorSeries::spring_force(Index index, int k) {
   const Constraint& constraint = (*constraints_)[index];
-  Track& track = tracks_[index];
+  RowSeries& track = tracks_[index];
   if (constraint.form == Constraint::Form::face) track.measure[k] = dot_term(track.normal, track.offset, k);
   const double squeeze = (k == 0 ? constraint.rest - constraint.compression.onset : 0) - track.measure[k];
   if (constraint.role == Constraint::Role::spring) {
@@ -201,7 +201,7 @@ double TaylorSeries::spring_force(Index index, int k) {
 }
 
 /// Finds term k of its spin, from that of its angular momentum.
-void TaylorSeries::tumble(Member& member, const Vector& impulse, int k) const {
+void TaylorSeries::tumble(BodySeries& member, const Vector& impulse, int k) const {
   member.momentum[k] = impulse;
   Vector own;
   for (int axis = 0; axis < 3; ++axis) own[axis] = dot_term(member.axes[axis], member.momentum, k);
@@ -216,23 +216,24 @@ void TaylorSeries::add_term(int k, bool preloaded) {
   for (Index i = 0; i < member_count_; ++i) members_[i].push = {};
   for (Index i = 0; i < constraints_->size(); ++i) {
     const Constraint& constraint = (*constraints_)[i];
-    Track& track = tracks_[i];
+    RowSeries& track = tracks_[i];
     place(i, k + 1);
     const double preload = k == 0 && preloaded && constraint.active ? constraint.force : 0;
     track.force[k] = constraint.is_rigid() ? preload : spring_force(i, k);
     Vector force;
     for (int j = 0; j <= k; ++j) force += track.normal[k - j] * track.force[j];
-    Member& a = members_[track.a];
-    Member& b = members_[track.b];
+    BodySeries& a = members_[track.a];
+    BodySeries& b = members_[track.b];
     a.push.linear -= force;
     b.push.linear += force;
     for (int j = 0; a.turns && j <= k; ++j) a.push.angular -= track.torque_a[k - j] * track.force[j];
     for (int j = 0; b.turns && j <= k; ++j) b.push.angular += track.torque_b[k - j] * track.force[j];
-    if (track.friction_track != no_index && constraint.active) push_by_friction(i, k, preloaded);
+    if (track.friction_track != no_index && constraint.active)
+      friction_tracks_[track.friction_track].push({constraint, track, a, b}, k, preloaded, a.push, b.push);
   }
   const double share = unit_ / (k + 1);
   for (Index i = 0; i < member_count_; ++i) {
-    Member& member = members_[i];
+    BodySeries& member = members_[i];
     const BodySim& sim = world_.bodies[member.body];
     const Twist free = k == 0 ? world_.free_acceleration(sim) : Twist{};
     member.velocity[k + 1] = (free.linear + member.push.linear * sim.inverse_mass) * share;
@@ -253,6 +254,26 @@ void TaylorSeries::correct_term(int k, const std::vector<double>& change) {
     members_[i].own_spin[k + 1] += own;
     members_[i].momentum[k + 1] += sim.motion.pose.turned(sim.inertia_tensor->matrix * own);
   }
+}
+
+FrictionSeries::Contact TaylorSeries::contact_of(Index constraint) const {
+  const RowSeries& track = tracks_[constraint];
+  return {(*constraints_)[constraint], track, members_[track.a], members_[track.b]};
+}
+
+const Vector& TaylorSeries::slip_term(Index constraint, Friction::Kind kind, int k) {
+  return friction_tracks_[tracks_[constraint].friction_track].slip_term(contact_of(constraint), kind, k);
+}
+
+void TaylorSeries::add_force(Index constraint, int k, double force) {
+  RowSeries& track = tracks_[constraint];
+  track.force[k] += force;
+  if (track.friction_track != no_index)
+    friction_tracks_[track.friction_track].add_normal_force((*constraints_)[constraint], k, force);
+}
+
+void TaylorSeries::add_friction(Index constraint, Friction::Kind kind, int k, const Vector& force) {
+  friction_tracks_[tracks_[constraint].friction_track].add_friction(tracks_[constraint], kind, k, force);
 }
 
 bool TaylorSeries::is_steady() {
@@ -276,27 +297,23 @@ bool TaylorSeries::is_steady() {
 void TaylorSeries::finish(int order) {
   move(order);
   for (Index i = 0; i < member_count_; ++i) {
-    Member& member = members_[i];
+    BodySeries& member = members_[i];
     member.position.degree = member.axes[0].degree = member.axes[1].degree = member.axes[2].degree = order;
     member.spin.degree = order - 1;
   }
   for (Index i = 0; i < constraints_->size(); ++i) {
     place(i, order);
-    Track& track = tracks_[i];
+    RowSeries& track = tracks_[i];
     track.offset.degree = track.normal.degree = track.arm_a.degree = track.arm_b.degree = track.measure.degree = order;
     track.force.degree = order - 2;
-    for (Index kind = 0; track.friction_track != no_index && kind < friction_kinds.size(); ++kind) {
-      Drag& drag = friction_tracks_[track.friction_track].drags[kind];
-      drag.heading.degree = drag.force.degree = order - 2;
-      drag.motion.part.degree = std::max(order - 2, 1);
-    }
+    if (track.friction_track != no_index) friction_tracks_[track.friction_track].finish(order);
   }
 }
 
 double TaylorSeries::earlier_speed(Index constraint, int k) const {
-  const Track& track = tracks_[constraint];
-  const Member& a = members_[track.a];
-  const Member& b = members_[track.b];
+  const RowSeries& track = tracks_[constraint];
+  const BodySeries& a = members_[track.a];
+  const BodySeries& b = members_[track.b];
   double sum = 0;
   for (int j = 0; j < k; ++j) sum += dot(track.normal[k - j], b.velocity[j] - a.velocity[j]);
   for (int j = 0; a.turns && j < k; ++j) sum -= dot(track.torque_a[k - j], a.spin[j]);
@@ -305,18 +322,18 @@ double TaylorSeries::earlier_speed(Index constraint, int k) const {
 }
 
 double TaylorSeries::latest_speed(Index constraint, int k) const {
-  const Track& track = tracks_[constraint];
-  const Member& a = members_[track.a];
-  const Member& b = members_[track.b];
+  const RowSeries& track = tracks_[constraint];
+  const BodySeries& a = members_[track.a];
+  const BodySeries& b = members_[track.b];
   return dot(track.normal[0], b.velocity[k] - a.velocity[k]) + dot(track.torque_b[0], b.spin[k]) -
          dot(track.torque_a[0], a.spin[k]);
 }
 
 double TaylorSeries::speed_terms(Index constraint) const {
-  const Track& track = tracks_[constraint];
+  const RowSeries& track = tracks_[constraint];
   double sum = 0;
   for (const auto& [index, torque] : {std::pair(track.a, &track.torque_a), std::pair(track.b, &track.torque_b)}) {
-    const Member& member = members_[index];
+    const BodySeries& member = members_[index];
     for (int j = 0; j < 2; ++j) {
       sum += size_of(track.normal[j]) * size_of(member.velocity[1 - j]) +
              size_of((*torque)[j]) * size_of(member.spin[1 - j]);
@@ -327,7 +344,7 @@ double TaylorSeries::speed_terms(Index constraint) const {
 
 Series<double> TaylorSeries::gap(Index index) const {
   const Constraint& constraint = (*constraints_)[index];
-  const Track& track = tracks_[index];
+  const RowSeries& track = tracks_[index];
   Series<double> gap;
   if (constraint.form != Constraint::Form::span && constraint.form != Constraint::Form::line) {
     gap = constraint.form == Constraint::Form::turn ? dot(track.arm_a, track.arm_b) : dot(track.normal, track.offset);

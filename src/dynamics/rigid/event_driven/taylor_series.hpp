@@ -5,45 +5,13 @@
 // order 12 takes a single factorisation, and gives positions, gaps and forces at every time within it.
 #pragma once
 
+#include "dynamics/rigid/event_driven/friction_series.hpp"
 #include "dynamics/rigid/islands/pace.hpp"
-#include "numeric/series_terms.hpp"
 
 namespace carom::detail {
 
 class TaylorSeries {
 public:
-  struct Member {
-    Index body = 0;
-    /// Something that a constraint depends on is carried round by it.
-    bool turns = false;
-    Series<Vector> position;
-    Series<Vector> velocity;
-    Series<Vector> spin;
-    std::array<Series<Vector>, 3> axes;
-    /// The term being summed.
-    Twist push;
-    /// Of a body with unequal moments: its angular momentum, and its spin in its own frame.
-    Series<Vector> momentum;
-    Series<Vector> own_spin;
-  };
-
-  /// A vector, and its part in the directions of a kind of friction.
-  struct Projected {
-    Series<Vector> whole;
-    Series<double> along_normal;
-    Series<Vector> part;
-  };
-
-  struct Drag {
-    /// Of b against a.
-    Projected motion;
-    /// The force where it sticks, or the heading where it creeps.
-    Projected source;
-    Series<double> norm;
-    Series<Vector> heading;
-    Series<Vector> force;
-  };
-
   /// What only a line or a cross has: the lines' directions, and how far along them the constraint acts.
   struct Lines {
     Series<Vector> direction_a;
@@ -53,35 +21,6 @@ public:
     /// From a's point to b's, for a line.
     Series<Vector> between;
     Series<double> sine;
-  };
-
-  /// What only a contact with friction has.
-  struct FrictionTrack {
-    Series<Vector> lever_a;
-    Series<Vector> lever_b;
-    /// The last terms that are not zero, or -1 for a lever that does not matter.
-    int last_normal = 0;
-    int last_a = 0;
-    int last_b = 0;
-    double radius_b = 0;
-    std::array<Drag, 3> drags;
-  };
-  struct Track {
-    /// Members.
-    Index a = 0;
-    Index b = 0;
-    /// From a's point, or the nearest of a line, to b's.
-    Series<Vector> offset;
-    Series<Vector> normal;
-    Series<Vector> arm_a;
-    Series<Vector> arm_b;
-    Series<Vector> torque_a;
-    Series<Vector> torque_b;
-    /// Of a span. For the other forms it is filled in only where needed.
-    Series<double> measure;
-    Series<double> force;
-    Index lines = no_index;
-    Index friction_track = no_index;
   };
 
   explicit TaylorSeries(WorldState& world) : world_(world) {}
@@ -111,8 +50,8 @@ public:
   void add_force(Index constraint, int k, double force);
   /// The same for friction that sticks.
   void add_friction(Index constraint, Friction::Kind kind, int k, const Vector& force);
-  const Drag& drag(Index constraint, Friction::Kind kind) const {
-    return friction_tracks_[tracks_[constraint].friction_track].drags[kind];
+  const FrictionSeries::Drag& drag(Index constraint, Friction::Kind kind) const {
+    return friction_tracks_[tracks_[constraint].friction_track].drag(kind);
   }
 
   Series<double> gap(Index index) const;
@@ -121,34 +60,29 @@ public:
 
   double unit() const { return unit_; }
   /// The bodies in their order, and then the fixed ones that they touch or are joined to.
-  std::span<const Member> members() const { return {members_.data(), member_count_}; }
-  Track& track(Index constraint) { return tracks_[constraint]; }
+  std::span<const BodySeries> members() const { return {members_.data(), member_count_}; }
+  RowSeries& track(Index constraint) { return tracks_[constraint]; }
 
 private:
   Index add_member(Index body);
-  Vector carried(const Member& member, const Vector& own, int k) const;
+  Vector carried(const BodySeries& member, const Vector& own, int k) const;
   void move(int k);
   void place(Index index, int k);
-  void place_span(const Constraint& constraint, Track& track, int k);
+  void place_span(const Constraint& constraint, RowSeries& track, int k);
   double spring_force(Index index, int k);
-  void place_on_line(const Constraint& constraint, Track& track, int k);
-  void place_crossing(const Constraint& constraint, Track& track, int k);
-  void tumble(Member& member, const Vector& impulse, int k) const;
+  void place_on_line(const Constraint& constraint, RowSeries& track, int k);
+  void place_crossing(const Constraint& constraint, RowSeries& track, int k);
+  void tumble(BodySeries& member, const Vector& impulse, int k) const;
 
-  // Friction, in expansion_friction.cpp
-  void start_friction(Index index);
-  void place_friction(const Constraint& constraint, const Track& track, int k);
-  void project(const Track& track, Friction::Kind kind, Projected& projected, int k) const;
-  void find_drag(Index index, Friction::Kind kind, int k, bool preloaded);
-  void push_by_friction(Index index, int k, bool preloaded);
+  FrictionSeries::Contact contact_of(Index constraint) const;
 
   WorldState& world_;
   const std::vector<Constraint>* constraints_ = nullptr;
   /// Never shrunk, because their series are long to clear.
-  std::vector<Member> members_;
-  std::vector<Track> tracks_;
+  std::vector<BodySeries> members_;
+  std::vector<RowSeries> tracks_;
   std::vector<Lines> lines_;
-  std::vector<FrictionTrack> friction_tracks_;
+  std::vector<FrictionSeries> friction_tracks_;
   Index member_count_ = 0;
   Index body_count_ = 0;
   double unit_ = 1;

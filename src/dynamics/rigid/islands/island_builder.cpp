@@ -1,5 +1,7 @@
 #include "dynamics/rigid/islands/island_builder.hpp"
 
+#include "dynamics/rigid/constraints/contact.hpp"
+
 #include "collision/manifold/piece_touch.hpp"
 #include "collision/manifold/seams.hpp"
 #include "dynamics/rigid/constraints/soft_contact.hpp"
@@ -103,7 +105,7 @@ Constraint IslandBuilder::constraint_of(const Touch<double>& touch) {
                               {touch.tolerance, closeness_in_run(touch.tolerance, world_.pairs[pair].size).overlap +
                                                     std::abs(touch.gap)})
           : placed.feature_at(touch.point, normal, touch.gap, 2 * touch.tolerance + std::abs(touch.gap) / 8);
-  return feature ? world_.contact(pair, *feature) : world_.passing_contact(pair, touch.point, normal, touch.gap);
+  return feature ? contact_at(world_, pair, *feature) : passing_contact(world_, pair, touch.point, normal, touch.gap);
 }
 
 /// A pin lies all but in line with the contacts beside it, and would leave its face at the least slide. So

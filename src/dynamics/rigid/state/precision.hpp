@@ -51,4 +51,9 @@ struct Margins {
   double hop;
 };
 
+/// The deepest overlap that a time step may leave, as a length.
+inline double step_tolerance(const Precision& precision, double size, const Margins& margins) {
+  return std::max(precision.step_overlap * size, 16 * margins.round_off);
+}
+
 } // namespace carom::detail

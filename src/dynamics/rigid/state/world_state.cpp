@@ -79,16 +79,6 @@ void WorldState::let_fly(Index body) {
   bodies[body].path.fly(now, from, acceleration.linear, acceleration.angular);
 }
 
-Constraint WorldState::with_friction(Constraint constraint) const {
-  if (!model->has_friction()) return constraint;
-  const FrictionCoefficients coefficients = model->friction(constraint.a, constraint.b);
-  constraint.frictions[Friction::sliding].coefficient = coefficients[Friction::sliding];
-  constraint.frictions[Friction::rolling].coefficient = coefficients[Friction::rolling] / constraint.size;
-  if (dimension == 3)
-    constraint.frictions[Friction::spinning].coefficient = coefficients[Friction::spinning] / constraint.size;
-  return constraint;
-}
-
 std::array<Vector, 2> WorldState::levers(const Constraint& constraint, const JacobianRow& row, const Motion& a,
                                          const Motion& b) const {
   const Vector lever_b = row.arm_b - row.normal * radius_on_b(constraint);

@@ -1,7 +1,7 @@
 #include "dynamics/rigid/time_stepping/moreau_jean_step.hpp"
 
 #include "dynamics/rigid/constraints/soft_contact.hpp"
-#include "dynamics/rigid/islands/pace.hpp"
+#include "dynamics/rigid/time_stepping/energy_guard.hpp"
 
 #include <utility>
 
@@ -13,8 +13,6 @@ constexpr int most_tries = 12;
 constexpr double noted_friction_error = 100;
 /// Of a whole step. Over a shorter time, the round-off of a gap would look like a speed.
 constexpr double shortest_share = 1e-6;
-/// Past this, the warm solver may fail for want of digits, and no shorter step would help it.
-constexpr double great_mass_ratio = 1e5;
 /// Of a whole step. Shorter steps are tried first.
 constexpr double shoving_share = 1.0 / 256;
 
@@ -45,16 +43,16 @@ void MoreauJeanStep::move_walls(bool forget) {
 
 /// Half a step of gravity, outside forces and precession.
 void MoreauJeanStep::kick(bool at_end) {
-  for (Index k = 0; k < velocities_.size(); ++k) {
+  for (Index k = 0; k < solver_.velocities.size(); ++k) {
     const BodySim& sim = world_.bodies[island_->bodies[k]];
     if (sim.inertia_tensor) {
       const Pose<double>& pose = at_end ? sim.motion.pose : island_->plan.starts[k].pose;
-      velocities_[k].angular =
-          pose.turned(sim.inertia_tensor->precessed(pose.turned_back(velocities_[k].angular), duration_ / 2));
+      solver_.velocities[k].angular =
+          pose.turned(sim.inertia_tensor->precessed(pose.turned_back(solver_.velocities[k].angular), duration_ / 2));
     }
     const Twist free = world_.free_acceleration(sim);
-    velocities_[k].linear += free.linear * (duration_ / 2);
-    velocities_[k].angular += free.angular * (duration_ / 2);
+    solver_.velocities[k].linear += free.linear * (duration_ / 2);
+    solver_.velocities[k].angular += free.angular * (duration_ / 2);
     acceleration_ = std::max(acceleration_, size_of(free.linear));
   }
 }
@@ -65,7 +63,7 @@ bool MoreauJeanStep::place() {
   bool within_reach = true;
   for (Index k = 0; k < tried_.size(); ++k) {
     const BodySim& sim = world_.bodies[island_->bodies[k]];
-    const Twist last = std::exchange(tried_[k], velocities_[k]);
+    const Twist last = std::exchange(tried_[k], solver_.velocities[k]);
     const auto& [velocity, spin] = tried_[k];
     Motion motion = island_->plan.starts[k];
     motion.displace(velocity * duration_, spin * duration_, world_.dimension);
@@ -85,7 +83,7 @@ bool MoreauJeanStep::place() {
 /// Brings the rows to where the bodies are being tried. Returns the worst miss, as a share of what is allowed.
 double MoreauJeanStep::follow_constraints(int tries) {
   double worst = contacts_.update(travels_, tries);
-  for (const StepConstraint& contact : contacts_.dropped) push(contact, Impulses::of(contact), -1);
+  for (const StepConstraint& contact : contacts_.dropped) solver_.push(contact, Impulses::of(contact), -1);
   for (StepConstraint& link : links_) link.row = world_.row(link.constraint);
   // What the last step left is mended over a whole step, or it would take a great speed to mend it.
   const double kept = std::max(0.0, 1 - duration_ / island_->plan.usual_duration);
@@ -124,7 +122,7 @@ void MoreauJeanStep::start_constraints() {
           {.constraint = constraint, .impulse = constraint.force * duration_ / 2, .was_closed = constraint.force != 0});
   }
   contacts_.start(island_->plan, duration_ / 2);
-  solver_.start(static_cast<Index>(island_->bodies.size()), heaviest_);
+  solver_.start(*island_, tolerance_);
 }
 
 void MoreauJeanStep::pull_springs(bool at_end) {
@@ -133,34 +131,35 @@ void MoreauJeanStep::pull_springs(bool at_end) {
     const Motion a = at_end ? world_.motion(constraint.a) : contacts_.motion_at_start(constraint.a);
     const Motion b = at_end ? world_.motion(constraint.b) : contacts_.motion_at_start(constraint.b);
     const JacobianRow row = JacobianRow::of(constraint, a, b);
-    push(constraint, row, elastic_force(world_, constraint, row.gap, row.speed(a, b)) * duration_ / 2);
+    solver_.push(constraint, row, elastic_force(world_, constraint, row.gap, row.speed(a, b)) * duration_ / 2);
   }
 }
 
 bool MoreauJeanStep::find_positions() {
-  velocities_ = first_velocities_;
-  tried_.assign(velocities_.size(), {});
+  solver_.velocities = first_velocities_;
+  tried_.assign(solver_.velocities.size(), {});
   place();
   follow_constraints(0);
   kick(false);
   pull_springs(false);
-  for_each_constraint([this](const StepConstraint& stepped) { push(stepped, Impulses::of(stepped), 1); });
+  for_each_constraint([this](const StepConstraint& stepped) { solver_.push(stepped, Impulses::of(stepped), 1); });
   for (int tries = 0; tries < most_tries; ++tries) {
-    problem_.clear();
+    solver_.clear_rows();
     for_each_constraint([this](const StepConstraint& stepped) {
-      add_rows(stepped,
-               (stepped.row.gap - stepped.target) / duration_ + speed(stepped.constraint, stepped.row, velocities_) -
-                   speed(stepped.constraint, stepped.row, tried_),
-               Impulses::of(stepped));
+      solver_.add_rows(stepped,
+                       (stepped.row.gap - stepped.target) / duration_ +
+                           solver_.speed(stepped.constraint, stepped.row, solver_.velocities) -
+                           solver_.speed(stepped.constraint, stepped.row, tried_),
+                       Impulses::of(stepped));
     });
 
-    const bool solved = solve(duration_, tries);
-    first_friction_error_ = friction_error_;
+    const bool solved = solver_.solve(duration_, tries);
+    first_friction_error_ = solver_.friction_error();
     for_each_constraint([this](StepConstraint& stepped) {
-      const Impulses impulses = take_impulses(stepped);
+      const Impulses impulses = solver_.take_impulses(stepped);
       stepped.impulse = impulses.normal;
       stepped.friction_impulses = impulses.frictions;
-      if (shoving_) stepped.impulse = 0;
+      if (solver_.shoving) stepped.impulse = 0;
     });
     if (!place() || !solved) return false;
     if (!(follow_constraints(tries + 1) <= 1)) continue;
@@ -175,14 +174,14 @@ bool MoreauJeanStep::find_positions() {
 /// settles. So all are moved apart as equals. That is no impulse, and the second half does all the work on velocities.
 bool MoreauJeanStep::shove_apart() {
   start_constraints();
-  shoving_ = true;
+  solver_.shoving = true;
   const bool solved = find_positions();
-  shoving_ = false;
+  solver_.shoving = false;
   for_each_constraint([](StepConstraint& stepped) {
     stepped.impulse = 0;
     stepped.friction_impulses = {};
   });
-  velocities_ = first_velocities_;
+  solver_.velocities = first_velocities_;
   for (const bool at_end : {false, true}) {
     kick(at_end);
     pull_springs(at_end);
@@ -191,7 +190,7 @@ bool MoreauJeanStep::shove_apart() {
 }
 
 /// As much of the first half's impulses as was no impact.
-MoreauJeanStep::Impulses MoreauJeanStep::second_guess(const StepConstraint& stepped) const {
+Impulses MoreauJeanStep::second_guess(const StepConstraint& stepped) const {
   if (stepped.constraint.role == Constraint::Role::joint) return {stepped.impulse};
   if (!stepped.was_closed || stepped.impulse == 0) return {};
   Impulses guess{std::min(stepped.impulse, stepped.constraint.force * duration_)};
@@ -207,34 +206,57 @@ double MoreauJeanStep::slow_speed() const {
 
 bool MoreauJeanStep::find_velocities(bool bounce) {
   closed_.clear();
-  problem_.clear();
+  solver_.clear_rows();
   for_each_constraint([&](StepConstraint& stepped) {
     const bool joint = stepped.constraint.role == Constraint::Role::joint;
     if (!joint && stepped.row.gap - stepped.target > 4 * tolerance_) return;
-    const double before = speed(stepped.constraint, stepped.row, first_velocities_);
+    const double before = solver_.speed(stepped.constraint, stepped.row, first_velocities_);
     const bool struck = !joint && !stepped.was_closed && stepped.impulse > 0 && -before > slow_speed();
     closed_.push_back({&stepped, before, struck, second_guess(stepped)});
-    push(stepped, closed_.back().second, 1);
+    solver_.push(stepped, closed_.back().second, 1);
   });
   for (const auto& [stepped, before, struck, impulse] : closed_) {
     const Constraint& constraint = stepped->constraint;
     const double restitution = bounce && struck ? world_.restitution(constraint) : 0;
-    add_rows(*stepped, speed(constraint, stepped->row, velocities_) + restitution * before, impulse);
+    solver_.add_rows(*stepped, solver_.speed(constraint, stepped->row, solver_.velocities) + restitution * before,
+                     impulse);
     for (const Index body : {constraint.a, constraint.b}) driven_ = driven_ || world_.bodies[body].is_moving_wall();
   }
-  const bool solved = solve(island_->plan.usual_duration, 0);
-  for (Closed& closed : closed_) closed.second = take_impulses(*closed.stepped);
+  const bool solved = solver_.solve(island_->plan.usual_duration, 0);
+  for (Closed& closed : closed_) closed.second = solver_.take_impulses(*closed.stepped);
   return solved;
 }
 
+/// With the work of steady forces counted from the start of the step.
+double MoreauJeanStep::energy(bool at_end) {
+  const std::vector<Twist>& velocities = at_end ? solver_.velocities : first_velocities_;
+  double sum = 0;
+  for (Index k = 0; k < velocities.size(); ++k) {
+    const BodySim& sim = world_.bodies[island_->bodies[k]];
+    const Twist free = world_.free_acceleration(sim);
+    const double gone = at_end ? duration_ : 0;
+    sum += sim.mass * (length_squared(velocities[k].linear) / 2 - dot(free.linear, tried_[k].linear) * gone);
+    const Pose<double>& pose = at_end ? sim.motion.pose : island_->plan.starts[k].pose;
+    sum += sim.turning_energy(pose, velocities[k].angular) - dot(sim.push.angular, tried_[k].angular) * gone;
+  }
+  for (const Constraint& constraint : island_->constraints) {
+    if (constraint.role != Constraint::Role::spring) continue;
+    const auto motion = [&](Index body) { return at_end ? world_.motion(body) : contacts_.motion_at_start(body); };
+    sum +=
+        stored_energy(world_, constraint, JacobianRow::of(constraint, motion(constraint.a), motion(constraint.b)).gap);
+    driven_ = driven_ || world_.bodies[constraint.a].is_moving_wall();
+  }
+  return sum;
+}
+
 void MoreauJeanStep::record(StepOutcome& outcome) {
-  for (Index k = 0; k < velocities_.size(); ++k) {
+  for (Index k = 0; k < solver_.velocities.size(); ++k) {
     Motion& motion = world_.motion(island_->bodies[k]);
-    motion.velocity = velocities_[k].linear;
-    motion.spin = velocities_[k].angular;
+    motion.velocity = solver_.velocities[k].linear;
+    motion.spin = solver_.velocities[k].angular;
     outcome.ends[k] = motion;
   }
-  outcome.friction_unsettled = std::max(first_friction_error_, friction_error_) > noted_friction_error;
+  outcome.friction_unsettled = std::max(first_friction_error_, solver_.friction_error()) > noted_friction_error;
   for (const auto& [stepped, before, struck, second] : closed_) {
     const Impulses first = Impulses::of(*stepped);
     const Impulses& steady = std::abs(first.normal) < std::abs(second.normal) ? first : second;
@@ -257,19 +279,25 @@ void MoreauJeanStep::record(StepOutcome& outcome) {
 /// The second half.
 bool MoreauJeanStep::finish(StepOutcome& outcome) {
   const double before = energy(false);
-  const std::vector<Twist> coasting = velocities_;
+  const std::vector<Twist> coasting = solver_.velocities;
   bool solved = find_velocities(true);
   const bool bounced = std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
   double gain = energy(true) - before;
   if (bounced && (!solved || (gain > 1e-2 * before && !driven_))) {
-    velocities_ = coasting;
+    solver_.velocities = coasting;
     solved = find_velocities(false);
     gain = energy(true) - before;
   }
   // To shed so much, for a light body that was flung, would stop the heavy ones dead.
-  const bool flung = masses_far_apart_ && !driven_ && gain > 1e-2 * before + heaviest_ * square(slow_speed());
+  const bool flung =
+      solver_.has_masses_far_apart() && !driven_ && gain > 1e-2 * before + solver_.heaviest() * square(slow_speed());
   if (!solved || flung) return false;
-  if (gain > 0 && !driven_) shed_energy(gain);
+  if (gain > 0 && !driven_) {
+    std::vector<const Constraint*> constraints;
+    constraints.reserve(closed_.size());
+    for (const Closed& closed : closed_) constraints.push_back(&closed.stepped->constraint);
+    shed_energy(world_, *island_, constraints, gain, solver_.velocities);
+  }
   outcome.lost_energy = driven_ ? 0 : std::max(0.0, -gain);
   record(outcome);
   return true;
@@ -299,15 +327,12 @@ bool MoreauJeanStep::take(const Island& island, double duration, StepOutcome& ou
     first_velocities_.push_back({plan.starts[k].velocity, plan.starts[k].spin});
     world_.set_motion(body, plan.starts[k]);
     const Margins margins = world_.margins(body, body, 0);
-    tolerance_ = std::min(tolerance_, step_tolerance(world_, world_.bodies[body].size, margins));
+    tolerance_ = std::min(tolerance_, step_tolerance(world_.precision, world_.bodies[body].size, margins));
     round_off = std::max(round_off, margins.round_off);
   }
   tolerance_ = std::max(tolerance_, 4 * round_off);
   acceleration_ = 0;
   driven_ = false;
-  const auto [lightest, heaviest] = mass_range(world_, island.bodies);
-  heaviest_ = heaviest;
-  masses_far_apart_ = heaviest > great_mass_ratio * lightest;
   start_constraints();
   move_walls(false);
 

@@ -5,15 +5,13 @@
 // exact for free flight and for rest, and never adds energy.
 #pragma once
 
-#include "dynamics/rigid/time_stepping/step_contacts.hpp"
-#include "solver/stepping/cold_solver.hpp"
+#include "dynamics/rigid/time_stepping/step_solver.hpp"
 
 namespace carom::detail {
 
 class MoreauJeanStep {
 public:
-  explicit MoreauJeanStep(WorldState& world)
-      : world_(world), contacts_(world), solver_(world.freedoms), cold_solver_(world.freedoms) {}
+  explicit MoreauJeanStep(WorldState& world) : world_(world), contacts_(world), solver_(world, contacts_) {}
 
   /// Steps an island from its plan's starts. It changes nothing but `outcome`, so a step can be tried, or
   /// taken part of the way to see where the bodies are. False if it found no way, or a body left its reach.
@@ -23,38 +21,20 @@ public:
   std::vector<Constraint> hardest_pressed() const;
 
 private:
-  struct Impulses {
-    double normal = 0;
-    std::array<Vector, 3> frictions{};
-
-    static Impulses of(const StepConstraint& stepped) { return {stepped.impulse, stepped.friction_impulses}; }
-  };
-
   template <class Visit> void for_each_constraint(Visit visit);
   void move_walls(bool forget);
   void kick(bool at_end);
-  bool acts(const StepConstraint& stepped, Friction::Kind kind) const;
-  void push(const Constraint& constraint, const JacobianRow& row, double impulse);
   bool place();
-  double speed(const Constraint& constraint, const JacobianRow& row, const std::vector<Twist>& velocities) const;
   double follow_constraints(int tries);
-  void push(const StepConstraint& stepped, const Impulses& impulses, double factor);
-  void add_rows(const StepConstraint& stepped, double slack, const Impulses& impulses);
-  /// From the answer, for the constraints in the order that they were added.
-  Impulses take_impulses(const StepConstraint& stepped);
   Impulses second_guess(const StepConstraint& stepped) const;
-  bool solve(double duration, int tries);
   void start_constraints();
   void pull_springs(bool at_end);
   bool find_positions();
   bool shove_apart();
-  /// Of an impulse on the body.
-  double share_felt(const BodySim& sim) const { return shoving_ ? sim.mass / heaviest_ : 1; }
   double slow_speed() const;
   bool find_velocities(bool bounce);
   bool finish(StepOutcome& outcome);
   double energy(bool at_end);
-  void shed_energy(double excess);
   void record(StepOutcome& outcome);
 
   WorldState& world_;
@@ -63,21 +43,12 @@ private:
   StepContacts contacts_;
   /// Joints and ropes.
   std::vector<StepConstraint> links_;
-  WarmSolver solver_;
-  ColdSolver cold_solver_;
-  double heaviest_ = 0;
-  bool masses_far_apart_ = false;
-  /// Every body acts as the heaviest, and there is no friction.
-  bool shoving_ = false;
-  BlockProblem problem_;
-  Index next_row_ = 0;
-  /// Of the last solve, and of the first half's, as multiples of what is allowed.
-  double friction_error_ = 0;
+  StepSolver solver_;
+  /// Of the first half, as a multiple of what is allowed.
   double first_friction_error_ = 0;
 
   // One entry a body.
   std::vector<Twist> first_velocities_;
-  std::vector<Twist> velocities_;
   /// Those that took the bodies to where they are being tried.
   std::vector<Twist> tried_;
   std::vector<Travel> travels_;

@@ -1,5 +1,7 @@
 #include "dynamics/rigid/time_stepping/step_contacts.hpp"
 
+#include "dynamics/rigid/constraints/contact.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -14,10 +16,6 @@ constexpr double least_sine = 0.01;
 
 } // namespace
 
-double step_tolerance(const WorldState& world, double size, const Margins& margins) {
-  return std::max(world.precision.step_overlap * size, 16 * margins.round_off);
-}
-
 Motion StepContacts::motion_at_start(Index body) const {
   const BodySim& sim = world_.bodies[body];
   return sim.fixed ? Motion::of(sim.path.state_at(plan_->start, world_.dimension)) : plan_->starts[sim.slot];
@@ -29,7 +27,7 @@ void StepContacts::start(const StepPlan& plan, double duration) {
   contacts.clear();
   for (const NearPair& near : plan.pairs) {
     for (const CachedContact& cached : world_.pairs[near.pair].cache) {
-      contacts.push_back({.constraint = world_.contact(near.pair, cached.feature),
+      contacts.push_back({.constraint = contact_at(world_, near.pair, cached.feature),
                           .impulse = cached.force * duration,
                           .was_closed = true});
       contacts.back().constraint.force = cached.force;
@@ -50,7 +48,7 @@ bool StepContacts::holds(const Constraint& constraint, const JacobianRow& row, d
   // Points of two cores must keep their distance whether or not they are the nearest.
   const double most_lean = firmly ? infinity : lean_share * constraint.size;
   const double lean = world_.dimension == 3 ? std::max(slack, most_lean) : slack;
-  world_.fences(constraint, fences_);
+  fences_of(world_, constraint, fences_);
   return std::all_of(fences_.begin(), fences_.end(), [&](const Fence& fence) {
     const Vector direction = (fence.on_b ? pose_b : pose_a).turned(fence.direction);
     if (fence.watch == Fence::Watch::normal) return dot(direction, row.normal * constraint.size) >= fence.least - lean;
@@ -137,7 +135,7 @@ double StepContacts::update_pair(NearPair& near, double travel) {
   const double margin = near_share * pair.size + travel / 4;
   const bool had_contacts = next_earlier_ < earlier_.size() && earlier_[next_earlier_].constraint.source == near.pair;
   if (!had_contacts && near.gap > margin) return 0;
-  const double tolerance = step_tolerance(world_, pair.size, world_.margins(pair));
+  const double tolerance = step_tolerance(world_.precision, pair.size, world_.margins(pair));
   const std::size_t begin = contacts.size();
   const bool loaded = keep_contacts(near.pair, margin, tolerance);
   const std::size_t kept = contacts.size() - begin;
@@ -159,7 +157,7 @@ double StepContacts::update_pair(NearPair& near, double travel) {
   for (const Feature& feature : features_) {
     const auto same = [&](const StepConstraint& contact) { return contact.constraint.feature == feature; };
     if (std::any_of(contacts.begin() + static_cast<std::ptrdiff_t>(begin), contacts.end(), same)) continue;
-    const Constraint constraint = world_.contact(near.pair, feature);
+    const Constraint constraint = contact_at(world_, near.pair, feature);
     const JacobianRow row = world_.row(constraint);
     // Off the end of its face, a feature can show an overlap that is not there.
     const bool real = (placed.has_mesh() || row.gap >= best.gap - tolerance) &&

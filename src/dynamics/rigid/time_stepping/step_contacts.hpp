@@ -78,7 +78,4 @@ private:
   Convex start_b_;
 };
 
-/// The deepest overlap that a step may leave, as a length.
-double step_tolerance(const WorldState& world, double size, const Margins& margins);
-
 } // namespace carom::detail

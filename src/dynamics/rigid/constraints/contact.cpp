@@ -1,5 +1,4 @@
-// The constraints of contacts, from the features that meet.
-#include "dynamics/rigid/state/world_state.hpp"
+#include "dynamics/rigid/constraints/contact.hpp"
 
 namespace carom::detail {
 namespace {
@@ -68,13 +67,23 @@ void fence_corner(const Convex& piece, Index corner, bool on_b, std::vector<Fenc
       corner, [&](const Vector& edge) { fences.push_back({on_b ? edge : -edge, on_b, Fence::Watch::normal}); });
 }
 
+Constraint with_friction(const WorldState& world, Constraint constraint) {
+  if (!world.model->has_friction()) return constraint;
+  const FrictionCoefficients coefficients = world.model->friction(constraint.a, constraint.b);
+  constraint.frictions[Friction::sliding].coefficient = coefficients[Friction::sliding];
+  constraint.frictions[Friction::rolling].coefficient = coefficients[Friction::rolling] / constraint.size;
+  if (world.dimension == 3)
+    constraint.frictions[Friction::spinning].coefficient = coefficients[Friction::spinning] / constraint.size;
+  return constraint;
+}
+
 } // namespace
 
-Constraint WorldState::contact(Index pair_index, const Feature& feature) const {
-  const ContactPair& pair = pairs[pair_index];
+Constraint contact_at(const WorldState& world, Index pair_index, const Feature& feature) {
+  const ContactPair& pair = world.pairs[pair_index];
   const bool reversed = feature.rests_on_b();
-  const Collider& a = colliders[reversed ? pair.b : pair.a];
-  const Collider& b = colliders[reversed ? pair.a : pair.b];
+  const Collider& a = world.colliders[reversed ? pair.b : pair.a];
+  const Collider& b = world.colliders[reversed ? pair.a : pair.b];
   Constraint constraint{.a = a.body,
                         .b = b.body,
                         .shift = reversed ? -pair.shift : pair.shift,
@@ -83,30 +92,30 @@ Constraint WorldState::contact(Index pair_index, const Feature& feature) const {
                         .source = pair_index,
                         .feature = feature};
   shape_constraint(constraint, as_constrained(feature), a.own, b.own);
-  return with_friction(constraint);
+  return with_friction(world, constraint);
 }
 
-Constraint WorldState::passing_contact(Index pair_index, const Vector& point, const Vector& normal, double gap) {
-  const ContactPair& pair = pairs[pair_index];
-  const Index a = colliders[pair.a].body;
-  const Index b = colliders[pair.b].body;
-  const Pose<double>& pose_a = motion(a).pose;
-  const Pose<double>& pose_b = motion(b).pose;
-  return with_friction({.a = a,
-                        .b = b,
-                        .on_a = pose_a.turned_back(point - pose_a.origin),
-                        .on_b = pose_b.turned_back(point - pair.shift - pose_b.origin),
-                        .direction = pose_a.turned_back(normal),
-                        .shift = pair.shift,
-                        .rest = -gap,
-                        .size = pair.size,
-                        .source = pair_index});
+Constraint passing_contact(WorldState& world, Index pair_index, const Vector& point, const Vector& normal, double gap) {
+  const ContactPair& pair = world.pairs[pair_index];
+  const Index a = world.colliders[pair.a].body;
+  const Index b = world.colliders[pair.b].body;
+  const Pose<double>& pose_a = world.motion(a).pose;
+  const Pose<double>& pose_b = world.motion(b).pose;
+  return with_friction(world, {.a = a,
+                               .b = b,
+                               .on_a = pose_a.turned_back(point - pose_a.origin),
+                               .on_b = pose_b.turned_back(point - pair.shift - pose_b.origin),
+                               .direction = pose_a.turned_back(normal),
+                               .shift = pair.shift,
+                               .rest = -gap,
+                               .size = pair.size,
+                               .source = pair_index});
 }
 
-void WorldState::fences(const Constraint& constraint, std::vector<Fence>& fences) const {
+void fences_of(const WorldState& world, const Constraint& constraint, std::vector<Fence>& fences) {
   fences.clear();
   if (!constraint.feature) {
-    if (dimension == 2) {
+    if (world.dimension == 2) {
       fence_strip(left_of(constraint.direction), constraint.on_a, 0, false, fences);
     } else {
       for (const Vector& across : perpendiculars(constraint.direction))
@@ -114,10 +123,10 @@ void WorldState::fences(const Constraint& constraint, std::vector<Fence>& fences
     }
     return;
   }
-  const ContactPair& pair = pairs[constraint.source];
+  const ContactPair& pair = world.pairs[constraint.source];
   const bool reversed = constraint.feature->rests_on_b();
-  const Convex& a = colliders[reversed ? pair.b : pair.a].own;
-  const Convex& b = colliders[reversed ? pair.a : pair.b].own;
+  const Convex& a = world.colliders[reversed ? pair.b : pair.a].own;
+  const Convex& b = world.colliders[reversed ? pair.a : pair.b].own;
   const Feature feature = as_constrained(*constraint.feature);
   if (feature.has_face()) {
     fence_face(a, feature.of_a, fences);

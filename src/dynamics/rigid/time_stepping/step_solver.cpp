@@ -1,5 +1,6 @@
-// A stepping island's constraints as the solver's rows, and their impulses back.
-#include "dynamics/rigid/time_stepping/moreau_jean_step.hpp"
+#include "dynamics/rigid/time_stepping/step_solver.hpp"
+
+#include "dynamics/rigid/islands/pace.hpp"
 
 namespace carom::detail {
 namespace {
@@ -12,15 +13,26 @@ constexpr double friction_share = 1e-3;
 constexpr int friction_rounds = 8;
 /// Among more, friction is found less exactly.
 constexpr std::size_t few_bodies = 12;
+/// Past this, the warm solver may fail for want of digits, and no shorter step would help it.
+constexpr double great_mass_ratio = 1e5;
 
 } // namespace
 
-void MoreauJeanStep::push(const Constraint& constraint, const JacobianRow& row, double impulse) {
+void StepSolver::start(const Island& island, double tolerance) {
+  island_ = &island;
+  tolerance_ = tolerance;
+  const auto [lightest, heaviest] = mass_range(world_, island.bodies);
+  heaviest_ = heaviest;
+  masses_far_apart_ = heaviest > great_mass_ratio * lightest;
+  solver_.start(static_cast<Index>(island.bodies.size()), heaviest_);
+}
+
+void StepSolver::push(const Constraint& constraint, const JacobianRow& row, double impulse) {
   const auto give = [this](const BodySim& sim, const Vector& linear, const Vector& angular, double amount) {
     if (sim.fixed) return;
     amount *= share_felt(sim);
-    velocities_[sim.slot].linear += linear * (amount * sim.inverse_mass);
-    velocities_[sim.slot].angular +=
+    velocities[sim.slot].linear += linear * (amount * sim.inverse_mass);
+    velocities[sim.slot].angular +=
         sim.inertia_tensor ? sim.spin_for(angular * amount) : angular * (amount * sim.inverse_moment);
   };
   give(world_.bodies[constraint.a], row.normal, row.torque_a, -impulse);
@@ -28,9 +40,9 @@ void MoreauJeanStep::push(const Constraint& constraint, const JacobianRow& row, 
 }
 
 /// Rolling meets no resistance in a step that its contact begins by sliding.
-bool MoreauJeanStep::acts(const StepConstraint& stepped, Friction::Kind kind) const {
+bool StepSolver::acts(const StepConstraint& stepped, Friction::Kind kind) const {
   const Constraint& constraint = stepped.constraint;
-  if (shoving_ || constraint.frictions[kind].coefficient == 0) return false;
+  if (shoving || constraint.frictions[kind].coefficient == 0) return false;
   if (kind != Friction::rolling || constraint.frictions[Friction::sliding].coefficient == 0) return true;
   const Motion a = contacts_.motion_at_start(constraint.a);
   const Motion b = contacts_.motion_at_start(constraint.b);
@@ -40,7 +52,7 @@ bool MoreauJeanStep::acts(const StepConstraint& stepped, Friction::Kind kind) co
   return length(slip) * island_->plan.usual_duration <= roughness * tolerance_;
 }
 
-void MoreauJeanStep::push(const StepConstraint& stepped, const Impulses& impulses, double factor) {
+void StepSolver::push(const StepConstraint& stepped, const Impulses& impulses, double factor) {
   push(stepped.constraint, stepped.row, impulses.normal * factor);
   for (const Friction::Kind kind : friction_kinds) {
     const Vector& impulse = impulses.frictions[kind];
@@ -49,21 +61,20 @@ void MoreauJeanStep::push(const StepConstraint& stepped, const Impulses& impulse
   }
 }
 
-double MoreauJeanStep::speed(const Constraint& constraint, const JacobianRow& row,
-                             const std::vector<Twist>& velocities) const {
+double StepSolver::speed(const Constraint& constraint, const JacobianRow& row, const std::vector<Twist>& twists) const {
   const auto part = [&](Index body, const Vector& torque) {
     const BodySim& sim = world_.bodies[body];
-    const Twist twist = sim.fixed ? Twist{sim.motion.velocity, sim.motion.spin} : velocities[sim.slot];
+    const Twist twist = sim.fixed ? Twist{sim.motion.velocity, sim.motion.spin} : twists[sim.slot];
     return dot(row.normal, twist.linear) + dot(torque, twist.angular);
   };
   return part(constraint.b, row.torque_b) - part(constraint.a, row.torque_a);
 }
 
-void MoreauJeanStep::add_rows(const StepConstraint& stepped, double slack, const Impulses& impulses) {
+void StepSolver::add_rows(const StepConstraint& stepped, double slack, const Impulses& impulses) {
   const Constraint& constraint = stepped.constraint;
   const auto add = [&](const JacobianRow& row, double row_slack, double impulse) {
     BlockRow& block = problem_.rows.emplace_back(world_.block_row(constraint, row));
-    if (shoving_) {
+    if (shoving) {
       for (double& value : block.on_a) value *= std::sqrt(share_felt(world_.bodies[constraint.a]));
       for (double& value : block.on_b) value *= std::sqrt(share_felt(world_.bodies[constraint.b]));
     }
@@ -80,12 +91,12 @@ void MoreauJeanStep::add_rows(const StepConstraint& stepped, double slack, const
     problem_.cones.push_back({normal, static_cast<Index>(problem_.rows.size()), axes.size(), coefficient, sticks});
     for (const Vector& axis : axes) {
       const JacobianRow row = world_.friction_row(constraint, stepped.row, kind, axis);
-      add(row, speed(constraint, row, velocities_), dot(axis, impulses.frictions[kind]));
+      add(row, speed(constraint, row, velocities), dot(axis, impulses.frictions[kind]));
     }
   }
 }
 
-MoreauJeanStep::Impulses MoreauJeanStep::take_impulses(const StepConstraint& stepped) {
+Impulses StepSolver::take_impulses(const StepConstraint& stepped) {
   Impulses impulses{problem_.rows[next_row_++].impulse};
   for (const Friction::Kind kind : friction_kinds) {
     if (!acts(stepped, kind)) continue;
@@ -96,8 +107,8 @@ MoreauJeanStep::Impulses MoreauJeanStep::take_impulses(const StepConstraint& ste
 }
 
 /// To speeds that would cover less than the tolerance in `duration`.
-bool MoreauJeanStep::solve(double duration, int tries) {
-  const bool splits = velocities_.size() > few_bodies;
+bool StepSolver::solve(double duration, int tries) {
+  const bool splits = velocities.size() > few_bodies;
   // Nothing mends a slip that should not have been.
   const bool rough = tries == 0 && (splits || problem_.cones.empty());
   const double tolerance = tolerance_ / (2 * duration);
@@ -110,16 +121,16 @@ bool MoreauJeanStep::solve(double duration, int tries) {
   const bool cold = !solved && untouched;
   if (cold) {
     problem_ = std::move(*untouched);
-    solved = cold_solver_.solve(problem_, static_cast<Index>(velocities_.size()), tolerance);
+    solved = cold_solver_.solve(problem_, static_cast<Index>(velocities.size()), tolerance);
     friction_error_ = problem_.cones.empty() ? 0 : infinity;
   }
   next_row_ = 0;
-  for (Index k = 0; k < velocities_.size(); ++k) {
+  for (Index k = 0; k < velocities.size(); ++k) {
     const BodySim& sim = world_.bodies[island_->bodies[k]];
     const Twist change = world_.unscaled(sim, cold ? cold_solver_.change(k) : solver_.change(k));
     const double share = std::sqrt(share_felt(sim));
-    velocities_[k].linear += change.linear * share;
-    velocities_[k].angular += change.angular * share;
+    velocities[k].linear += change.linear * share;
+    velocities[k].angular += change.angular * share;
   }
   return solved;
 }

@@ -1,0 +1,170 @@
+#include "dynamics/rigid/event_driven/contact_events.hpp"
+
+#include "dynamics/rigid/constraints/contact.hpp"
+#include "dynamics/rigid/constraints/soft_contact.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Of the forces on its bodies: a contact lets go when it would pull this hard.
+constexpr double least_pull = 1e-9;
+/// Of the same: friction lets go when it would pass its limit by this much.
+constexpr double least_excess = 1e-7;
+
+} // namespace
+
+double ContactEvents::excess_allowed(const Constraint& constraint, const Friction& friction) const {
+  return std::max(least_excess, world_.precision.accuracy) * friction.coefficient * force_scales_.at(constraint) +
+         std::numeric_limits<double>::min();
+}
+
+bool ContactEvents::is_overloaded(const Constraint& constraint) const {
+  return constraint.active &&
+         std::any_of(constraint.frictions.begin(), constraint.frictions.end(), [&](const Friction& friction) {
+           return friction.sticks() && length(friction.force) > friction.coefficient * constraint.force +
+                                                                    excess_allowed(constraint, friction);
+         });
+}
+
+bool ContactEvents::gives_way(const Constraint& constraint) const {
+  return (constraint.is_one_sided() && -constraint.force > least_pull * force_scales_.at(constraint)) ||
+         is_overloaded(constraint);
+}
+
+double ContactEvents::first_slip(Index index, Friction::Kind kind, double until) {
+  const Constraint& constraint = active_.island().constraints[index];
+  const Friction& friction = constraint.frictions[kind];
+  // In units of the force scale, so that the squares stay in range.
+  const double scale = 1 / (friction.coefficient * force_scales_.at(constraint) + std::numeric_limits<double>::min());
+  Series<double> limit;
+  limit.add(series_.track(index).force, friction.coefficient * scale);
+  limit[0] += excess_allowed(constraint, friction) * scale;
+  Series<Vector> force;
+  force.add(series_.drag(index, kind).force, scale);
+  if (length(force[0]) + stray(force, until) < limit[0] - stray(limit, until)) return infinity;
+
+  Series<double> room;
+  room.add(dot(force, force), -1);
+  for (int i = 0; i <= limit.degree; ++i) {
+    for (int j = 0; j <= std::min(limit.degree, room.degree - i); ++j) room[i + j] += limit[i] * limit[j];
+  }
+  return first_fall(room, 0, 0, until);
+}
+
+double ContactEvents::first_halt(Index index, Friction::Kind kind, double until) {
+  const Constraint& constraint = active_.island().constraints[index];
+  const FrictionSeries::Drag& drag = series_.drag(index, kind);
+  const bool creeps = constraint.frictions[kind].mode == Friction::Mode::creeps;
+  // The series of a slip's own heading ends where the slip does, so it cannot tell when that is.
+  Series<Vector> heading = drag.heading;
+  if (!creeps) heading.degree = 0;
+  const Series<double> along = dot(heading, drag.motion.part);
+  const double noise = constraint.slow_slip / 1024;
+  double time = first_fall(along, along[0] > noise ? 0 : std::min(along[0], 0.0) - noise, 0, until);
+  if (creeps && kind == Friction::sliding && constraint.frictions[Friction::rolling].acts()) {
+    time = std::min(time, first_fall(negated(along), -2 * constraint.slow_slip, 0, std::min(time, until)));
+  }
+  if (!creeps || world_.dimension == 2 || kind == Friction::spinning) return time;
+
+  Series<Vector> side{.degree = heading.degree};
+  for (int k = 0; k <= side.degree; ++k) side[k] = cross_term(series_.track(index).normal, heading, k);
+  const Series<double> aside = dot(side, drag.motion.part);
+  for (const Series<double>& series : {aside, negated(aside)}) {
+    time = std::min(time, first_fall(series, -2 * constraint.slow_slip, 0, std::min(time, until)));
+  }
+  return time;
+}
+
+double ContactEvents::first_friction_change(Index index, double until) {
+  const Constraint& constraint = active_.island().constraints[index];
+  double time = infinity;
+  for (const Friction::Kind kind : friction_kinds) {
+    if (constraint.frictions[kind].sticks()) time = std::min(time, first_slip(index, kind, std::min(time, until)));
+    if (constraint.frictions[kind].slides()) time = std::min(time, first_halt(index, kind, std::min(time, until)));
+  }
+  return time;
+}
+
+double ContactEvents::first_soft_change(Index index, double until) const {
+  const Constraint& constraint = active_.island().constraints[index];
+  const Series<double> gap = series_.gap(index);
+  const SoftLimits limits = soft_limits(world_, constraint);
+  double time =
+      std::min(first_fall(gap, -limits.deepest, 0, until), first_fall(negated(gap), limits.shallowest, 0, until));
+  if (limits.fastest_opening < infinity) {
+    Series<double> closing{.degree = gap.degree - 1};
+    for (int k = 0; k < gap.degree; ++k) closing[k] = -(k + 1) * gap[k + 1];
+    time = std::min(time,
+                    first_fall(closing, std::min(closing[0], 0.0) - limits.fastest_opening * series_.unit(), 0, until));
+  }
+  return time;
+}
+
+double ContactEvents::first_change(Index index, double until) {
+  const Constraint& constraint = active_.island().constraints[index];
+  const RowSeries& track = series_.track(index);
+  const Margins margins = world_.margins(constraint);
+  double time = infinity;
+  const auto watch = [&](const Series<double>& series, double level) {
+    time = std::min(time, first_fall(series, level, 0, std::min(time, until)));
+  };
+  if (constraint.active && constraint.is_one_sided()) {
+    watch(track.force, -least_pull * force_scales_.at(constraint) - std::numeric_limits<double>::min());
+  }
+  if (constraint.role == Constraint::Role::rope && !constraint.active) {
+    const Series<double> gap = series_.gap(index);
+    time = std::min(time, closing_time(gap, std::min(constraint.floor, gap[0]), margins.sink, until));
+  }
+  if (constraint.role == Constraint::Role::soft && constraint.active)
+    watch(negated(track.force), -(1 + 1e-6) * yield_force(world_, constraint));
+  if (constraint.role == Constraint::Role::soft && !constraint.active) time = first_soft_change(index, until);
+  if (constraint.role == Constraint::Role::spring && constraint.form == Constraint::Form::span && constraint.rest > 0)
+    watch(track.measure, -2 * margins.sink);
+  if (!constraint.is_contact()) return time;
+  if (constraint.active && constraint.has_friction())
+    time = std::min(time, first_friction_change(index, std::min(time, until)));
+  // Where bodies overlap, the end of a face is not sharply placed.
+  const double depth = world_.soft ? constraint.compression.peak + constraint.compression.pardon
+                                   : world_.pairs[constraint.source].allowance;
+  fences_of(world_, constraint, fences_);
+  for (const Fence& fence : fences_) {
+    const Series<Vector> direction = series_.carried(fence.on_b ? track.b : track.a, fence.direction);
+    const Series<Vector>& arm = fence.on_b ? track.arm_b : track.arm_a;
+    Series<double> inside;
+    if (fence.watch == Fence::Watch::place) {
+      inside = dot(direction, arm);
+    } else {
+      inside.add(dot(direction, track.normal), constraint.size);
+    }
+    watch(inside, std::min(fence.least, inside[0]) - 4 * margins.touch - depth / 8);
+  }
+  return time;
+}
+
+/// It keeps its force, which is right only while its gap stays shut, or its slip zero.
+double ContactEvents::first_parting(const ActiveConstraints::ActiveRow& active, double until, double play) const {
+  const Constraint& constraint = active_.island().constraints[active.constraint];
+  const Series<double> measure =
+      active.friction ? dot({{active.axis}}, series_.drag(active.constraint, *active.friction).motion.part)
+                      : series_.gap(active.constraint);
+  const double floor =
+      active.friction ? -std::abs(measure[0]) - constraint.slow_slip / 64 : std::min(constraint.floor, -3 * play);
+  return std::min(first_fall(measure, floor, 0, until), first_fall(negated(measure), floor, 0, until));
+}
+
+bool ContactEvents::end_at_partings(double& until) const {
+  const double play = active_.joint_play();
+  bool joint_parts = false;
+  for (const ActiveConstraints::ActiveRow& active : active_.rows) {
+    const Constraint& constraint = active_.island().constraints[active.constraint];
+    if (active.independent && !(active_.has_unequal_masses() && !active.friction)) continue;
+    const double parting = first_parting(active, until, 0);
+    if (!(parting < until)) continue;
+    joint_parts = joint_parts || (!active.independent && !constraint.is_contact());
+    const bool has_play = !active.independent && constraint.role == Constraint::Role::joint;
+    until = std::min(until, has_play ? first_parting(active, until, play) : parting);
+  }
+  return joint_parts;
+}
+
+} // namespace carom::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "dynamics/rigid/state/inertia_tensor.hpp"
+#include "dynamics/rigid/state/path.hpp"
+#include "dynamics/twist.hpp"
+
+namespace carom::detail {
+
+struct BodySim {
+  bool fixed = true;
+  double mass = 0;
+  /// A fixed body has none.
+  double inverse_mass = 0;
+  double root_inverse_mass = 0;
+  /// Zero for a body that nothing can turn. For a body with unequal moments, they only bound its least moment.
+  double moment = 0;
+  double inverse_moment = 0;
+  double root_inverse_moment = 0;
+  std::optional<InertiaTensor> inertia_tensor;
+  /// The length that its tolerances are shares of.
+  double size = infinity;
+  /// How far from the centre its turning moves anything.
+  double arm = 0;
+  Index first_collider = 0;
+  Index end_collider = 0;
+  /// Its joints, ropes and springs, in the world's `links`.
+  std::vector<Index> links;
+  /// Set from outside.
+  Twist push;
+
+  Path path;
+  /// Good for `motion_time`. A worker may change it, and then gives the body a new path.
+  Motion motion;
+  Instant motion_time = never;
+  bool colliders_placed = false;
+  /// Of the body that it is filed under.
+  Index island = 0;
+  /// Its place in the list that is being worked on.
+  Index slot = no_index;
+
+  /// How far its fat boxes reach past its colliders.
+  double skin = 0;
+  /// Positive in a stepping island: how far it can get from its path, which then stands still.
+  double reach = 0;
+  /// The work lately spent on its impacts, less what time has paid off.
+  double work = 0;
+  Instant work_time;
+  /// The fastest that it, or anything that it met, has gone. Round-off of this is left when it stops.
+  double top_speed = 0;
+  /// The steps that it has still to take in a stepping island.
+  int unrest = 0;
+  /// Finite if its last one had to be shortened.
+  double last_step = infinity;
+  /// It has just left a stepping island.
+  bool released = false;
+  /// The steps in a row that it has not moved in a stepping island.
+  int still_steps = 0;
+  bool pocket = false;
+  /// A pocket took it, and it is now fixed and has no colliders.
+  bool removed = false;
+
+  bool is_moving_wall() const { return fixed && !path.is_still(); }
+  /// In the pose of its `motion`.
+  Vector spin_for(const Vector& momentum) const {
+    return inertia_tensor ? motion.pose.turned(inertia_tensor->spin_for(motion.pose.turned_back(momentum)))
+                          : momentum * inverse_moment;
+  }
+  double turning_energy(const Pose<double>& pose, const Vector& spin) const {
+    if (!inertia_tensor) return moment * length_squared(spin) / 2;
+    const Vector own = pose.turned_back(spin);
+    return dot(own, inertia_tensor->matrix * own) / 2;
+  }
+};
+
+} // namespace carom::detail
