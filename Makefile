@@ -15,7 +15,7 @@ EMSCRIPTEN = NODE_PATH=/usr/share/nodejs
 # A first build is soonest done in groups of files. After that, the build folder keeps its own choice.
 UNITY = $(if $(wildcard build/CMakeCache.txt),,-DCAROM_UNITY_BUILD=ON)
 
-.PHONY: all run lab lab-page test bench format lint sanitize fuzz soak wasm clean
+.PHONY: all run lab lab-page test bench format lint sanitize threads fuzz soak wasm clean
 
 all:
 	cmake --preset release
@@ -84,6 +84,12 @@ sanitize:
 	cmake --preset sanitize
 	cmake --build --preset sanitize -j $(JOBS)
 	ctest --preset sanitize -j $(JOBS)
+
+threads:
+	@scripts/setup build test
+	cmake --preset threads
+	cmake --build --preset threads -j $(JOBS)
+	TSAN_OPTIONS=halt_on_error=1 build/threads/bin/carom_thread_tests
 
 fuzz:
 	@scripts/setup build test fuzz

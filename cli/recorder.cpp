@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "resuming.hpp"
+#include "world/stopping.hpp"
 
 #include <fmt/format.h>
 
@@ -107,6 +108,8 @@ private:
     world.on_collision([this, &world](double /*time*/, const ContactResult& contact) {
       for (Output& output : outputs_) output.add_collision(world, contact);
     });
+    if (std::none_of(outputs_.begin(), outputs_.end(), std::mem_fn(&Output::is_picture)))
+      detail::mark_listener_passive(world);
   }
 
   void add_frames(const World& world, bool to_all, bool to_pictures) {

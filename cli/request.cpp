@@ -134,6 +134,10 @@ Request parse_arguments(const std::vector<std::string>& arguments) {
   add_output_flags(run, request);
   add_measure_flags(run, request);
   add_checkpoint_flags(run, request);
+  run.add_option("--threads", request.threads,
+                 "For bodies that are apart; all cores by default. No result depends on it")
+      ->type_name("N")
+      ->group("Long runs");
   CLI::App& compare = add_command("compare", Command::compare, "Every law side by side on the scene's first impact");
   add_scene_flags(compare, request);
   add_output_flags(compare, request);

@@ -38,6 +38,7 @@ struct Request {
   std::optional<std::string> collisions;
   std::optional<std::string> warmup;
   std::optional<std::string> every;
+  std::optional<std::string> threads;
 
   std::optional<std::string> measure;
   std::optional<std::string> sample_every;

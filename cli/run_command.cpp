@@ -2,6 +2,7 @@
 #include "commands.hpp"
 #include "frontend/slices.hpp"
 #include "measuring.hpp"
+#include "numeric/limits.hpp"
 #include "progress.hpp"
 #include "resuming.hpp"
 #include "signals.hpp"
@@ -23,12 +24,22 @@ Recorders recorders_for(const Request& request, const Plan& plan, std::ostream& 
   return recorders;
 }
 
+/// Zero for all cores.
+int threads_of(const Request& request) {
+  if (!request.threads) return 0;
+  const std::string wanted = fmt::format("a whole number from 1 to {}", detail::limit::threads);
+  const double count = flag_number("--threads", *request.threads, 1, detail::limit::threads, wanted);
+  if (count != std::floor(count))
+    throw InputError(fmt::format("--threads is {}, but must be {}.", *request.threads, wanted));
+  return static_cast<int>(count);
+}
+
 class Run {
 public:
   /// Checks the flags and the files, before any work is spent.
   Run(const Request& request, const Plan& plan, const Streams& streams)
-      : request_(request), plan_(plan), streams_(streams), recorders_(recorders_for(request, plan, streams.errors)),
-        checkpointer_(request, plan_, recorders_) {
+      : request_(request), plan_(plan), streams_(streams), threads_(threads_of(request)),
+        recorders_(recorders_for(request, plan, streams.errors)), checkpointer_(request, plan_, recorders_) {
     slices_.plan(plan.collisions, (plan.until - plan.start) / 1000);
   }
 
@@ -143,6 +154,7 @@ private:
   }
 
   void complete(World& world) {
+    world.set_threads(threads_);
     checkpointer_.begin(world, streams_.errors);
     bool ended = false;
     bool saved = false;
@@ -174,6 +186,7 @@ private:
   const Request& request_;
   Plan plan_;
   const Streams& streams_;
+  int threads_;
   Recorders recorders_;
   Checkpointer checkpointer_;
   frontend::Slices slices_;
@@ -189,7 +202,7 @@ void resume_run(const Request& given, const Streams& streams) {
   Run run(request, plan_of(request, saved_number(saved, "start").value_or(now), now), streams);
   if (!checkpoint.exact) {
     streams.errors << fmt::format("carom: another release wrote {}, so the run goes on from its positions and "
-                                  "velocities, with the averages started afresh.\n",
+                                  "velocities, and not bit for bit.\n",
                                   given.scene);
   }
   run.resume(checkpoint.world, saved);

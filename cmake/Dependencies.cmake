@@ -10,8 +10,8 @@ if(DEFINED ENV{CONDA_PREFIX} AND NOT EMSCRIPTEN)
   endif()
 endif()
 
-# carom_header_library(NAME HEADER) makes the target carom_name for the library that has HEADER.
-# Only the header's folder, or a header that has none, is put on the include path, through a link,
+# carom_header_library(NAME HEADER [FOLDER...]) makes the target carom_name for the library that has HEADER.
+# Only the header's folder, or a header that has none, and those folders are put on the include path, through links,
 # because /usr/include as a whole would hide emscripten's own C library.
 function(carom_header_library dependency header)
   string(TOLOWER ${dependency} name)
@@ -24,7 +24,9 @@ function(carom_header_library dependency header)
   string(REGEX REPLACE "/.*" "" linked ${header})
   set(links ${PROJECT_BINARY_DIR}/dependencies/${name})
   file(MAKE_DIRECTORY ${links})
-  file(CREATE_LINK ${CAROM_${name}_INCLUDE_DIR}/${linked} ${links}/${linked} SYMBOLIC)
+  foreach(entry ${linked} ${ARGN})
+    file(CREATE_LINK ${CAROM_${name}_INCLUDE_DIR}/${entry} ${links}/${entry} SYMBOLIC)
+  endforeach()
   add_library(carom_${name} INTERFACE IMPORTED GLOBAL)
   target_include_directories(carom_${name} INTERFACE ${links})
 endfunction()
@@ -37,7 +39,7 @@ function(carom_has_ase result python)
   endif()
 endfunction()
 
-carom_header_library(Eigen Eigen/SparseCore)
+carom_header_library(Eigen Eigen/SparseCore unsupported)
 carom_header_library(fast_float fast_float/fast_float.h)
 carom_header_library(RapidJSON rapidjson/reader.h)
 carom_header_library(xxHash xxhash.h)

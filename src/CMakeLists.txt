@@ -19,6 +19,10 @@ add_library(carom STATIC ${sources})
 add_library(carom::carom ALIAS carom)
 carom_library_part(carom)
 target_link_libraries(carom PRIVATE $<INSTALL_INTERFACE:fmt::fmt>)
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  target_link_libraries(carom PRIVATE Threads::Threads)
+endif()
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_VERSION="${PROJECT_VERSION}")
 # The ball engine is tuned to what GCC inlines in each file: joined, a gas takes 5% more instructions.
 # In the cone solver, GCC would take a joined file for a header and warn of its anonymous types.

@@ -16,7 +16,7 @@ struct Checkpoint {
   World world;
   Attachments attachments{};
   /// False if another release wrote it, with an engine that has changed since. The world then goes on from the
-  /// saved positions and velocities, with its averages restarted and the note `checkpoint`.
+  /// saved positions and velocities, with its averages, its soft contacts and the note `checkpoint`.
   bool exact = true;
 };
 
@@ -29,5 +29,9 @@ Checkpoint read_checkpoint(const std::filesystem::path& file, const CustomLaw* c
 
 /// Whether the file bears the marks of a checkpoint, sound or damaged.
 bool is_checkpoint(const std::filesystem::path& file);
+
+// The same in memory. The bytes are those of a file.
+std::string checkpoint_bytes(const World& world, const Attachments& attachments = {});
+Checkpoint parse_checkpoint(std::string_view bytes, const CustomLaw* custom_law = nullptr);
 
 } // namespace carom

@@ -3,6 +3,7 @@
 
 #include "carom/result.hpp"
 
+#include <compare>
 #include <functional>
 #include <memory>
 
@@ -22,7 +23,26 @@ struct BodyState {
   bool removed = false;
 };
 
+/// Names a body for as long as it is in its world, while its index moves down as earlier bodies are removed. It holds
+/// in the world's copies and checkpoints too. No other body of that world ever has the same id.
+struct BodyId {
+  /// Not the body's index in the scene, which `World::index_of` gives.
+  std::uint32_t index = std::numeric_limits<std::uint32_t>::max();
+  std::uint32_t generation = 0;
+
+  friend auto operator<=>(const BodyId&, const BodyId&) = default;
+};
+
+/// The same for a joint.
+struct JointId {
+  std::uint32_t index = std::numeric_limits<std::uint32_t>::max();
+  std::uint32_t generation = 0;
+
+  friend auto operator<=>(const JointId&, const JointId&) = default;
+};
+
 /// Moves a scene from impact to impact. The results do not depend on how the time is cut into calls.
+/// Any number of threads may call its const functions at once.
 class World {
 public:
   static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
@@ -51,7 +71,13 @@ public:
   /// The listener may read or copy the world, but not advance or change it.
   void on_collision(std::function<void(double time, const ContactResult& contact)> listener);
 
-  // Changes between calls. One that is refused with an InputError leaves the world as it was.
+  /// Bodies that are apart from each other advance on up to so many threads, or with 0 on all cores. The results have
+  /// the same bits for any count. A world starts with one, and uses one while it has a listener or a custom law.
+  void set_threads(int count);
+  int threads() const;
+
+  // Changes between calls. Each costs what its body touches, and changes nothing else. One that is refused with an
+  // InputError leaves the world as it was.
 
   /// Returns the body's index, which is the last.
   std::size_t add_body(Body body);
@@ -59,10 +85,24 @@ public:
   void remove_body(std::size_t body);
   void set_velocity(std::size_t body, const Vector& velocity);
   void set_spin(std::size_t body, const Vector& spin);
-  /// One for each body, all at once. Springs go with their bodies, and a body with a joint cannot be moved.
+  /// Places a body where it overlaps nothing, with its springs. If a pocket took it, a state that is not `removed` puts
+  /// it back, without its joints and springs.
+  void set_state(std::size_t body, const BodyState& state);
+  /// The same for several bodies at once, as those with joints need. Their joints must hold in the new pose.
+  void set_states(const std::vector<std::size_t>& bodies, const std::vector<BodyState>& states);
+  /// One for each body.
   void set_states(const std::vector<BodyState>& states);
   /// A force at the centre of mass and a torque, which act until they are set again.
   void set_force(std::size_t body, const Vector& force, const Vector& torque = {});
+
+  // The same by id.
+  void remove_body(BodyId body) { remove_body(index_of(body)); }
+  void set_velocity(BodyId body, const Vector& velocity) { set_velocity(index_of(body), velocity); }
+  void set_spin(BodyId body, const Vector& spin) { set_spin(index_of(body), spin); }
+  void set_state(BodyId body, const BodyState& state) { set_state(index_of(body), state); }
+  void set_force(BodyId body, const Vector& force, const Vector& torque = {}) {
+    set_force(index_of(body), force, torque);
+  }
 
   /// Starts the averages and the timing afresh, as after a warm-up.
   void restart_averages();
@@ -74,6 +114,17 @@ public:
   /// A gas takes three times its memory once it is asked for this or for `result`.
   const Scene& scene() const;
   BodyState state(std::size_t body) const;
+  BodyState state(BodyId body) const { return state(index_of(body)); }
+
+  BodyId body_id(std::size_t body) const;
+  JointId joint_id(std::size_t joint) const;
+  /// False once it has been removed. What a pocket took is still there.
+  bool contains(BodyId body) const;
+  bool contains(JointId joint) const;
+  /// These throw InputError unless the world contains it.
+  std::size_t index_of(BodyId body) const;
+  std::size_t index_of(JointId joint) const;
+
   /// The present state, with the lasting contacts, totals and measurements so far.
   Result result() const;
   /// The same without the bodies and contacts.

@@ -125,7 +125,7 @@ Message scene_now(const Message& world) { return {text_of_scene(watched(world).w
 /// The reduced speeds, Maxwell's density and the gas's, one after the other.
 Message speeds(const Message& world) {
   World copy = watched(world).world;
-  const double narrowest = WorldParts::of(copy).model->size(0);
+  const double narrowest = WorldParts::of(copy).listed().size(0);
   const Survey::Series series = Survey(copy, {.pair_range = narrowest}).series("speeds");
   Message columns;
   for (const char* name : {"reduced_speed", "maxwell", "density"})

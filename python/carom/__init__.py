@@ -12,6 +12,7 @@ from . import _core
 from ._chaos import lyapunov, random_bytes
 from ._exact import Surd
 from ._gsd import read_gsd
+from ._ids import BodyId, JointId
 from ._matrices import FrictionSolution, Impact, impact, solve_friction
 from ._plot import animate, plot
 from ._resolve import Comparison, compare, laws, resolve
@@ -23,10 +24,12 @@ from ._world import World
 __version__: str = _core.version
 
 __all__ = [
+    "BodyId",
     "Change",
     "Comparison",
     "FrictionSolution",
     "Impact",
+    "JointId",
     "Note",
     "Outcome",
     "Result",

@@ -23,6 +23,19 @@ def floats(name: str, value: Any) -> Floats:
         raise ValueError(f"{name} must be real numbers, in rows of one length: {error}.") from None
 
 
+def components(name: str, value: Any) -> float | list[float]:
+    """A number or a list of them. Plain ones are spared the cost of an array."""
+    if type(value) is float or (type(value) is int and abs(value) < 2**53):
+        return value
+    if type(value) in (tuple, list) and all(type(each) is float for each in value):
+        return list(value)
+    array = floats(name, value)
+    if array.ndim > 1:
+        raise ValueError(f"{name} has the shape {array.shape}, but must be a number or a list of components.")
+    listed: float | list[float] = array.tolist()
+    return listed
+
+
 def number(name: str, value: Any, least: float = -math.inf, *, above: bool = False) -> float:
     try:
         result = float(value)

@@ -1,7 +1,6 @@
 """Files that the Python side writes."""
 
 import os
-import tempfile
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -38,16 +37,6 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-@contextmanager
-def scratch(name: str) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="carom-") as folder:
-        yield Path(folder, name)
-
-
-def svg_of(save: Callable[[Path], None], body_count: int) -> str | None:
+def svg_of(draw: Callable[[], str], body_count: int) -> str | None:
     """For Jupyter, which shows the text instead if it gets None."""
-    if not 0 < body_count <= MOST_BODIES_SHOWN:
-        return None
-    with scratch("picture.svg") as path:
-        save(path)
-        return path.read_text(encoding="utf-8")
+    return draw() if 0 < body_count <= MOST_BODIES_SHOWN else None

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _core
 from ._arguments import Floats, PathLike, file_name, optional_module
 from ._files import replacing
 from ._scene import Scene
-
-if TYPE_CHECKING:
-    from ._world import World
 
 #: The schema's own numbers have single precision, which is too little for touching balls. These keep every bit.
 _LOG = "carom/"
@@ -34,35 +33,36 @@ def _into_box(offsets: Floats, sides: Floats, periodic: NDArray[np.bool_]) -> ND
     return np.clip(wrapped.astype(np.float32), -inside, inside)
 
 
-def _frame(hoomd: Any, world: World) -> Any:
-    domain = world.domain
-    radii, masses = world.radii, world.masses
+def _frame(hoomd: Any, world: _core.World) -> Any:
+    domain, dimension = json.loads(world.domain()).get("domain"), world.dimension()
+    radii, masses = world.array("radii"), world.array("masses")
+    positions, velocities = (world.array(name).reshape(-1, dimension) for name in ("positions", "velocities"))
     if domain is None or not radii.all() or np.isinf(masses).any():
         raise ValueError("a GSD file holds only moving balls in a domain. Write .xyz or .csv instead.")
     low, high = np.array(domain["min"], dtype=float), np.array(domain["max"], dtype=float)
     frame = hoomd.Frame()
-    frame.configuration.step = world.collisions
-    frame.configuration.dimensions = world.dimension
+    frame.configuration.step = world.collisions()
+    frame.configuration.dimensions = dimension
     frame.configuration.box = [*_in_space(high - low), 0, 0, 0]
     particles = frame.particles
     particles.N = len(radii)
     centre, sides, periodic = (low + high) / 2, high - low, np.array(domain["periodic"], dtype=bool)
-    places = _into_box(world.positions - centre, sides, periodic).astype(float)
-    unwrapped = world._synced().array("unwrapped").reshape(places.shape)
+    places = _into_box(positions - centre, sides, periodic).astype(float)
+    unwrapped = world.array("unwrapped").reshape(places.shape)
     particles.position = _in_space(places)
     particles.image = _in_space(periodic * np.rint((unwrapped - centre - places) / sides)).astype(np.int32)
-    particles.velocity = _in_space(world.velocities)
+    particles.velocity = _in_space(velocities)
     particles.diameter = 2 * radii
     particles.mass = masses
-    precise = (world.positions, world.velocities, 2 * radii, masses)
+    precise = (positions, velocities, 2 * radii, masses)
     frame.log = {f"particles/{_LOG}{name}": values for name, values in zip(_PRECISE, precise, strict=True)}
-    frame.log[_LOG + "time"] = np.array([world.time])
+    frame.log[_LOG + "time"] = np.array([world.time()])
     frame.log[_LOG + "domain"] = np.array([low, high, domain["periodic"]], dtype=float)
     return frame
 
 
 @contextmanager
-def writing_gsd(path: PathLike, world: World) -> Iterator[Callable[[], None]]:
+def writing_gsd(path: PathLike, world: _core.World) -> Iterator[Callable[[], None]]:
     """Gives a function that adds the world as it is then, unless that is the last frame already."""
     hoomd = optional_module("gsd.hoomd")
     _frame(hoomd, world)  # a refusal comes before any work
@@ -71,9 +71,9 @@ def writing_gsd(path: PathLike, world: World) -> Iterator[Callable[[], None]]:
 
         def write() -> None:
             nonlocal last
-            if last != (world.time, world.collisions):
+            if last != (world.time(), world.collisions()):
                 trajectory.append(_frame(hoomd, world))
-            last = world.time, world.collisions
+            last = world.time(), world.collisions()
 
         yield write
 

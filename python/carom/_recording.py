@@ -7,13 +7,10 @@ import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
 
 from ._arguments import PathLike, file_name, has_ending
 from ._gsd import writing_gsd
-
-if TYPE_CHECKING:
-    from ._world import World
+from ._state_arrays import StateArrays
 
 NO_LIMIT = 2**64 - 1
 _MOST_FRAMES = 10_000_000
@@ -32,6 +29,14 @@ def frame_times(start: float, end: float, every: float) -> Iterator[float]:
     )
 
 
+def advance_a_moment(world: StateArrays, time: float, collision_limit: int, longest_slice: float) -> bool:
+    """True once it has come to `time`, or to the limit."""
+    try:
+        return world.moving().advance_towards(time, collision_limit, longest_slice)
+    finally:
+        world.detach()  # of any array that another thread took meanwhile
+
+
 def _listed(output: PathLike | Sequence[PathLike] | None) -> list[PathLike]:
     files = [] if output is None else list(output) if isinstance(output, list | tuple) else [output]
     names = [os.fsdecode(file_name(file)) for file in files]
@@ -41,12 +46,12 @@ def _listed(output: PathLike | Sequence[PathLike] | None) -> list[PathLike]:
 
 
 @contextmanager
-def _outputs(world: World, files: list[PathLike]) -> Iterator[Callable[[bool], None]]:
+def _outputs(world: StateArrays, files: list[PathLike]) -> Iterator[Callable[[bool], None]]:
     """After Ctrl-C or a failure, the files still hold the run up to then."""
-    core = world._synced()
+    core = world.synced()
     stopped: BaseException | None = None
     with ExitStack() as stack:
-        writers = [stack.enter_context(writing_gsd(file, world)) for file in files if has_ending(file, ".gsd")]
+        writers = [stack.enter_context(writing_gsd(file, core)) for file in files if has_ending(file, ".gsd")]
         core.open_outputs([file_name(file) for file in files if not has_ending(file, ".gsd")])
 
         def add_frame(only_to_pictures: bool) -> None:
@@ -60,7 +65,7 @@ def _outputs(world: World, files: list[PathLike]) -> Iterator[Callable[[bool], N
         except BaseException as error:
             stopped = error
             core.hurry(True)
-            stack.callback(world._arrays.detach)
+            stack.callback(world.detach)
             stack.callback(core.hurry, False)
         core.finish_outputs()
         for write in writers:
@@ -70,7 +75,7 @@ def _outputs(world: World, files: list[PathLike]) -> Iterator[Callable[[bool], N
 
 
 def play(
-    world: World,
+    world: StateArrays,
     end: float,
     collisions: int | None,
     report: Callable[[float], object],
@@ -78,7 +83,7 @@ def play(
     every: float | None = None,
 ) -> None:
     """Advances to `end`, or by so many collisions."""
-    core = world._synced()
+    core = world.synced()
     start, first = core.time(), core.collisions()
     limit = NO_LIMIT if collisions is None else first + collisions
 
@@ -87,7 +92,7 @@ def play(
         return min(1, max(by_time, (core.collisions() - first) / collisions if collisions else 0))
 
     def reach(time: float) -> bool:
-        while not world._advance_a_moment(time, limit, (end - start) / 8):
+        while not advance_a_moment(world, time, limit, (end - start) / 8):
             report(share_done())
         return core.collisions() < limit
 

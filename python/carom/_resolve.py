@@ -29,7 +29,8 @@ def resolve(
         trace: List the steps inside the impact, as `result["trace"]`.
         changes: Top-level keys in place of the scene's, such as `restitution=0.9`.
     """
-    return Result(*_core.resolve(source_of(scene, {"law": law, **changes}, exact=exact), bool(exact), bool(trace)))
+    source = source_of(scene, {"law": law, **changes}, exact=exact)
+    return Result(*_core.resolve_exactly(source, bool(trace))) if exact else Result._of(_core.resolve(source, bool(trace)))
 
 
 class Comparison(Mapping[str, Result]):
@@ -73,10 +74,10 @@ class Comparison(Mapping[str, Result]):
         return f"<carom.Comparison of {', '.join(self)}>"
 
     def _repr_svg_(self) -> str | None:
-        return svg_of(self.save, len(self.order_sensitivity))
+        return svg_of(lambda: _core.comparison_picture([result._drawable() for result in self.values()]), len(self.order_sensitivity))
 
 
 def compare(scene: SceneLike, **changes: Any) -> Comparison:
     """Resolves the scene's first impact under every law. If nothing approaches yet, it is run to that impact."""
-    summary, table, records = _core.compare(source_of(scene, changes))
-    return Comparison(json.loads(summary), table, [Result(*record) for record in records])
+    summary, table, results = _core.compare(source_of(scene, changes))
+    return Comparison(json.loads(summary), table, [Result._of(result) for result in results])

@@ -38,6 +38,15 @@ class Change(NamedTuple):
     after: Any
 
 
+class _Record(NamedTuple):
+    """The form in which a result is pickled, and in which an exact one comes."""
+
+    json: str
+    scene: str
+    table: str
+    velocities_before: Floats
+
+
 def measurements_in(data: dict[str, Any]) -> dict[str, float | None]:
     return {key: None if data[key] is None else float(data[key]) for key in _MEASURED if key in data}
 
@@ -55,53 +64,68 @@ class Result:
 
     def __init__(self, json_text: str, scene_text: str, table: str, velocities_before: ArrayLike) -> None:
         """Results come from `resolve`, `compare` and `World.result`."""
-        self._json = json_text
-        self._scene = scene_text
-        self._table = table
-        self._before = np.asarray(velocities_before, dtype=float)
+        self._native: _core.Result | None = None
+        self._stored = _Record(json_text, scene_text, table, np.asarray(velocities_before, dtype=float))
+
+    @classmethod
+    def _of(cls, native: _core.Result) -> Result:
+        result = cls.__new__(cls)
+        result._native = native
+        return result
+
+    @cached_property
+    def _stored(self) -> _Record:
+        """Its text, which is made only when something needs it."""
+        assert self._native is not None
+        return _Record(*self._native.record())
 
     @cached_property
     def _data(self) -> dict[str, Any]:
-        data: dict[str, Any] = json.loads(self._json)
+        data: dict[str, Any] = json.loads(self._stored.json)
         for timing in ("cpu_seconds", "collisions_per_second"):
             data.pop(timing, None)
         return with_exact_numbers(data) if isinstance(data["time"], str) else data
+
+    @cached_property
+    def _summary(self) -> dict[str, Any]:
+        return self._native.summary() if self._native else self._data
 
     def _array(self, values: Any) -> Any:
         array = np.array(values, dtype=float if isinstance(self.time, float) else object)
         return array.item() if array.ndim == 0 else array
 
     def _column(self, key: str) -> NDArray[Any]:
-        bodies = self._data["bodies"]
-        if bodies and key not in bodies[0]:
+        flat = self.dimension == 2
+        if key == ("orientation" if flat else "angle"):
             raise AttributeError("bodies have angles in 2D, and orientations in 3D.")
-        column: NDArray[Any] = self._array([body[key] for body in bodies])
-        return column if bodies or key not in ("position", "velocity") else column.reshape(0, self.dimension)
+        row = () if flat and key in ("angle", "spin") else (4 if key == "orientation" else self.dimension,)
+        column: NDArray[Any] = self._native.column(key) if self._native else self._array([body[key] for body in self._data["bodies"]])
+        return column.reshape(-1, *row)
 
     def _change(self, key: str) -> Change:
-        return Change(self._array(self._data[key]["before"]), self._array(self._data[key]["after"]))
+        return Change(self._array(self._summary[key]["before"]), self._array(self._summary[key]["after"]))
 
     @property
     def law(self) -> str:
-        return str(self._data["law"])
+        return str(self._summary["law"])
 
     @property
     def time(self) -> Any:
-        time = self._data["time"]
+        time = self._summary["time"]
         return float(time) if isinstance(time, int) else time
 
     @property
     def dimension(self) -> int:
-        return len(self._data["momentum"]["after"])
+        return len(self._summary["momentum"]["after"])
 
     @property
     def collisions(self) -> int:
         """The number of times that a contact took an impulse."""
-        return int(self._data["collisions"])
+        return int(self._summary["collisions"])
 
     @property
     def names(self) -> list[str]:
-        return [body["name"] for body in self._data["bodies"]]
+        return self._native.names() if self._native else [body["name"] for body in self._data["bodies"]]
 
     @property
     def positions(self) -> NDArray[Any]:
@@ -146,21 +170,21 @@ class Result:
     @property
     def residual(self) -> float:
         """The solver's worst violation, as a share of the fastest starting approach."""
-        return float(self._data["residual"])
+        return float(self._summary["residual"])
 
     @property
     def notes(self) -> list[Note]:
-        return notes_in(self._data)
+        return notes_in(self._summary)
 
     @property
     def measurements(self) -> dict[str, float | None]:
         """As `World.measurements`. Empty for one impact."""
-        return measurements_in(self._data)
+        return measurements_in(self._summary)
 
     @property
     def scene(self) -> Scene:
         """The final state, which can be edited, resolved or run."""
-        return Scene(json.loads(self._scene))
+        return Scene(json.loads(self._stored.scene))
 
     def to_dict(self) -> dict[str, Any]:
         """The command line's JSON result, without its timing."""
@@ -177,8 +201,8 @@ class Result:
         padding = [0] * (3 - self.dimension)
         contacts = [[*contact["point"], *padding, contact["impulse"]] for contact in self._data["contacts"]]
         return (
-            _core.Source(b"result", self._scene),
-            self._before,
+            _core.Source(b"result", self._stored.scene),
+            self._stored.velocities_before,
             np.array(contacts, dtype=float),
             self.collisions,
             float(self.energy.before),
@@ -187,10 +211,10 @@ class Result:
         )
 
     def _was_run(self) -> bool:
-        return '\n  "cpu_seconds":' in self._json
+        return '\n  "cpu_seconds":' in self._stored.json
 
     def _record(self) -> tuple[str, str, str, list[float]]:
-        return self._json, self._scene, self._table, self._before.tolist()
+        return *self._stored[:3], self._stored.velocities_before.tolist()
 
     def __reduce__(self) -> tuple[type[Result], tuple[str, str, str, list[float]]]:
         return Result, self._record()
@@ -202,16 +226,16 @@ class Result:
         return key in self._data
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Result) and (self._json, self._scene) == (other._json, other._scene)
+        return isinstance(other, Result) and self._stored[:2] == other._stored[:2]
 
     def __hash__(self) -> int:
-        return hash(self._json)
+        return hash(self._stored.json)
 
     def __str__(self) -> str:
-        return "\n".join(line for line in self._table.splitlines() if not line.startswith("CPU seconds"))
+        return "\n".join(line for line in self._stored.table.splitlines() if not line.startswith("CPU seconds"))
 
     def __repr__(self) -> str:
         return f"<carom.Result of {len(self.names)} bodies under {self.law}, after {self.collisions} collisions>"
 
     def _repr_svg_(self) -> str | None:
-        return svg_of(self.save, len(self.names))
+        return svg_of(lambda: _core.result_picture(self._drawable()), len(self.names))

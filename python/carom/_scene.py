@@ -72,8 +72,13 @@ class Scene(dict[str, Any]):
                 columns.append(np.broadcast_to(array, shape).tolist())
             except ValueError:
                 raise ValueError(f"{name} has the shape {array.shape}, which does not fit {shape}.") from None
-        for position, velocity, radius, mass in zip(*columns, strict=True):
-            self.add_ball(position, velocity, radius, mass=mass, **keys)
+        if twice := keys.keys() & {"position", "velocity", "radius", "mass"}:
+            raise TypeError(f"add_balls got {min(twice)} as a key, but takes that from its arrays.")
+        balls = [{"position": p, "velocity": v, "radius": r, "mass": m, **keys} for p, v, r, m in zip(*columns, strict=True)]
+        for ball in balls if "diameter" in keys else []:
+            del ball["radius"]
+        if balls:
+            self.setdefault("bodies", []).extend(balls)
 
     def add_joint(self, kind: str, *bodies: str | int, **keys: Any) -> None:
         """Joins two bodies, or one to the ground: `add_joint("pin", "arm", point=(0, 0))`."""
@@ -95,7 +100,8 @@ class Scene(dict[str, Any]):
     def _repr_svg_(self) -> str | None:
         try:
             scene = Scene.load(self)
-            return svg_of(self.save, scene["gas"]["count"] if "gas" in scene else len(scene.get("bodies", [])))
+            count = scene["gas"]["count"] if "gas" in scene else len(scene.get("bodies", []))
+            return svg_of(lambda: _core.scene_picture(source_of(self)), count)
         except ValueError:
             return None  # it may be half built
 
@@ -153,4 +159,11 @@ def source_of(scene: Any, changes: Mapping[str, Any] | None = None, *, exact: bo
         raise ValueError(f"a scene is a file, an example's name or a dict, and not {scene!r:.60}.")
     replaced = {key.lower() for key in changes}
     kept = {key: value for key, value in scene.items() if str(key).lower() not in replaced}
-    return _core.Source(name, text_of(kept | changes), law)
+    whole = kept | changes
+    bodies = whole.get("bodies")
+    # Joints, springs and contacts name their bodies, so the reader must see those.
+    alone = not exact and isinstance(bodies, list) and not {"joints", "springs", "contacts"} & {str(key).lower() for key in whole}
+    more_balls = _core.later_balls(whole["bodies"]) if alone else None
+    if more_balls:
+        whole["bodies"] = whole["bodies"][:1]
+    return _core.Source(name, text_of(whole), law, more_balls)

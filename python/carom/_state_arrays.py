@@ -1,5 +1,7 @@
 """A world's state as arrays that can be changed in place."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,49 +14,69 @@ class StateArrays:
     before the world is next used."""
 
     def __init__(self, core: _core.World) -> None:
-        self._core = core
-        self._lent: dict[str, tuple[Floats, Floats]] = {}
+        self.core = core
+        self.dimension = core.dimension()
+        self._lent: dict[str, tuple[Floats, bytes]] = {}
 
-    def _shape(self, name: str) -> tuple[int, ...]:
-        dimension, count = self._core.dimension(), self._core.body_count()
-        if name == ("orientations" if dimension == 2 else "angles"):
-            raise AttributeError("bodies have angles in 2D, and orientations in 3D.")
-        if dimension == 2 and name in ("spins", "angles"):
-            return (count,)
-        return count, 4 if name == "orientations" else dimension
-
-    def get(self, name: str) -> Floats:
-        lent = self._lent.get(name)
-        if lent is None:
-            shape = self._shape(name)
-            values = self._core.array(name).reshape(shape)
-            lent = self._lent[name] = values, values.copy()
-        return lent[0]
-
-    def constant(self, name: str) -> Floats:
-        values = self._core.array(name)
-        values.flags.writeable = False
-        return values
-
-    def set(self, name: str, values: ArrayLike) -> None:
-        shape, given = self._shape(name), floats(name, values)
-        if given.shape not in (shape, shape[1:], ()):
-            raise ValueError(f"{name} has the shape {given.shape}, but must have {shape}.")
-        self._lent.pop(name, None)
-        self._write([*self._changed(), (name, np.array(np.broadcast_to(given, shape), order="C"))])
-
-    def write_back(self) -> None:
-        if changed := self._changed():
+    def synced(self) -> _core.World:
+        """For reading."""
+        if self._lent and (changed := self._changed()):
             self._write(changed)
+        return self.core
+
+    def moving(self) -> _core.World:
+        """For changing."""
+        if self._lent:
+            self.synced()
+            self.detach()
+        return self.core
 
     def detach(self) -> None:
         self._lent = {}
 
+    def row_shape(self, name: str) -> tuple[int, ...]:
+        if name == ("orientations" if self.dimension == 2 else "angles"):
+            raise AttributeError("bodies have angles in 2D, and orientations in 3D.")
+        if self.dimension == 2 and name in ("spins", "angles"):
+            return ()
+        return (4 if name == "orientations" else self.dimension,)
+
+    def get(self, name: str) -> Floats:
+        lent = self._lent.get(name)
+        if lent is None:
+            row = self.row_shape(name)
+            values = self.core.array(name).reshape(-1, *row)
+            lent = self._lent[name] = values, values.tobytes()
+        return lent[0]
+
+    def constant(self, name: str) -> Floats:
+        values = self.core.array(name)
+        values.flags.writeable = False
+        return values
+
+    def set(self, name: str, values: ArrayLike) -> None:
+        given = self._rows(name, values, self.core.body_count())
+        self._lent.pop(name, None)
+        self._write([*self._changed(), (name, given)])
+
+    def set_rows(self, rows: list[int], arrays: Mapping[str, ArrayLike]) -> None:
+        """A position puts back a body that a pocket took."""
+        given = [(name, self._rows(name, values, len(rows))) for name, values in arrays.items()]
+        self.moving().set_rows(rows, given, "positions" in arrays)
+
+    def _rows(self, name: str, values: ArrayLike, count: int) -> Floats:
+        shape, given = (count, *self.row_shape(name)), floats(name, values)
+        if given.shape not in (shape, shape[1:], ()):
+            raise ValueError(f"{name} has the shape {given.shape}, but must have {shape}.")
+        rows = np.empty(shape)
+        rows[...] = given
+        return rows
+
     def _changed(self) -> list[tuple[str, Floats]]:
-        return [(name, lent) for name, (lent, first) in list(self._lent.items()) if not np.array_equal(lent, first)]
+        return [(name, lent) for name, (lent, first) in list(self._lent.items()) if lent.tobytes() != first]
 
     def _write(self, arrays: list[tuple[str, Floats]]) -> None:
-        self._core.catch_up()  # Ctrl-C must not lose the change
+        self.core.catch_up()  # Ctrl-C must not lose the change
         # First, so that a change that is refused is also forgotten.
         self.detach()
-        self._core.set_arrays(arrays)
+        self.core.set_arrays(arrays)

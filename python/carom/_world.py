@@ -5,21 +5,25 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Floats, PathLike, file_name, floats, has_ending, number, whole_number
-from ._files import scratch, svg_of
+from ._arguments import Floats, PathLike, components, file_name, has_ending, number, whole_number
+from ._files import svg_of
 from ._gsd import writing_gsd
+from ._ids import BodyId, JointId
 from ._progress import Progress, reporting
-from ._recording import frame_times, play
+from ._recording import NO_LIMIT, advance_a_moment, frame_times, play
 from ._result import Note, Result, measurements_in, notes_in
 from ._scene import Scene, SceneLike, source_of
 from ._state_arrays import StateArrays
 from ._tables import events_of, table_of
+
+#: A body's index, name or id.
+BodyLike: TypeAlias = int | str | BodyId
 
 
 class World:
@@ -41,38 +45,23 @@ class World:
             `law` or `changes` make it only a state to start from.
         law: One of `laws()`, in place of the scene's.
         events: Keep every collision in `events`.
+        threads: As the attribute.
         changes: Top-level keys in place of the scene's, such as `restitution=0.9`.
     """
 
     __slots__ = ("__weakref__", "_arrays", "_core", "_events")
 
-    def __init__(self, scene: SceneLike, law: str | None = None, *, events: bool = False, **changes: Any) -> None:
+    def __init__(self, scene: SceneLike, law: str | None = None, *, events: bool = False, threads: int = 1, **changes: Any) -> None:
         source = source_of(scene, {"law": law, **changes})
         if law is not None and source.is_checkpoint():
             source = source_of(Scene.load(scene), {"law": law})
         self._adopt(_core.World(source, bool(events)), bool(events))
+        self.threads = threads
 
     def _adopt(self, core: _core.World, records_events: bool) -> None:
         self._core = core
         self._arrays = StateArrays(core)
         self._events = events_of(np.empty(0), core.dimension()) if records_events else None
-
-    def _synced(self) -> _core.World:
-        """For reading."""
-        self._arrays.write_back()
-        return self._core
-
-    def _moving(self) -> _core.World:
-        """For changing."""
-        self._arrays.write_back()
-        self._arrays.detach()
-        return self._core
-
-    def _advance_a_moment(self, time: float, collision_limit: int, longest_slice: float) -> bool:
-        try:
-            return self._moving().advance_towards(time, collision_limit, longest_slice)
-        finally:
-            self._arrays.detach()  # of any that another thread took meanwhile
 
     def advance(
         self,
@@ -108,10 +97,15 @@ class World:
         self._play(number("time", time, self.time), collisions, output, every, progress)
 
     def _play(self, end: float, collisions: int | None, output: Any, every: float | None, progress: Progress) -> None:
+        if collisions is None and output is None and every is None and not progress:
+            span = end - self.time
+            while not advance_a_moment(self._arrays, end, NO_LIMIT, span):
+                pass
+            return
         count = None if collisions is None else whole_number("collisions", collisions)
         step = None if every is None else number("every", every, 0, above=True)
         with reporting(progress) as report:
-            play(self, end, count, report, output, step)
+            play(self._arrays, end, count, report, output, step)
 
     def frames(self, duration: float, every: float) -> Iterator[float]:
         """Advances by `duration`, and stops to yield the time now and after each `every`."""
@@ -142,7 +136,7 @@ class World:
         end = self.time + number("duration", duration, 0)
         folder = None if output is None else file_name(output)
         names = ["temperature", "pressure", "pair_correlation", "msd", "speeds", *(["psi6"] * (self.dimension == 2))]
-        self._synced().start_survey(
+        self._arrays.synced().start_survey(
             None if every is None else number("every", every, 0, above=True),
             None if pair_range is None else number("pair_range", pair_range, 0, above=True),
             folder,
@@ -155,35 +149,89 @@ class World:
 
     def restart_averages(self) -> None:
         """Starts the `measurements` afresh, as after a warm-up."""
-        self._synced().restart_averages()
+        self._arrays.synced().restart_averages()
 
     def add_body(self, **keys: Any) -> int:
         """Adds a body with the keys of a scene file, and returns its index."""
-        return self._moving().add_body(source_of({"dimension": self.dimension, "bodies": [keys]}))
+        return self._arrays.moving().add_body(source_of({"dimension": self.dimension, "bodies": [keys]}))
 
-    def remove_body(self, body: int | str) -> None:
-        """Its joints and springs go with it. Later bodies move down by one index, and keep their names."""
-        self._moving().remove_body(self.index(body))
+    def remove_body(self, body: BodyLike) -> None:
+        """Its joints and springs go with it. Later bodies move down by one index, and keep their names and ids."""
+        self._arrays.moving().remove_body(self.index(body))
 
-    def set_force(self, body: int | str, force: ArrayLike, torque: ArrayLike = 0) -> None:
+    def set_state(
+        self,
+        body: BodyLike | Sequence[BodyLike],
+        *,
+        position: ArrayLike | None = None,
+        velocity: ArrayLike | None = None,
+        spin: ArrayLike | None = None,
+        angle: ArrayLike | None = None,
+        orientation: ArrayLike | None = None,
+    ) -> None:
+        """Places or re-aims a body, and keeps what is not given. A position puts back a body that a pocket took.
+
+        Give a list of bodies, and a row for each, to move an assembly whose joints hold in the new pose.
+        """
+        rows = [self.index(each) for each in (body if isinstance(body, list | tuple | range | np.ndarray) else [body])]
+        given = {"positions": position, "velocities": velocity, "spins": spin, "angles": angle, "orientations": orientation}
+        if given["orientations" if self.dimension == 2 else "angles"] is not None:
+            raise ValueError("a body has an angle in 2D, and an orientation in 3D.")
+        self._arrays.set_rows(rows, {name: values for name, values in given.items() if values is not None})
+
+    def set_force(self, body: BodyLike, force: ArrayLike, torque: ArrayLike = 0) -> None:
         """They act at the centre of mass until they are set again. A torque is a number in 2D."""
-        push, turn = floats("force", force), floats("torque", torque)
+        push, turn = components("force", force), components("torque", torque)
         flat = self.dimension == 2
-        if push.shape != (self.dimension,):
+        if not isinstance(push, list) or len(push) != self.dimension:
             raise ValueError(f"force must have {self.dimension} components.")
-        if turn.shape != (() if flat else (3,)) and turn.any():
+        if not isinstance(turn, list) and (flat or turn == 0):
+            axial = [0, 0, turn]
+        elif isinstance(turn, list) and (not any(turn) or (not flat and len(turn) == 3)):
+            axial = turn if any(turn) else [0, 0, 0]
+        else:
             raise ValueError("torque must be a number in 2D, and have 3 components in 3D.")
-        axial = [0, 0, 0] if not turn.any() else [0, 0, turn.item()] if flat else turn.tolist()
-        self._moving().set_force(self.index(body), [*push.tolist(), 0][:3], axial)
+        self._arrays.moving().set_force(self.index(body), [*push, 0][:3], axial)
 
-    def index(self, body: int | str) -> int:
-        """The row of the body with that name. An index is checked, and may count from the end."""
+    def index(self, body: BodyLike | JointId) -> int:
+        """The row of the body with that name or id, or a joint's place. An index is checked, and may count from the end."""
         count = self._core.body_count()
         if isinstance(body, int | np.integer) and -count <= body < count:
             return int(body) % count
-        if isinstance(body, str) and body in (names := self.names):
-            return names.index(body)
+        if (found := self._find(body)) is not None:
+            return found
+        if isinstance(body, BodyId | JointId):
+            raise ValueError(f"nothing has the id {body}. It was removed, or is of another world.")
         raise ValueError(f"there is no body {body!r:.60}. Give a name, or an index below {count}.")
+
+    def _find(self, what: object) -> int | None:
+        try:
+            if isinstance(what, BodyId | JointId):
+                find = self._core.find_body if isinstance(what, BodyId) else self._core.find_joint
+                return find((what.index, what.generation))
+            return self._core.find_name(what) if isinstance(what, str) else None
+        except TypeError:  # nothing could have such a name or id
+            return None
+
+    def __contains__(self, what: str | BodyId | JointId) -> bool:
+        return self._find(what) is not None
+
+    def body_id(self, body: BodyLike) -> BodyId:
+        """It names the body for as long as that is in the world, while its index may move down."""
+        return BodyId(*self._core.body_id(self.index(body)))
+
+    def joint_id(self, joint: int) -> JointId:
+        """The same for the joint at that place in the scene."""
+        return JointId(*self._core.joint_id(whole_number("joint", joint)))
+
+    @property
+    def threads(self) -> int:
+        """Bodies that are apart advance on up to so many, with the same results for any count. Assign 0 for all cores."""
+        return self._core.threads()
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        self._core.set_threads(min(whole_number("threads", count), 2**31 - 1))
 
     @property
     def time(self) -> float:
@@ -196,15 +244,15 @@ class World:
 
     @property
     def dimension(self) -> int:
-        return self._core.dimension()
+        return self._arrays.dimension
 
     @property
     def names(self) -> list[str]:
-        return self._core.names()[: self._core.body_count()]
+        return self._core.names()
 
     @property
     def positions(self) -> Floats:
-        """Of the centres of mass, wrapped into a periodic domain. A body that has a joint cannot be moved."""
+        """Of the centres of mass, wrapped into a periodic domain. Joints must hold in any that are assigned."""
         return self._arrays.get("positions")
 
     @positions.setter
@@ -213,7 +261,7 @@ class World:
 
     @property
     def velocities(self) -> Floats:
-        """A row for each body. Among frictionless balls under no force, a change restarts the averages."""
+        """A row for each body."""
         return self._arrays.get("velocities")
 
     @velocities.setter
@@ -291,8 +339,7 @@ class World:
         return measurements_in(self._summary())
 
     def _summary(self) -> dict[str, Any]:
-        summary: dict[str, Any] = json.loads(self._synced().summary())
-        return summary
+        return self._arrays.synced().summary()
 
     @property
     def events(self) -> NDArray[np.void]:
@@ -315,20 +362,20 @@ class World:
 
     def result(self) -> Result:
         """The present state, with the lasting contacts, totals and measurements so far."""
-        return Result(*self._synced().result())
+        return Result._of(self._arrays.synced().result())
 
     def save(self, path: PathLike) -> None:
         """Writes a .checkpoint, which resumes exactly, or the present state as .json, .csv, .xyz, .gsd or .svg."""
         if has_ending(path, ".gsd"):
-            with writing_gsd(path, self) as write:
+            with writing_gsd(path, self._arrays.synced()) as write:
                 write()
         else:
-            self._synced().save(file_name(path), has_ending(path, ".checkpoint"))
+            self._arrays.synced().save(file_name(path), has_ending(path, ".checkpoint"))
 
     def copy(self) -> World:
         """It goes on exactly as this world would, and apart from it."""
         twin = object.__new__(type(self))
-        twin._adopt(self._synced().copy(), False)
+        twin._adopt(self._arrays.synced().copy(), False)
         twin._events = None if self._events is None else self.events.copy()
         return twin
 
@@ -339,14 +386,10 @@ class World:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        with scratch("world.checkpoint") as path:
-            self.save(path)
-            return {"checkpoint": path.read_bytes(), "events": None if self._events is None else self.events}
+        return {"checkpoint": self._arrays.synced().checkpoint(), "events": None if self._events is None else self.events}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        with scratch("world.checkpoint") as path:
-            path.write_bytes(state["checkpoint"])
-            self._adopt(_core.World(source_of(path), state["events"] is not None), False)
+        self._adopt(_core.World.from_checkpoint(state["checkpoint"], state["events"] is not None), False)
         self._events = state["events"]
 
     def __repr__(self) -> str:
@@ -354,4 +397,4 @@ class World:
         return f"<carom.World of {count} bodies at time {self.time:g}, after {self.collisions} collisions>"
 
     def _repr_svg_(self) -> str | None:
-        return svg_of(self.save, self._core.body_count())
+        return svg_of(self._arrays.synced().picture, self._core.body_count())

@@ -69,18 +69,41 @@ template <class Work> auto interruptibly(Work work) {
   return work();
 }
 
+struct PlainBall {
+  Vector position;
+  Vector velocity;
+  double radius = 0;
+  double mass = 1;
+};
+
+struct BallTable {
+  std::shared_ptr<const std::vector<PlainBall>> balls;
+
+  void add_to(Scene& scene) const;
+};
+
+/// All but the first of the bodies, if each is a dict of a position, a radius, and at most a velocity and a mass. The
+/// first is left for the scene's reader, which takes the dimension from it.
+std::optional<BallTable> later_balls(const nb::list& bodies);
+
 /// A scene as text, or else as the name of a file or an example.
 struct Source {
   std::string name;
   std::optional<std::string> text;
   std::optional<std::string> law;
+  /// They follow the bodies of the text.
+  std::optional<BallTable> more_balls{};
 
   template <class Read, class Parse> auto load(Read read, Parse parse) const {
     auto scene = text ? parse_unseen(parse) : frontend::find_scene(name, read, parse);
     if (law) scene.options.law = law_named(*law);
     return scene;
   }
-  Scene scene() const { return load(frontend::read_any_scene, parse_scene); }
+  Scene scene() const {
+    Scene read = load(frontend::read_any_scene, parse_scene);
+    if (more_balls) more_balls->add_to(read);
+    return read;
+  }
   bool is_checkpoint() const { return !text && frontend::names_checkpoint(name); }
 
 private:
@@ -95,17 +118,30 @@ private:
   }
 };
 
-/// All that Python keeps of a result: its JSON, its final scene, its table, and the velocities before.
+/// A result as Python stores it: its JSON, its final scene, its table, and the velocities before.
 struct Record {
   std::string json;
   std::string scene;
   std::string table;
   std::vector<double> before;
 
-  static Record of(const Result& result);
+  template <class Real> static Record of(const BasicResult<Real>& result, const std::vector<Vector>& velocities) {
+    Record record{.json = written([&](std::ostream& out) { write_json(out, result); }),
+                  .scene = written([&](std::ostream& out) { write_scene(out, result.scene); }),
+                  .table = written([&](std::ostream& out) { write_table(out, result); }),
+                  .before = {}};
+    for (const Vector& velocity : velocities) append(record.before, velocity);
+    return record;
+  }
   nb::tuple to_python() const { return nb::make_tuple(json, scene, table, array_of(before)); }
 };
 
+/// The numbers of a state that make up one of Python's arrays, such as "position" or "velocities".
+std::vector<double*> fields_of(BodyState& state, std::string_view array, int dimension);
+/// The keys of the JSON result that are no lists of bodies or contacts, without the timing.
+nb::dict summary_of(const Result& result);
+
+void bind_results(nb::module_& module);
 void bind_scenes(nb::module_& module);
 void bind_matrices(nb::module_& module);
 void bind_world(nb::module_& module);

@@ -28,6 +28,7 @@ NB_MODULE(_core, module) { // NOLINT: nanobind's macro
   // Objects that live until the interpreter ends are the user's affair.
   nb::set_leak_warnings(false);
   module.attr("version") = std::string(carom::version());
+  bind_results(module);
   bind_scenes(module);
   bind_matrices(module);
   bind_world(module);

@@ -1,4 +1,5 @@
-// Files and figures of results, which Python holds only as text.
+// Files and figures of results, from the form in which Python stores them.
+#include "io/svg/pictures.hpp"
 #include "calls.hpp"
 #include "frontend/outlines.hpp"
 #include "io/svg/canvas.hpp"
@@ -33,21 +34,31 @@ void save_result(const nb::bytes& file, const Drawable& drawable) {
   unlocked([&] { Output::by_ending(name).finish(rebuilt(drawable)); });
 }
 
-void save_comparison(const nb::bytes& file, const std::vector<Drawable>& outcomes) {
+Comparison comparison_of(const std::vector<Drawable>& outcomes) {
   Comparison comparison;
   for (const Drawable& outcome : outcomes)
     comparison.outcomes.push_back({.result = rebuilt(outcome), .keeps_symmetry = {}});
+  return comparison;
+}
+
+void save_comparison(const nb::bytes& file, const std::vector<Drawable>& outcomes) {
   Output picture = Output::by_ending(text_of(file));
-  finish_comparison(picture, comparison);
+  finish_comparison(picture, comparison_of(outcomes));
+}
+
+/// As a run that has not begun.
+Result result_at_start(const Source& source) {
+  const detail::Model<double> model(source.scene());
+  Result result{.scene = model.scene()};
+  result.before = result.after = model.totals(result.scene);
+  result.run.emplace();
+  return result;
 }
 
 void save_scene(const nb::bytes& file, const Source& source) {
   const std::string name = text_of(file);
   unlocked([&] {
-    const detail::Model<double> model(source.scene());
-    Result result{.scene = model.scene()};
-    result.before = result.after = model.totals(result.scene);
-    result.run.emplace();
+    const Result result = result_at_start(source);
     Output::by_ending(name).finish(result);
   });
 }
@@ -98,6 +109,14 @@ void bind_pictures(nb::module_& module) {
   module.def("save_result", save_result);
   module.def("save_comparison", save_comparison);
   module.def("save_scene", save_scene);
+  module.def("result_picture", [](const Drawable& drawable) {
+    return unlocked([&] { return detail::still_picture(rebuilt(drawable)); });
+  });
+  module.def("comparison_picture",
+             [](const std::vector<Drawable>& outcomes) { return detail::comparison_picture(comparison_of(outcomes)); });
+  module.def("scene_picture", [](const Source& source) {
+    return unlocked([&] { return detail::still_picture(result_at_start(source)); });
+  });
   module.def("figure", figure_of);
 }
 

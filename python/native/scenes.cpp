@@ -5,15 +5,6 @@
 namespace carom::python {
 namespace {
 
-template <class Real> Record record_of(const BasicResult<Real>& result, const std::vector<Vector>& before) {
-  Record record{.json = written([&](std::ostream& out) { write_json(out, result); }),
-                .scene = written([&](std::ostream& out) { write_scene(out, result.scene); }),
-                .table = written([&](std::ostream& out) { write_table(out, result); }),
-                .before = {}};
-  for (const Vector& velocity : before) append(record.before, velocity);
-  return record;
-}
-
 #ifdef CAROM_HAS_EXACT
 ExactScene exact_scene(const Source& source) { return source.load(read_exact_scene, parse_exact_scene); }
 
@@ -25,7 +16,7 @@ Record exact_record(const Source& source, bool trace) {
   ExactScene scene = exact_scene(source);
   scene.options.trace = trace;
   const ExactResult result = frontend::naming(source.name, [&] { return resolve_exactly(std::move(scene)); });
-  return record_of(result, rounded(result).velocities_before);
+  return Record::of(result, rounded(result).velocities_before);
 }
 #else
 [[noreturn]] std::string exact_text(const Source& /*source*/) {
@@ -40,44 +31,42 @@ std::string scene_text(const Source& source, bool exact) {
   });
 }
 
-nb::tuple resolve_scene(const Source& source, bool exact, bool trace) {
-  const Record record = interruptibly([&] {
-    if (exact) return exact_record(source, trace);
+Result resolve_scene(const Source& source, bool trace) {
+  return interruptibly([&] {
     Scene scene = source.scene();
     scene.options.trace = trace;
-    return Record::of(frontend::naming(source.name, [&] { return resolve(std::move(scene)); }));
+    return frontend::naming(source.name, [&] { return resolve(std::move(scene)); });
   });
-  return record.to_python();
 }
 
 nb::tuple compare_laws(const Source& source) {
   std::string json;
   std::string table;
-  std::vector<Record> records;
+  std::vector<Result> results;
   interruptibly([&] {
     Scene scene = source.scene();
     const Comparison comparison = frontend::naming(source.name, [&] { return compare(std::move(scene)); });
     json = written([&](std::ostream& out) { write_json(out, comparison, Listing::summary); });
     table = written([&](std::ostream& out) { write_table(out, comparison); });
-    for (const LawOutcome& outcome : comparison.outcomes) records.push_back(Record::of(outcome.result));
+    for (const LawOutcome& outcome : comparison.outcomes) results.push_back(outcome.result);
   });
-  nb::list outcomes;
-  for (const Record& record : records) outcomes.append(record.to_python());
-  return nb::make_tuple(json, table, outcomes);
+  return nb::make_tuple(json, table, std::move(results));
 }
 
 } // namespace
 
-Record Record::of(const Result& result) { return record_of(result, result.velocities_before); }
-
 void bind_scenes(nb::module_& module) {
+  const nb::class_<BallTable> table(module, "BallTable");
+  module.def("later_balls", later_balls);
   nb::class_<Source>(module, "Source")
       .def(
           "__init__",
-          [](Source* self, const nb::bytes& name, std::optional<std::string> text, std::optional<std::string> law) {
-            new (self) Source{text_of(name), std::move(text), std::move(law)};
+          [](Source* self, const nb::bytes& name, std::optional<std::string> text, std::optional<std::string> law,
+             std::optional<BallTable> more_balls) {
+            new (self) Source{text_of(name), std::move(text), std::move(law), std::move(more_balls)};
           },
-          nb::arg("name"), nb::arg("text") = nb::none(), nb::arg("law") = nb::none())
+          nb::arg("name"), nb::arg("text") = nb::none(), nb::arg("law") = nb::none(),
+          nb::arg("more_balls") = nb::none())
       .def("is_checkpoint", &Source::is_checkpoint);
   module.def("scene_text", scene_text);
   module.def("save_text", [](const nb::bytes& name, const std::string& text) {
@@ -88,6 +77,9 @@ void bind_scenes(nb::module_& module) {
     });
   });
   module.def("resolve", resolve_scene);
+  module.def("resolve_exactly", [](const Source& source, bool trace) {
+    return interruptibly([&] { return exact_record(source, trace); }).to_python();
+  });
   module.def("compare", compare_laws);
   module.def("laws", [] {
     nb::dict summaries;

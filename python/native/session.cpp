@@ -1,7 +1,6 @@
 #include "session.hpp"
 
 #include "frontend/saving.hpp"
-#include "io/write/format.hpp"
 #include "world/world_parts.hpp"
 
 #include <future>
@@ -23,17 +22,20 @@ void Session::listen() {
     if (records_events) record(time, contact);
     for (Output& output : outputs) output.add_collision(world, contact);
   });
+  if (std::none_of(outputs.begin(), outputs.end(), std::mem_fn(&Output::is_picture)))
+    detail::mark_listener_passive(world);
 }
 
 void Session::record(double time, const ContactResult& contact) {
-  const Scene& scene = detail::WorldParts::of(world).model->scene();
+  const detail::WorldParts& parts = detail::WorldParts::of(world);
+  const Scene& scene = parts.model->settings();
   const auto index = [](std::size_t body) { return body == ground ? -1 : static_cast<double>(body); };
   events.insert(events.end(), {time, index(contact.a), index(contact.b)});
   append(events, contact.point, scene.dimension);
   append(events, contact.normal, scene.dimension);
   events.insert(events.end(), {contact.impulse, contact.before, contact.after});
   append(events, contact.friction_impulse, scene.dimension);
-  events.push_back(detail::is_pocket(scene, contact.a) || detail::is_pocket(scene, contact.b) ? 1 : 0);
+  events.push_back(parts.is_pocket(contact.a) || parts.is_pocket(contact.b) ? 1 : 0);
 }
 
 /// Python runs its signal handlers on this thread, and they may use the world. So long solves get a thread of their

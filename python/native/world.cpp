@@ -1,41 +1,39 @@
 // A scene in time.
+#include "io/svg/pictures.hpp"
 #include "session.hpp"
 #include "world/world_parts.hpp"
+
+#include <numeric>
 
 namespace carom::python {
 namespace {
 
 using Class = nb::class_<Session>;
 
+using Arrays = std::vector<std::pair<std::string, Numbers>>;
+using IdParts = std::pair<std::uint32_t, std::uint32_t>;
+
 /// It tells of a gas's balls without making them into bodies.
-const detail::Model<double>& model_of(const Session& session) { return *detail::WorldParts::of(session.world).model; }
+detail::WorldModel& model_of(Session& session) { return *detail::WorldParts::of(session.world).model; }
 
-/// The numbers of a state that make up one of Python's arrays.
-std::vector<double*> fields_of(BodyState& state, std::string_view array, int dimension) {
-  const auto of = [&](Vector& v) { return dimension == 2 ? std::vector{&v.x, &v.y} : std::vector{&v.x, &v.y, &v.z}; };
-  Quaternion& turn = state.orientation;
-  if (array == "positions") return of(state.position);
-  if (array == "velocities") return of(state.velocity);
-  if (array == "spins") return dimension == 2 ? std::vector{&state.spin.z} : of(state.spin);
-  return dimension == 2 ? std::vector{&state.angle} : std::vector{&turn.w, &turn.x, &turn.y, &turn.z};
-}
-
-std::vector<double> read_array(const Session& session, std::string_view array) {
-  const detail::Model<double>& model = model_of(session);
+std::vector<double> read_array(Session& session, std::string_view array) {
+  const detail::WorldModel& model = model_of(session);
+  detail::Engine& engine = *detail::WorldParts::of(session.world).engine;
+  const int dimension = model.settings().dimension;
+  if (array == "unwrapped") engine.count_crossings(); // from the first call on
   BodyState state;
-  const std::vector<double*> fields = fields_of(state, array, model.scene().dimension);
+  const std::vector<double*> fields = fields_of(state, array, dimension);
   std::vector<double> values;
-  values.reserve(model.own_body_count() * fields.size());
-  for (detail::Index body = 0; body < model.own_body_count(); ++body) {
+  values.reserve(session.world.body_count() * fields.size());
+  for (std::size_t body = 0; body < session.world.body_count(); ++body) {
+    const detail::Index id = model.bodies().id_at(body);
     if (array == "radii") {
-      values.push_back(model.radius(body));
+      values.push_back(model.radius(id));
     } else if (array == "masses") {
-      values.push_back(detail::is_fixed(model.body(body)) ? detail::infinity : model.mass(body));
+      const bool fixed = model.body(id).fixed || model.body(id).shape.kind == ShapeKind::plane;
+      values.push_back(fixed ? detail::infinity : model.mass(id));
     } else if (array == "unwrapped") {
-      detail::Engine& engine = *detail::WorldParts::of(session.world).engine;
-      engine.count_crossings(); // from the first call on
-      state.position = engine.unwrapped(body);
-      for (int axis = 0; axis < model.scene().dimension; ++axis) values.push_back(state.position[axis]);
+      append(values, engine.unwrapped(id), dimension);
     } else if (state = session.world.state(body); array == "removed") {
       values.push_back(state.removed ? 1 : 0);
     } else {
@@ -45,12 +43,17 @@ std::vector<double> read_array(const Session& session, std::string_view array) {
   return values;
 }
 
-void write_arrays(Session& session, const std::vector<std::pair<std::string, Numbers>>& arrays) {
-  std::vector<BodyState> states(session.world.body_count());
-  for (std::size_t body = 0; body < states.size(); ++body) states[body] = session.world.state(body);
+/// The arrays have a row for each of these bodies.
+void write_rows(Session& session, const std::vector<std::size_t>& bodies, const Arrays& arrays, bool puts_back) {
+  std::vector<BodyState> states;
+  states.reserve(bodies.size());
+  for (const std::size_t body : bodies) {
+    states.push_back(session.world.state(body));
+    states.back().removed = states.back().removed && !puts_back;
+  }
   for (const auto& [name, numbers] : arrays) {
     BodyState state;
-    const std::vector<double*> fields = fields_of(state, name, model_of(session).scene().dimension);
+    const std::vector<double*> fields = fields_of(state, name, model_of(session).settings().dimension);
     if (numbers.size() != states.size() * fields.size()) throw InputError(name + " must have a row for each body.");
     const double* number = numbers.data();
     for (BodyState& target : states) {
@@ -59,7 +62,13 @@ void write_arrays(Session& session, const std::vector<std::pair<std::string, Num
       target = state;
     }
   }
-  session.world.set_states(states);
+  session.world.set_states(bodies, states);
+}
+
+void write_arrays(Session& session, const Arrays& arrays) {
+  std::vector<std::size_t> all(session.world.body_count());
+  std::iota(all.begin(), all.end(), 0);
+  write_rows(session, all, arrays, false);
 }
 
 Vector vector_of(const std::vector<double>& values) { return {values.at(0), values.at(1), values.at(2)}; }
@@ -82,19 +91,16 @@ void bind_reading(Class& world) {
   bind(world, "time", [](Session& self) { return self.world.time(); });
   bind(world, "collisions", [](Session& self) { return self.world.collisions(); });
   bind(world, "body_count", [](Session& self) { return self.world.body_count(); });
-  bind(world, "dimension", [](Session& self) { return model_of(self).scene().dimension; });
-  bind_reader(world, "summary", [](Session& self) {
-    return written([&](std::ostream& out) { write_json(out, self.world.summary(), Listing::summary); });
-  });
+  bind(world, "dimension", [](Session& self) { return model_of(self).settings().dimension; });
+  world.def("summary", [](Session& self) { return summary_of(self.read([&] { return self.world.summary(); })); });
   bind(world, "names", [](Session& self) {
-    const detail::Model<double>& model = model_of(self);
-    const std::size_t walls = model.scene().domain ? 2 * model.scene().dimension : 0;
-    std::vector<std::string> names(model.own_body_count() + walls);
-    for (std::size_t body = 0; body < names.size(); ++body) names[body] = model.name(body);
+    std::vector<std::string> names(self.world.body_count());
+    for (std::size_t body = 0; body < names.size(); ++body)
+      names[body] = model_of(self).name(model_of(self).bodies().id_at(body));
     return names;
   });
   bind(world, "domain", [](Session& self) {
-    Scene room{.dimension = model_of(self).scene().dimension, .domain = model_of(self).scene().domain};
+    Scene room{.dimension = model_of(self).settings().dimension, .domain = model_of(self).settings().domain};
     return written([&](std::ostream& out) { write_scene(out, room); });
   });
   world.def("array", [](Session& self, const std::string& name) {
@@ -102,15 +108,32 @@ void bind_reading(Class& world) {
   });
   world.def("take_events",
             [](Session& self) { return array_of(self.use([&] { return std::exchange(self.events, {}); })); });
-  world.def("result", [](Session& self) {
-    return self
-        .read([&] {
-          Result result = self.world.result();
-          // Results are compared, and must be the same wherever they ran.
-          if (result.run) result.run->cpu_seconds = result.run->collisions_per_second = 0;
-          return Record::of(result);
-        })
-        .to_python();
+  bind_reader(world, "result", [](Session& self) {
+    Result result = self.world.result();
+    // Results are compared, and must be the same wherever they ran.
+    if (result.run) result.run->cpu_seconds = result.run->collisions_per_second = 0;
+    return result;
+  });
+  bind_reader(world, "picture", [](Session& self) { return detail::still_picture(self.world.result()); });
+}
+
+template <class Id> void bind_ids_of(Class& world, const std::string& kind, Id (World::*id_of)(std::size_t) const) {
+  bind<std::size_t>(world, (kind + "_id").c_str(), [id_of](Session& self, std::size_t index) {
+    const Id id = (self.world.*id_of)(index);
+    return IdParts(id.index, id.generation);
+  });
+  bind<IdParts>(world, ("find_" + kind).c_str(), [](Session& self, const IdParts& parts) {
+    const Id id{parts.first, parts.second};
+    return self.world.contains(id) ? std::optional(self.world.index_of(id)) : std::nullopt;
+  });
+}
+
+void bind_ids(Class& world) {
+  bind_ids_of(world, "body", &World::body_id);
+  bind_ids_of(world, "joint", &World::joint_id);
+  bind<std::string>(world, "find_name", [](Session& self, const std::string& name) {
+    const detail::Index id = model_of(self).find_name(name);
+    return id == detail::no_index ? std::nullopt : std::optional(model_of(self).index_of(id));
   });
 }
 
@@ -118,7 +141,10 @@ void bind_driving(Class& world) {
   world.def("catch_up", &Session::catch_up);
   world.def("advance_towards", &Session::advance_towards);
   bind_reader(world, "restart_averages", [](Session& self) { self.world.restart_averages(); });
-  bind_reader<std::vector<std::pair<std::string, Numbers>>>(world, "set_arrays", write_arrays);
+  bind(world, "threads", [](Session& self) { return self.world.threads(); });
+  bind<int>(world, "set_threads", [](Session& self, int count) { self.world.set_threads(count); });
+  bind_reader<Arrays>(world, "set_arrays", write_arrays);
+  bind_reader<std::vector<std::size_t>, Arrays, bool>(world, "set_rows", write_rows);
   bind_reader<Source>(world, "add_body",
                       [](Session& self, const Source& one) { return self.world.add_body(one.scene().bodies.at(0)); });
   bind_reader<std::size_t>(world, "remove_body", [](Session& self, std::size_t body) { self.world.remove_body(body); });
@@ -144,6 +170,14 @@ void bind_files(Class& world) {
     if (hurries) self.haste.emplace(self.world);
   });
   bind(world, "finish_outputs", std::mem_fn(&Session::finish_outputs));
+  world.def("checkpoint", [](Session& self) {
+    const std::string bytes = self.use([&] { return checkpoint_bytes(self.world); });
+    return nb::bytes(bytes.data(), bytes.size());
+  });
+  world.def_static("from_checkpoint", [](const nb::bytes& bytes, bool records_events) {
+    const std::string_view view(bytes.c_str(), bytes.size());
+    return new Session(interruptibly([&] { return parse_checkpoint(view).world; }), "world", records_events);
+  });
   world.def("save", [](Session& self, const nb::bytes& file, bool checkpoint) {
     const std::string name = text_of(file);
     self.read([&] { checkpoint ? write_checkpoint(name, self.world) : Output::by_ending(name).finish(self.world); });
@@ -196,6 +230,7 @@ void bind_world(nb::module_& module) {
     return self.use([&] { return new Session(self.world, self.label, self.records_events); });
   });
   bind_reading(world);
+  bind_ids(world);
   bind_driving(world);
   bind_files(world);
   bind_surveys(world);

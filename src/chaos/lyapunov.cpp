@@ -32,7 +32,7 @@ std::string_view what_hinders(const Scene& scene) {
 
 const Model<double>& measurable_model(const World& world) {
   const WorldParts& parts = WorldParts::of(world);
-  const Model<double>& model = *parts.model;
+  const Model<double>& model = parts.listed();
   for (Index i = 0; i < model.own_body_count(); ++i) {
     const ShapeKind kind = model.body(i).shape.kind;
     if (kind == ShapeKind::ball || kind == ShapeKind::plane) continue;

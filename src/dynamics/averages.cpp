@@ -1,7 +1,7 @@
 #include "dynamics/averages.hpp"
 
 #include "numeric/block_error.hpp"
-#include "storage/archive.hpp"
+#include "storage/record.hpp"
 
 #include <cmath>
 
@@ -88,10 +88,12 @@ Measurements Averages::measure(double now, double kinetic_energy, int dimension,
   double wall_area = 0;
   for (int axis = 0; axis < dimension; ++axis) wall_area += domain.periodic[axis] ? 0 : 2 * volume / sides[axis];
   const double twice_energy = 2 * total.energy_integral / total.duration;
-  result.mean_temperature = twice_energy / (dimension * count);
+  const double mean_count = count - absence_ / total.duration;
+  if (!(mean_count > 0)) return result;
+  result.mean_temperature = twice_energy / (dimension * mean_count);
   result.pressure = (twice_energy + total.virial / total.duration) / (dimension * volume);
   if (twice_energy > 0) result.compressibility = 1 + total.virial / (total.duration * twice_energy);
-  if (total.flights > 0) result.mean_free_time = count * total.duration / static_cast<double>(total.flights);
+  if (total.flights > 0) result.mean_free_time = mean_count * total.duration / static_cast<double>(total.flights);
   if (total.wall_impulse > 0) result.wall_pressure = total.wall_impulse / total.duration / wall_area;
   if (has_enough_blocks(total, count)) add_errors(result, total, count);
   return result;
@@ -100,6 +102,11 @@ Measurements Averages::measure(double now, double kinetic_energy, int dimension,
 void Averages::Sums::persist(Archive& archive) { archive(duration, energy_integral, virial, wall_impulse, flights); }
 
 void Averages::persist(Archive& archive) {
+  persist_first_fields(archive);
+  Record{archive}(absence_);
+}
+
+void Averages::persist_first_fields(Archive& archive) {
   archive(sums_, block_due_, since_, kinetic_energy_, wall_hits_, block_length_, block_count_, marks_);
   archive.require(block_count_ < most_blocks, "the averages have too many blocks");
 }

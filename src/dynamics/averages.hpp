@@ -41,6 +41,9 @@ public:
     kinetic_energy_ += change;
   }
 
+  /// The count of moving bodies changes by so many.
+  void add_bodies(double now, int change) { absence_ += change * sums_at(now).duration; }
+
   /// The origin moves to `now`. The energy is given afresh, so that its round-off cannot build up.
   void move_origin(double now, double kinetic_energy) {
     add_energy(now, 0);
@@ -48,9 +51,14 @@ public:
     kinetic_energy_ = kinetic_energy;
   }
 
+  /// As the changes have added up.
+  double kinetic_energy() const { return kinetic_energy_; }
   Measurements measure(double now, double kinetic_energy, int dimension, double count, const Domain& domain) const;
 
+  /// It is in the stable part of a checkpoint, so a field may only be added at its end.
   void persist(Archive& archive);
+  /// As layout 1 of either engine held it.
+  void persist_first_fields(Archive& archive);
 
 private:
   struct Sums {
@@ -78,6 +86,8 @@ private:
   double since_ = 0;
   double kinetic_energy_ = 0;
   std::uint64_t wall_hits_ = 0;
+  /// The time for which bodies that are here now were not, less that for which those that have left were.
+  double absence_ = 0;
 
   std::uint64_t block_length_ = shortest_block;
   std::uint64_t block_count_ = 0;

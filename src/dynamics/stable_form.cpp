@@ -1,5 +1,6 @@
 #include "dynamics/stable_form.hpp"
 
+#include "dynamics/tame_numbers.hpp"
 #include "storage/record.hpp"
 
 namespace carom::detail {
@@ -57,6 +58,13 @@ void persist(Archive& archive, ImpactOptions& options) {
   CAROM_PERSIST_ALL(Record(archive), options, law, step_limit, trace, seed, order, separate_joints, last_pass,
                     custom_law)
 }
+
+void persist(Archive& archive, SoftContactPast& past) {
+  CAROM_PERSIST_ALL(Record(archive), past, a, b, on_b, pardon, peak, impulse, speed_before)
+  archive.require(is_tame(past.on_b) && past.pardon >= 0 && past.peak >= 0 &&
+                      is_tame({past.pardon, past.peak, past.impulse}),
+                  "a soft contact is out of range");
+}
 // NOLINTEND(misc-use-internal-linkage)
 
 void persist(Archive& archive, Joint& joint) {
@@ -87,5 +95,9 @@ void persist(Archive& archive, Totals& totals) {
 }
 
 void persist(Archive& archive, Note& note) { CAROM_PERSIST_ALL(Record(archive), note, code, text, count, energy) }
+
+void persist(Archive& archive, Carryover& carryover) {
+  CAROM_PERSIST_ALL(Record(archive), carryover, averages, only_impacts, soft_contacts, crossings)
+}
 
 } // namespace carom::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "carom/world.hpp"
+#include "dynamics/carryover.hpp"
 #include "storage/archive.hpp"
 
 namespace carom::detail {
@@ -15,5 +16,6 @@ void persist(Archive& archive, BodyState& state);
 void persist(Archive& archive, ContactResult& contact);
 void persist(Archive& archive, Totals& totals);
 void persist(Archive& archive, Note& note);
+void persist(Archive& archive, Carryover& carryover);
 
 } // namespace carom::detail

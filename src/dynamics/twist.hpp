@@ -12,4 +12,6 @@ struct Twist {
   template <class Archive> void persist(Archive& archive) { archive(linear, angular); }
 };
 
+inline bool is_zero(const Twist& twist) { return twist.linear == Vector{} && twist.angular == Vector{}; }
+
 } // namespace carom::detail

@@ -134,9 +134,7 @@ Verdict FrictionPlan::solve(const std::vector<double>& goals, double share) {
 Verdict FrictionPlan::solve_together() {
   // An impact whose solves keep failing would spend minutes on the slow methods.
   constexpr std::uint64_t most_failures = 5;
-  const bool persists = std::none_of(state_->notes.begin(), state_->notes.end(), [](const Note& note) {
-    return note.count >= most_failures && note.code == "friction";
-  });
+  const bool persists = state_->friction_failures < most_failures;
 
   if (!assembled_) assemble();
   const double speed = precision_ / tolerance::solved;

@@ -63,6 +63,7 @@ std::optional<double> FrictionStepper::step() {
   }
   std::optional<double> cost;
   if (plastic || (plan_->finish_without_friction() && !plan_->gains_energy())) cost = plan_->take();
+  ++state_->friction_failures;
   add_note(state_->notes, "friction",
            "A solve for friction did not converge, and its step was finished plastically; see the residual.", 1,
            cost.value_or(0));

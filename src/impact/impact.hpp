@@ -56,8 +56,7 @@ template <class Real> struct Impact {
   bool is_spent() const { return is_spent_on_friction() || is_spent_on_rescues(); }
 
   void finish_at_limit() {
-    add_note(state.notes, "limit", "An impact reached the limit on steps, and was finished plastically.", 1,
-             plastic_pass());
+    state.note_limit("An impact reached the limit on steps, and was finished plastically.", 1, plastic_pass());
   }
 
   /// A Newton step on these contacts, with the joints that they reach.

@@ -24,6 +24,15 @@ public:
   std::uint64_t collisions = 0;
   /// The friction solver's iterations so far, each counted once for each of its rows.
   std::uint64_t friction_work = 0;
+  /// The solves for friction that did not converge.
+  std::uint64_t friction_failures = 0;
+  /// A law was cut short by the limit on steps.
+  bool reached_limit = false;
+
+  void note_limit(std::string_view text, std::uint64_t count = 1, double energy = 0) {
+    reached_limit = true;
+    add_note(notes, "limit", text, count, energy);
+  }
   /// The solver's worst violation so far, as a speed.
   double worst_violation = 0;
 
@@ -35,7 +44,8 @@ public:
     tangent_impulse.assign(problem.tangents.size(), Real(0));
     notes.clear();
     collisions = 0;
-    friction_work = 0;
+    friction_work = friction_failures = 0;
+    reached_limit = false;
     worst_violation = 0;
     fastest_ = 0;
     columns_.assign_transpose(problem.rows, velocity.size());

@@ -17,8 +17,7 @@ public:
 
     for (std::uint64_t steps = 0; !queue_.empty(); ++steps) {
       if (steps == impact_.options.step_limit || impact_.is_spent()) {
-        add_note(state_.notes, "limit",
-                 "A cascade reached the limit on steps, and was finished by the simultaneous law.");
+        state_.note_limit("A cascade reached the limit on steps, and was finished by the simultaneous law.");
         simultaneous(impact_);
         break;
       }

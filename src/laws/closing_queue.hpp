@@ -1,7 +1,8 @@
 #pragma once
 
 #include "numeric/real.hpp"
-#include "storage/archive.hpp"
+
+#include <vector>
 
 namespace carom::detail {
 
@@ -17,6 +18,11 @@ public:
   }
   Index first() const { return heap_.front().contact; }
   const Real& first_time() const { return heap_.front().time; }
+
+  /// Null if it has no entry.
+  const Real* find(Index contact) const {
+    return contact < place_.size() && place_[contact] != no_index ? &heap_[place_[contact]].time : nullptr;
+  }
 
   void set(Index contact, const Real& time) {
     if (place_[contact] == no_index) {
@@ -35,14 +41,10 @@ public:
     if (hole < heap_.size()) settle(hole, last);
   }
 
-  void persist(Archive& archive) { CAROM_PERSIST_ALL(archive, *this, heap, place) }
-
 private:
   struct Entry {
     Real time{};
     Index contact = 0;
-
-    void persist(Archive& archive) { CAROM_PERSIST_ALL(archive, *this, when, what) }
   };
 
   void put(Index place, const Entry& entry) {

@@ -272,8 +272,8 @@ private:
     const double cost = impact_.plastic_pass();
     state_.collisions = collisions;
     if (ended) return;
-    add_note(state_.notes, "limit", "The springs reached the limit on steps, and were stopped plastically.", 1,
-             cost + std::max(0.0, scale * closing - square(scale) * response / 2));
+    state_.note_limit("The springs reached the limit on steps, and were stopped plastically.", 1,
+                      cost + std::max(0.0, scale * closing - square(scale) * response / 2));
   }
 
   Impact<double>& impact_;

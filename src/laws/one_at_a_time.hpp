@@ -35,10 +35,10 @@ public:
     const double cost = last_pass ? impact_.plastic_pass() : 0;
     // Among heavy bodies, even a speed that counts as zero can hold energy.
     if (!guarded && (cost <= 0 || cost <= tolerance::energy_drift * state_.kinetic_energy())) return;
-    add_note(state_.notes, "limit",
-             last_pass ? "Taking contacts in turn did not end, so the slowest were left to the last, plastic pass."
-                       : "Taking contacts in turn did not end, so the slowest were left approaching.",
-             1, cost);
+    state_.note_limit(last_pass
+                          ? "Taking contacts in turn did not end, so the slowest were left to the last, plastic pass."
+                          : "Taking contacts in turn did not end, so the slowest were left approaching.",
+                      1, cost);
   }
 
   /// Whether the row moves faster than the speed that now counts as zero.

@@ -39,7 +39,7 @@ double spacing_of(const Population& population) {
 }
 
 std::optional<double> plain_restitution_of(const Population& population, const WorldParts& parts) {
-  const Model<double>& model = *parts.model;
+  const Model<double>& model = parts.listed();
   if (parts.rigid() != nullptr || population.has_walls() || population.bodies.size() != model.own_body_count())
     return {};
   const double restitution = model.restitution(0, 0);
@@ -59,7 +59,7 @@ bool Population::has_walls() const {
 
 Population Population::of(const World& world) {
   const WorldParts& parts = WorldParts::of(world);
-  const Model<double>& model = *parts.model;
+  const Model<double>& model = parts.listed();
   const Scene& scene = model.scene();
   if (!scene.domain) refuse("measurements need a volume. Give the scene a \"domain\", or make it a \"gas\".");
   if (has_pockets(scene)) refuse("measurements need a fixed number of bodies. Take the pockets out of the scene.");

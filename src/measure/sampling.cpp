@@ -9,11 +9,11 @@
 namespace carom::detail {
 namespace {
 
-Coordinates coordinates_of(const Population& population, Engine& engine) {
+Coordinates coordinates_of(const Population& population, const WorldParts& world) {
   Coordinates coordinates;
   coordinates.reserve(population.bodies.size() * population.dimension);
   for (const Index body : population.bodies) {
-    const Vector position = engine.unwrapped(body);
+    const Vector position = world.engine->unwrapped(world.id_at(body));
     for (int axis = 0; axis < population.dimension; ++axis) coordinates.push_back(position[axis]);
   }
   return coordinates;
@@ -24,9 +24,9 @@ void sample_velocities(SurveyParts& survey, const WorldParts& world, SurveyRow& 
   std::vector<double> energies(population.bodies.size());
   double squares = 0;
   for (std::size_t i = 0; i < energies.size(); ++i) {
-    const double speed_squared = length_squared(world.engine->state(population.bodies[i]).velocity);
+    const double speed_squared = length_squared(world.engine->state(world.id_at(population.bodies[i])).velocity);
     squares += speed_squared;
-    energies[i] = world.model->mass(population.bodies[i]) * speed_squared / 2;
+    energies[i] = world.model->mass(world.id_at(population.bodies[i])) * speed_squared / 2;
     row.kind_temperatures[population.kind_of[i]] += energies[i];
   }
   for (std::size_t kind = 0; kind < population.kinds.size(); ++kind)
@@ -45,7 +45,7 @@ void sample_structure(SurveyParts& survey, const Coordinates& coordinates, Surve
 }
 
 /// The engine's means are since the start, so the mean since the last row is a difference of two.
-void sample_averages(SurveyParts& survey, Engine& engine, SurveyRow& row) {
+void sample_averages(SurveyParts& survey, const Engine& engine, SurveyRow& row) {
   const Measurements earlier = std::exchange(survey.averages, engine.measure(survey.population.domain));
   row.temperature = survey.averages.temperature;
   if (survey.rows.empty()) return;
@@ -61,12 +61,12 @@ void sample_averages(SurveyParts& survey, Engine& engine, SurveyRow& row) {
 } // namespace
 
 SurveyParts::SurveyParts(const World& world, const SurveyOptions& chosen)
-    : options(chosen), population(Population::of(world)), model(WorldParts::of(world).model),
+    : options(chosen), population(Population::of(world)), epoch(WorldParts::of(world).epoch),
       pairs(population, chosen.pair_range), speeds(population), displacement(population) {}
 
 void SurveyParts::sample(const World& world) {
   const WorldParts& parts = WorldParts::of(world);
-  Coordinates coordinates = coordinates_of(population, *parts.engine);
+  Coordinates coordinates = coordinates_of(population, parts);
   if (!schedule.is_short_lag()) {
     // A sample stands for the interval before it. The first, often a lattice, counts only while it is the only one.
     if (rows.size() == 1) {

@@ -24,7 +24,7 @@ double power_of_two_within(double value) {
 double guess_free_time(const Population& population, const WorldParts& world) {
   double longest_side = 0;
   for (int axis = 0; axis < population.dimension; ++axis) longest_side = std::max(longest_side, population.side(axis));
-  const Scene& scene = world.model->scene();
+  const Scene& scene = world.model->settings();
   const double temperature = std::max({world.engine->measure(population.domain).temperature,
                                        scene.thermostat.value_or(Thermostat{0}).temperature,
                                        population.mean_mass * length(scene.gravity) * population.spacing});
@@ -84,7 +84,7 @@ const SurveyOptions& Survey::options() const { return parts_->options; }
 
 void Survey::sample_if_due(const World& world) {
   const WorldParts& parts = WorldParts::of(world);
-  if (parts.model != parts_->model.lock() || parts.history.untimed_collisions != parts_->first_collision)
+  if (parts.epoch != parts_->epoch.lock() || parts.history.untimed_collisions != parts_->first_collision)
     refuse("this is not the survey's world, or it was edited or had its averages restarted. Start a new survey.");
   if (world.time() > next_time()) {
     refuse("the world is at time {}, past the sample due at {}. Advance it no further than next_time().", world.time(),

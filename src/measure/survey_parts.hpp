@@ -34,7 +34,7 @@ struct SurveyParts {
   SurveyOptions options;
   Population population;
   /// By these two it is seen if a world is another, or has been edited or had its averages restarted.
-  std::weak_ptr<const void> model;
+  std::weak_ptr<const void> epoch;
   std::uint64_t first_collision = 0;
 
   Schedule schedule;

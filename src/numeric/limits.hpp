@@ -22,5 +22,6 @@ inline constexpr double periods = 8;
 inline constexpr double periods_away = 1e14;
 
 inline constexpr double friction = 1e6;
+inline constexpr int threads = 1024;
 
 } // namespace carom::detail::limit

@@ -35,4 +35,8 @@ template <class Real> Real allowance(double amount) {
   }
 }
 
+/// A capacity for so many, so that the first to be added do not make them all move. What is not touched takes no
+/// memory.
+inline std::size_t with_headroom(std::size_t count) { return count + count / 8 + 8; }
+
 } // namespace carom::detail

@@ -149,7 +149,7 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
   });
   const auto bodies = [this](const Touch<Real>& t) { return std::pair(pieces_[t.a].body, pieces_[t.b].body); };
   std::stable_sort(found.begin(), found.end(), [&](const auto& p, const auto& q) { return bodies(p) < bodies(q); });
-  Seams<Real>(pieces_, model_.wholes(), found).hide();
+  Seams<Real>(pieces_, [this](Index body) { return model_.wholes()[body]; }, found).hide();
   return found;
 }
 

@@ -37,17 +37,21 @@ template <class Real, class Ends> bool is_cut(const BasicScene<Real>& scene, con
 /// Against sliding, rolling and spinning. The last two are lengths.
 using FrictionCoefficients = std::array<double, 3>;
 
-/// Whether any coefficient of friction or resistance in it is positive.
+/// Whether a scene, a surface or a pair gives a positive coefficient of friction or resistance.
+template <class Holder> bool is_rough(const Holder& holder) {
+  const auto positive = [](const auto& value) { return value && *value > std::decay_t<decltype(*value)>(0); };
+  return positive(holder.friction) || positive(holder.rolling_resistance) || positive(holder.spinning_resistance);
+}
+
+/// Whether anything in it does.
 template <class Real> bool has_friction(const BasicScene<Real>& scene) {
-  const auto positive = [](const std::optional<Real>& value) { return value && *value > Real(0); };
-  const auto rough = [&](const auto& holder) {
-    return positive(holder.friction) || positive(holder.rolling_resistance) || positive(holder.spinning_resistance);
-  };
-  return rough(scene) || (scene.domain && rough(scene.domain->surface)) ||
-         std::any_of(scene.pairs.begin(), scene.pairs.end(), rough) ||
-         std::any_of(scene.bodies.begin(), scene.bodies.end(), [&](const auto& body) { return rough(body.surface); }) ||
-         (scene.contacts && std::any_of(scene.contacts->begin(), scene.contacts->end(),
-                                        [&](const auto& contact) { return positive(contact.friction); }));
+  return is_rough(scene) || (scene.domain && is_rough(scene.domain->surface)) ||
+         std::any_of(scene.pairs.begin(), scene.pairs.end(), is_rough<BasicMaterialPair<Real>>) ||
+         std::any_of(scene.bodies.begin(), scene.bodies.end(),
+                     [](const auto& body) { return is_rough(body.surface); }) ||
+         (scene.contacts && std::any_of(scene.contacts->begin(), scene.contacts->end(), [](const auto& contact) {
+            return contact.friction && *contact.friction > Real(0);
+          }));
 }
 
 template <class Real> bool has_pockets(const BasicScene<Real>& scene) {
@@ -66,6 +70,8 @@ public:
   bool is_gas() const { return gas_count_ > 0; }
 
   const BasicScene<Real>& scene() const { return scene_; }
+  /// The scene without its gas, bodies, joints, springs and listed contacts.
+  const BasicScene<Real>& settings() const { return settings_; }
   const std::vector<Note>& notes() const { return notes_; }
 
   /// Without the walls.
@@ -100,11 +106,17 @@ public:
   /// In the body's frame.
   BasicInertia<Real> own_inertia(const BasicBody<Real>& body) const;
   void add_pieces_of(Index index, std::vector<Piece<Real>>& pieces) const;
-  Real restitution(std::size_t a, std::size_t b) const;
-  /// The harmonic mean of the two bodies', unless a pair gives one.
-  double stiffness(std::size_t a, std::size_t b) const;
-  /// The geometric mean of the two bodies', or the one that is given, unless a pair gives its own.
-  FrictionCoefficients friction(std::size_t a, std::size_t b) const;
+  Real restitution(std::size_t a, std::size_t b) const { return restitution_of(surface(a), surface(b)); }
+  double stiffness(std::size_t a, std::size_t b) const { return stiffness_of(surface(a), surface(b)); }
+  FrictionCoefficients friction(std::size_t a, std::size_t b) const {
+    return has_friction_ ? friction_of(surface(a), surface(b)) : FrictionCoefficients{};
+  }
+  // The same between two surfaces, of which one may be null for the ground.
+  Real restitution_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const;
+  /// The harmonic mean of the two, unless a pair gives one.
+  double stiffness_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const;
+  /// The geometric mean of the two, or the one that is given, unless a pair gives its own.
+  FrictionCoefficients friction_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const;
   bool has_friction() const { return has_friction_; }
   Closeness closeness_of(Index a, Index b, double farthest_coordinate) const {
     return closeness_for(std::min(size(a), size(b)), farthest_coordinate);
@@ -118,12 +130,16 @@ public:
 
   /// Of a state of this scene.
   BasicTotals<Real> totals(const BasicScene<Real>& state) const;
-  /// The same, with each body's state from a function.
-  BasicTotals<Real> totals(const BasicScene<Real>& state,
+  /// Of these springs, and of so many bodies from a function.
+  BasicTotals<Real> totals(const std::vector<BasicSpring<Real>>& springs, Index count,
                            const std::function<const BasicBody<Real>&(Index)>& body_at) const;
 
 private:
-  const BasicMaterialPair<Real>* pair_between(std::size_t a, std::size_t b) const;
+  const BasicSurface<Real>* surface(std::size_t index) const {
+    return index == ground ? nullptr : &body(index).surface;
+  }
+  const BasicMaterialPair<Real>* pair_between(const BasicSurface<Real>& a, const BasicSurface<Real>& b) const;
+  void copy_settings();
   void prepare();
   void move_to_centroid(std::size_t index);
   void make_walls();
@@ -131,6 +147,7 @@ private:
   void check_against_period(Index index) const;
 
   BasicScene<Real> scene_;
+  BasicScene<Real> settings_;
   std::vector<BasicBody<Real>> walls_;
   std::vector<double> sizes_;
   std::vector<Index> wholes_;

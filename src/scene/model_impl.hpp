@@ -45,6 +45,15 @@ template <class Real> void Model<Real>::prepare() {
   for (const BasicMaterialPair<Real>& pair : scene_.pairs) {
     pairs_[std::minmax(pair.between[0], pair.between[1])] = pair;
   }
+  copy_settings();
+}
+
+template <class Real> void Model<Real>::copy_settings() {
+  auto lists =
+      std::tuple(std::exchange(scene_.bodies, {}), std::exchange(scene_.joints, {}), std::exchange(scene_.springs, {}),
+                 std::exchange(scene_.contacts, {}), std::exchange(scene_.gas, {}));
+  settings_ = scene_;
+  std::tie(scene_.bodies, scene_.joints, scene_.springs, scene_.contacts, scene_.gas) = std::move(lists);
 }
 
 template <class Real> void Model<Real>::move_to_centroid(std::size_t index) {
@@ -166,37 +175,41 @@ template <class Real> void Model<Real>::add_pieces_of(Index index, std::vector<P
   if (!body(index).removed) add_pieces(body(index).shape, pose_of(body(index)), scene_.dimension, index, pieces);
 }
 
-template <class Real> const BasicMaterialPair<Real>* Model<Real>::pair_between(std::size_t a, std::size_t b) const {
+template <class Real>
+const BasicMaterialPair<Real>* Model<Real>::pair_between(const BasicSurface<Real>& a,
+                                                         const BasicSurface<Real>& b) const {
   if (pairs_.empty()) return nullptr;
-  const auto pair = pairs_.find(std::minmax(body(a).surface.material, body(b).surface.material));
+  const auto pair = pairs_.find(std::minmax(a.material, b.material));
   return pair == pairs_.end() ? nullptr : &pair->second;
 }
 
-template <class Real> Real Model<Real>::restitution(std::size_t a, std::size_t b) const {
-  const auto own = [this](std::size_t index) { return body(index).surface.restitution.value_or(scene_.restitution); };
-  if (a == ground || b == ground) return own(std::min(a, b));
-  const BasicMaterialPair<Real>* pair = pair_between(a, b);
+template <class Real> Real Model<Real>::restitution_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const {
+  const auto own = [this](const BasicSurface<Real>* surface) {
+    return surface->restitution.value_or(scene_.restitution);
+  };
+  if (a == nullptr || b == nullptr) return own(a == nullptr ? b : a);
+  const BasicMaterialPair<Real>* pair = pair_between(*a, *b);
   const Real smaller = std::min(own(a), own(b));
   return pair == nullptr ? smaller : pair->restitution.value_or(smaller);
 }
 
-template <class Real> double Model<Real>::stiffness(std::size_t a, std::size_t b) const {
-  const auto own = [this](std::size_t index) {
-    return to_double(body(index).surface.stiffness.value_or(scene_.stiffness));
+template <class Real> double Model<Real>::stiffness_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const {
+  const auto own = [this](const BasicSurface<Real>* surface) {
+    return to_double(surface->stiffness.value_or(scene_.stiffness));
   };
-  if (a == ground || b == ground) return own(std::min(a, b));
-  const BasicMaterialPair<Real>* pair = pair_between(a, b);
+  if (a == nullptr || b == nullptr) return own(a == nullptr ? b : a);
+  const BasicMaterialPair<Real>* pair = pair_between(*a, *b);
   const Real mean(2 * own(a) * own(b) / (own(a) + own(b)));
   return to_double(pair == nullptr ? mean : pair->stiffness.value_or(mean));
 }
 
-template <class Real> FrictionCoefficients Model<Real>::friction(std::size_t a, std::size_t b) const {
+template <class Real>
+FrictionCoefficients Model<Real>::friction_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const {
   FrictionCoefficients coefficients{};
-  if (!has_friction_) return coefficients;
-  const BasicMaterialPair<Real>* pair = a == ground || b == ground ? nullptr : pair_between(a, b);
+  const BasicMaterialPair<Real>* pair = a == nullptr || b == nullptr ? nullptr : pair_between(*a, *b);
   for (std::size_t kind = 0; kind < coefficients.size(); ++kind) {
-    const auto own = [&](std::size_t index) -> const std::optional<Real>& {
-      const std::optional<Real>* given = index == ground ? nullptr : frictions_of(body(index).surface)[kind].second;
+    const auto own = [&](const BasicSurface<Real>* surface) -> const std::optional<Real>& {
+      const std::optional<Real>* given = surface == nullptr ? nullptr : frictions_of(*surface)[kind].second;
       return given != nullptr && *given ? *given : *frictions_of(scene_)[kind].second;
     };
     const double of_a = to_double(own(a).value_or(own(b).value_or(Real(0))));
@@ -209,31 +222,33 @@ template <class Real> FrictionCoefficients Model<Real>::friction(std::size_t a, 
 }
 
 template <class Real> BasicTotals<Real> Model<Real>::totals(const BasicScene<Real>& state) const {
-  return totals(state, [&](Index index) -> const BasicBody<Real>& { return state.bodies[index]; });
+  std::vector<BasicSpring<Real>> springs = state.springs;
+  std::erase_if(springs, [&](const BasicSpring<Real>& spring) { return is_cut(state, spring); });
+  return totals(springs, own_body_count(), [&](Index index) -> const BasicBody<Real>& { return state.bodies[index]; });
 }
 
 template <class Real>
-BasicTotals<Real> Model<Real>::totals(const BasicScene<Real>& state,
+BasicTotals<Real> Model<Real>::totals(const std::vector<BasicSpring<Real>>& springs, Index count,
                                       const std::function<const BasicBody<Real>&(Index)>& body_at) const {
   Sum<Real> energy;
   std::array<Sum<Real>, 3> momentum;
   std::array<Sum<Real>, 3> angular_momentum;
-  for (Index index = 0; index < own_body_count(); ++index) {
+  for (Index index = 0; index < count; ++index) {
     const BasicBody<Real>& current = body_at(index);
     if (is_fixed(current)) continue;
     const Vec<Real> linear = current.velocity * current.mass;
     const Vec<Real> own =
         is_zero(current.spin) ? Vec<Real>{} : rigid_body(current).inertia.value_or(Real(0)) * current.spin;
     energy.add((dot(linear, current.velocity) + dot(own, current.spin)) / Real(2));
-    energy.add(-current.mass * dot(state.gravity, current.position));
+    energy.add(-current.mass * dot(scene_.gravity, current.position));
     const Vec<Real> angular = cross(current.position, linear) + own;
     for (int axis = 0; axis < 3; ++axis) {
       momentum[axis].add(linear[axis]);
       angular_momentum[axis].add(angular[axis]);
     }
   }
-  for (const BasicSpring<Real>& spring : state.springs) {
-    if (!spring.length || is_cut(state, spring)) continue;
+  for (const BasicSpring<Real>& spring : springs) {
+    if (!spring.length) continue;
     energy.add(spring.stiffness * square(length(spring.points[1] - spring.points[0]) - *spring.length) / Real(2));
   }
   const auto value = [](const std::array<Sum<Real>, 3>& sums) {

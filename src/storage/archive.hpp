@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -58,6 +59,10 @@ public:
   }
   /// Throws if what was loaded cannot be right.
   void require(bool holds, std::string_view otherwise) const;
+  /// From now on, loading throws at a real that is no number. It does not look into lists of plain numbers.
+  void refuse_nan() { refuses_nan_ = true; }
+  /// Unbounded while saving.
+  std::uint64_t unread() const;
   /// Hands over the last bytes, or checks that all were read.
   void finish();
 
@@ -104,6 +109,9 @@ private:
       place_ += sizeof value;
     }
     if constexpr (std::endian::native == std::endian::big) std::reverse(bytes, bytes + sizeof value);
+    if constexpr (std::is_floating_point_v<T>) {
+      if (refuses_nan_ && std::isnan(value)) require(false, "a real is no number");
+    }
   }
 
   /// The largest value stays the largest, since it stands for "none".
@@ -184,13 +192,12 @@ private:
   }
 
   void label_number(bool is_real, std::size_t size);
-  /// Unbounded while saving.
-  std::uint64_t unread() const;
 
   Sink sink_;
   Source source_;
   std::string* outline_ = nullptr;
   int depth_ = 0;
+  bool refuses_nan_ = false;
   /// Between `place_` and `end_` it is free while saving, and unread while loading.
   std::vector<char> buffer_;
   std::size_t place_ = 0;

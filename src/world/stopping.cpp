@@ -7,8 +7,12 @@
 namespace carom::detail {
 namespace {
 
-void set_rigid_flag(World& world, bool RigidEngine::* flag, bool value) {
-  if (RigidEngine* rigid = WorldParts::of(world).rigid()) rigid->*flag = value;
+void set_backing_up(World& world, bool backs_up) {
+  if (RigidEngine* rigid = WorldParts::of(world).rigid()) rigid->set_backing_up(backs_up);
+}
+
+void set_haste(World& world, bool hasty) {
+  if (RigidEngine* rigid = WorldParts::of(world).rigid()) rigid->readout().hasty = hasty;
 }
 
 bool catch_up_soon(World& world) {
@@ -20,8 +24,8 @@ bool catch_up_soon(World& world) {
 } // namespace
 
 bool unless_stopped(World& world, const std::function<bool()>& stop, const std::function<void()>& work) {
-  WorldParts& parts = WorldParts::of(world);
-  set_rigid_flag(world, &RigidEngine::backs_up, true);
+  const WorldParts& parts = WorldParts::of(world);
+  set_backing_up(world, true);
   try {
     const Interruptible interruptible([&] {
       if (stop()) throw Interrupted();
@@ -29,24 +33,30 @@ bool unless_stopped(World& world, const std::function<bool()>& stop, const std::
     work();
   } catch (const Interrupted&) {
     // The ball engine changes nothing until its solve has ended.
-    if (RigidEngine* rigid = parts.rigid()) parts.engine = rigid->rewound();
+    if (RigidEngine* rigid = parts.rigid()) rigid->rewind();
+    set_backing_up(world, false);
     return false;
   } catch (...) {
-    set_rigid_flag(world, &RigidEngine::backs_up, false);
+    set_backing_up(world, false);
     throw;
   }
-  set_rigid_flag(world, &RigidEngine::backs_up, false);
+  set_backing_up(world, false);
   return true;
 }
 
 void catch_up(World& world) {
-  if (RigidEngine* rigid = WorldParts::of(world).rigid()) rigid->catch_up();
+  if (RigidEngine* rigid = WorldParts::of(world).rigid()) rigid->readout().catch_up(WorldParts::of(world).threads);
 }
 
-Haste::Haste(World& world) : world_(world), exact_(catch_up_soon(world)) {
-  set_rigid_flag(world_, &RigidEngine::hasty, true);
+void mark_listener_passive(World& world) { WorldParts::of(world).listener_is_passive = true; }
+
+bool shares_work(const World& world) {
+  const WorldParts& parts = WorldParts::of(world);
+  return parts.threads > 1 && parts.rigid() != nullptr;
 }
 
-Haste::~Haste() { set_rigid_flag(world_, &RigidEngine::hasty, false); }
+Haste::Haste(World& world) : world_(world), exact_(catch_up_soon(world)) { set_haste(world_, true); }
+
+Haste::~Haste() { set_haste(world_, false); }
 
 } // namespace carom::detail

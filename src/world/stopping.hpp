@@ -13,6 +13,11 @@ bool unless_stopped(World& world, const std::function<bool()>& stop, const std::
 /// Reading a crowd in the middle of its step takes a solve. This does those now.
 void catch_up(World& world);
 
+/// The listener that has been set reads nothing of the world but its time and names, so threads may tell it late.
+void mark_listener_passive(World& world);
+/// Whether it may advance on several threads, which pays only in long calls.
+bool shares_work(const World& world);
+
 /// For the last look at a world that was stopped. It gives `catch_up` a moment. Then, while it lives, a crowd that is
 /// still unsolved is read at the nearer end of its step, and a large island with the forces of its last event.
 class Haste {

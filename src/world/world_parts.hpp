@@ -2,56 +2,100 @@
 #pragma once
 
 #include "dynamics/engine.hpp"
-#include "dynamics/twist.hpp"
 #include "scene/gas/gas.hpp"
-#include "scene/model.hpp"
+
+#include <mutex>
 
 namespace carom::detail {
 
 class RigidEngine;
 
-/// What outlives a change of the scene.
+enum class EngineKind : std::uint8_t { balls, rigid };
+
+/// What a run keeps of its start.
 struct History {
   Totals first_totals;
+  /// Of the bodies that the model started with. Those of a gas are left out, and drawn again when they are wanted.
   std::vector<Vector> first_velocities;
-  /// Up to the last body that has been given one.
+  /// Only in a checkpoint, up to the last body that has one.
   std::vector<Twist> pushes;
   double cpu_seconds = 0;
   std::uint64_t untimed_collisions = 0;
 };
 
-struct WorldParts {
+class WorldParts {
+public:
   static WorldParts& of(World& world) { return *world.parts_; }
   static const WorldParts& of(const World& world) { return *world.parts_; }
   static World world_of(std::unique_ptr<WorldParts> parts) { return World(std::move(parts)); }
 
-  std::shared_ptr<const Model<double>> model;
+  std::unique_ptr<WorldModel> model;
   std::unique_ptr<Engine> engine;
   History history;
+  unsigned threads = 1;
+  /// The listener reads nothing of the world but its time and its model, so it may be told late.
+  bool listener_is_passive = false;
   /// The engine is at work, and may call the listener.
   bool busy = false;
-  /// Where the model is a gas: its scene as bodies, once that has been asked for.
-  std::shared_ptr<const Scene> listed_gas{};
+  /// Shared with its copies, until a body comes, goes or is placed.
+  std::shared_ptr<const void> epoch = std::make_shared<char>();
 
+  std::unique_ptr<WorldParts> clone() const;
   /// Null unless that is the engine.
   RigidEngine* rigid() const;
 
-  /// Goes on from `scene`. If that throws, nothing has changed.
-  void start(Scene scene, const std::vector<Twist>& pushes);
-  /// For a new world, whose scene has a gas that the ball engine can run.
+  /// Makes the model and an engine that suits it and `history.pushes`, with the scene's overlaps checked.
+  void start(Scene scene, std::optional<Rosters> rosters = {});
+  /// For a scene with a gas that the ball engine can run.
   void start_gas(Scene scene, GasBalls balls);
-  /// Those of a gas are otherwise drawn again when they are wanted.
-  void list_first_velocities();
-  Totals gas_totals() const;
+  /// Goes on under this engine, which costs the whole scene. If that throws, nothing has changed.
+  void change_engine(EngineKind kind);
 
+  // By index.
+  Index id_at(std::size_t index) const { return model->bodies().id_at(index); }
   /// Wrapped, unless joints or springs hold points in space.
-  Vector shown(const Vector& position) const;
+  Vector shown(const Vector& position) const { return model->has_links() ? position : model->wrapped(position); }
+  BodyState state(std::size_t index) const;
+  bool is_pocket(std::size_t index) const {
+    return index < model->bodies().count() && model->body(id_at(index)).pocket;
+  }
+  std::vector<Vector> first_velocities() const;
+  std::vector<Twist> pushes() const;
+  Carryover carryover() const;
+  Scene present_scene() const;
+  Totals present_totals() const;
+
+  /// Whether the model's start no longer tells what the bodies are.
+  bool is_outdated() const { return outdated_; }
+  void outdate();
+  /// What the bodies are, by index. After an edit, the first call costs the whole scene.
+  const Model<double>& listed() const;
+  /// The same, with a gas made into bodies.
+  const Scene& listed_scene() const;
 
   void check_idle() const;
   void check_index(std::size_t body) const;
-  /// Of a value for a body, which is `axial` if it is a spin or a torque.
-  void check_vector(std::size_t index, const Vector& value, std::string_view what, bool axial) const;
-  void set_motion(const World& world, std::size_t index, const Vector& velocity, const Vector& spin);
+
+private:
+  bool outdated_ = false;
+  // Made by the first reader that wants them.
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Model<double>> listed_;
+  mutable std::shared_ptr<const Scene> listed_gas_;
+};
+
+void take_state(Body& body, const BodyState& state);
+
+/// Raises a flag for its own life.
+class Raised {
+public:
+  explicit Raised(bool& flag) : flag_(flag) { flag_ = true; }
+  Raised(const Raised&) = delete;
+  Raised& operator=(const Raised&) = delete;
+  ~Raised() { flag_ = false; }
+
+private:
+  bool& flag_;
 };
 
 } // namespace carom::detail

@@ -11,12 +11,11 @@ namespace {
 class FuzzedReader : public testing::TestWithParam<const char*> {};
 
 TEST_P(FuzzedReader, TakesOrRefusesEachKeptInput) {
-  const ScratchFolder scratch;
   int count = 0;
   for (const auto& file : std::filesystem::directory_iterator(std::string(CAROM_TESTS "/fuzz/seeds/") + GetParam())) {
     std::ostringstream bytes;
     bytes << std::ifstream(file.path(), std::ios::binary).rdbuf();
-    EXPECT_EQ(fault_in_reading(GetParam(), bytes.str(), scratch.path("input")), "") << file.path();
+    EXPECT_EQ(fault_in_reading(GetParam(), bytes.str()), "") << file.path();
     ++count;
   }
   EXPECT_GT(count, 0);

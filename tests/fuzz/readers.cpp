@@ -1,9 +1,10 @@
 #include "fuzz/readers.hpp"
 
+#include "numeric/interruption.hpp"
+
 #include <carom/carom.hpp>
 
 #include <cmath>
-#include <fstream>
 #include <sstream>
 
 namespace carom::test {
@@ -40,22 +41,38 @@ std::string fault_in_expression(std::string_view text) {
   return "";
 }
 
-std::string fault_in_checkpoint(std::string_view bytes, const std::filesystem::path& scratch) {
-  std::ofstream(scratch, std::ios::binary) << bytes;
-  const Checkpoint checkpoint = read_checkpoint(scratch);
-  // An engine's own section is vouched for by its checksum alone, so a world from a forged one is not used.
-  if (checkpoint.exact) return "";
-  std::ostringstream text;
-  write_json(text, checkpoint.world.result());
-  return "";
+/// Whatever is accepted must be fit to read, to edit, to run on from and to save.
+std::string fault_in_checkpoint(std::string_view bytes) {
+  World world = parse_checkpoint(bytes).world;
+  // A few bytes may rightly ask for hours of work.
+  int patience = 100;
+  const detail::Interruptible limited([&] {
+    if (--patience < 0) throw detail::Interrupted();
+  });
+  try {
+    double rate = 1;
+    const Result result = world.result();
+    for (const Body& body : result.scene.bodies) {
+      if (body.shape.radius > 0)
+        rate = std::max(rate, std::sqrt(dot(body.velocity, body.velocity)) / body.shape.radius);
+    }
+    world.advance_to(world.time() + 0.2 / rate, world.collisions() + 50);
+    if (world.body_count() > 0) world.remove_body(0);
+    world.advance_to(world.time() + 0.2 / rate, world.collisions() + 50);
+    std::ostringstream text;
+    write_json(text, world.result());
+    return checkpoint_bytes(world).empty() ? "nothing was saved" : "";
+  } catch (const detail::Interrupted&) {
+    return "";
+  }
 }
 
 } // namespace
 
-std::string fault_in_reading(std::string_view reader, std::string_view bytes, const std::filesystem::path& scratch) {
+std::string fault_in_reading(std::string_view reader, std::string_view bytes) {
   try {
     if (reader == "expression") return fault_in_expression(bytes);
-    if (reader == "checkpoint") return fault_in_checkpoint(bytes, scratch);
+    if (reader == "checkpoint") return fault_in_checkpoint(bytes);
     if (reader == "scene") return fault_in_scene(parse_scene(bytes, "fuzz.json"));
     if (reader == "csv" || reader == "xyz") return fault_in_scene(parse_scene(bytes, "fuzz." + std::string(reader)));
   } catch (const Error& error) {

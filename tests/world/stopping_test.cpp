@@ -55,7 +55,7 @@ TEST(Stopping, AHastyLookAtACrowdIsNearAndChangesNothing) {
   for (int look = 1; look <= 30; ++look) {
     world.advance_to(0.05 * look);
     World hurried = world;
-    bool& hasty = detail::WorldParts::of(hurried).rigid()->hasty;
+    bool& hasty = detail::WorldParts::of(hurried).rigid()->readout().hasty;
     hasty = true;
     const Scene rough = hurried.result().scene;
     hasty = false;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "collision/broad_phase/bounds.hpp"
-#include "storage/archive.hpp"
 
 namespace carom::detail {
 
@@ -16,10 +15,12 @@ public:
 
   /// Calls `visit(id)` for each item that meets `region`.
   template <class Visit> void query(const Bounds& region, Visit visit) const {
-    if (root_ != no_index) query(root_, region, visit);
+    query_where([&](const Bounds& box) { return box.meets(region); }, visit);
   }
-
-  void persist(Archive& archive) { CAROM_PERSIST_ALL(archive, *this, nodes, unused, root) }
+  /// The same for each whose box passes the test, which every box round it must pass too.
+  template <class Test, class Visit> void query_where(Test test, Visit visit) const {
+    if (root_ != no_index) query(root_, test, visit);
+  }
 
 private:
   struct Node {
@@ -29,21 +30,16 @@ private:
     Index id = 0;
     /// Zero for a leaf.
     int height = 0;
-
-    void persist(Archive& archive) {
-      auto& [box, above, below, item, level] = *this;
-      archive(box.min, box.max, above, below, item, level);
-    }
   };
 
-  template <class Visit> void query(Index index, const Bounds& region, Visit& visit) const {
+  template <class Test, class Visit> void query(Index index, Test& test, Visit& visit) const {
     const Node& node = nodes_[index];
-    if (!node.bounds.meets(region)) return;
+    if (!test(node.bounds)) return;
     if (node.height == 0) {
       visit(node.id);
       return;
     }
-    for (const Index child : node.children) query(child, region, visit);
+    for (const Index child : node.children) query(child, test, visit);
   }
 
   Index add_node(const Node& node);

@@ -81,12 +81,16 @@ void Convex::place(const Convex& own, const Pose<double>& pose) {
 }
 
 void Convex::copy_to(Piece<double>& piece) const {
+  piece.core = core;
+  piece.radius = radius;
   piece.centre = corners[0];
+  piece.mesh = mesh;
+  piece.axes.clear();
+  piece.vertices.clear();
+  piece.normals.clear();
   if (core == Core::plane) piece.axes = normals;
   if (corners.size() > 1) piece.vertices = corners;
-  if (!mesh) return;
-  piece.mesh = mesh;
-  piece.normals = normals;
+  if (mesh) piece.normals = normals;
 }
 
 double Convex::thickness() const {

@@ -11,6 +11,8 @@
 
 #include <numeric>
 
+#include <functional>
+
 namespace carom::detail {
 
 /// Whether `piece` stays behind the surface that `cover` shows in the direction `outward`.
@@ -20,11 +22,26 @@ bool is_flush_behind(const Piece<Real>& piece, const Piece<Real>& cover, const V
   return proud + to_double(piece.radius - cover.radius) <= within;
 }
 
+/// Numbers the wholes among a few touches. Fixed bodies that do not turn and have one velocity are one whole.
+class Wholes {
+public:
+  /// The first such body that it was asked about.
+  Index of_scenery(Index body, const Vector& velocity) {
+    for (const auto& [known, first] : seen_) {
+      if (known == velocity) return first;
+    }
+    return seen_.emplace_back(velocity, body).second;
+  }
+
+private:
+  std::vector<std::pair<Vector, Index>> seen_;
+};
+
 template <class Real> class Seams {
 public:
   /// `whole_of` maps each body to a number that it shares with those that move as one with it.
-  Seams(const std::vector<Piece<Real>>& pieces, const std::vector<Index>& whole_of, std::vector<Touch<Real>>& touches)
-      : pieces_(pieces), whole_of_(whole_of), touches_(touches), dropped_(touches.size(), 0) {}
+  Seams(const std::vector<Piece<Real>>& pieces, std::function<Index(Index)> whole_of, std::vector<Touch<Real>>& touches)
+      : pieces_(pieces), whole_of_(std::move(whole_of)), touches_(touches), dropped_(touches.size(), 0) {}
 
   void hide() {
     cover_corners();
@@ -42,7 +59,7 @@ private:
     bool reversed = false;
   };
 
-  Index whole(Index piece) const { return whole_of_[pieces_[piece].body]; }
+  Index whole(Index piece) const { return whole_of_(pieces_[piece].body); }
 
   /// The touch turned so that the viewer is `a`.
   Touch<Real> seen(const View& view) const {
@@ -166,7 +183,7 @@ private:
   }
 
   const std::vector<Piece<Real>>& pieces_;
-  const std::vector<Index>& whole_of_;
+  std::function<Index(Index)> whole_of_;
   std::vector<Touch<Real>>& touches_;
   Flags dropped_;
   /// For each of a touch's choices, how many corners beside it have that too.

@@ -14,29 +14,67 @@ public:
   /// Whether all that moves is a ball under no force, or a fixed shape that does not turn.
   static bool can_run(const Scene& scene);
 
+  /// The same of one body in this state.
+  static bool suits(const Body& body, const BodyState& state, int dimension);
+
   /// The balls of a gas start from these tables, and any others from the model's bodies.
-  explicit BallEngine(const Model<double>& model, std::vector<Vector> positions = {},
-                      std::vector<Vector> velocities = {});
-  BallEngine(const BallEngine& other);
-  BallEngine& operator=(const BallEngine&) = delete;
+  explicit BallEngine(const WorldModel& model, std::vector<Vector> positions = {}, std::vector<Vector> velocities = {});
+  BallEngine(const BallEngine& other, const WorldModel& model);
   ~BallEngine() override = default;
 
-  std::unique_ptr<Engine> clone() const override { return std::make_unique<BallEngine>(*this); }
+  std::unique_ptr<Engine> clone(const WorldModel& model) const override {
+    return std::make_unique<BallEngine>(*this, model);
+  }
+  void persist(Archive& archive) override;
+  /// Layout 1, which is of a world with no edits, lacks only what those need.
+  void load_first_layout(Archive& archive);
+  Carryover carryover() const override;
+  void resume(const Carryover& carryover) override;
 
   void advance_to(double time, std::uint64_t collision_limit) override;
+  void restart_averages() override { averages_.restart(shown_now_, kinetic_energy()); }
+  void count_crossings() override;
+
   double time() const override { return time_; }
   bool is_in_cells() const { return vicinity_.cells.has_value(); }
-  BodyState state(Index body) override;
-  void count_crossings() override { crossings_.resize(std::size_t{balls_.count()} * balls_.dimension); }
-  Vector unwrapped(Index body) override;
-  void persist(Archive& archive) override;
-
-  void restart_averages() override { averages_.restart(shown_now_, kinetic_energy()); }
-  Measurements measure(const Domain& domain) override {
+  BodyState state(Index id) const override;
+  bool counts_crossings() const override { return counts_crossings_; }
+  Vector unwrapped(Index id) const override;
+  Measurements measure(const Domain& domain) const override {
     return averages_.measure(shown_now_, kinetic_energy(), balls_.dimension, balls_.count(), domain);
   }
+  void find_near(const Bounds& region, std::vector<Index>& ids) const override;
+
+  void add(Index id) override;
+  void remove(Index id) override;
+  void restate(std::span<const Restatement> changes) override;
 
 private:
+  friend class BallEditor;
+
+  /// How a body moves or turns that no impact can change: a fixed one, or a ball's spin.
+  struct Coasting {
+    BodyState start;
+    double since = 0;
+
+    void persist(Archive& archive);
+  };
+
+  /// So far may the fastest ball fly, in the smallest radius, before the clock's round-off matters.
+  static constexpr double precise_radii = 2048;
+
+  void make_obstacles();
+  /// Chooses cells or shells, files every ball, and finds their events.
+  void file_all();
+  void fit_lists_to_count();
+  void allow_for_moving_walls();
+  double next_announcement() const;
+  void announce_obstacles();
+  void persist_flights(Archive& archive);
+  void persist_events(Archive& archive);
+  void finish_loading(Archive& archive);
+  std::int32_t& crossings(Index ball, int axis) { return crossings_[std::size_t{ball} * balls_.dimension + axis]; }
+
   /// Stops before any event that needs a check of the clock, or that is a kick.
   template <int Dimension> void handle_routine_events(double until, std::uint64_t collision_limit);
   void handle_any_event(Index ball);
@@ -63,24 +101,27 @@ private:
   void check_progress(const Calendar::Event& next, bool endless);
   [[noreturn]] void give_up(const Calendar::Event& next, bool stuck);
   double kinetic_energy() const;
-  double mass_of(Index ball) const { return model_.mass(balls_.body_of(ball)); }
+  double mass_of(Index ball) const { return model().mass(balls_.body_of(ball)); }
   double inverse_mass_of(Index ball) const {
     return common_inverse_mass_ > 0 ? common_inverse_mass_ : 1 / mass_of(ball);
   }
   Index ball_of(Index body) const { return ball_of_body_.empty() ? body : ball_of_body_[body]; }
 
-  const Model<double>& model_;
   Balls balls_;
-  /// Empty if every body is a ball.
+  /// By id. Empty if each ball's id is its index.
   std::vector<Index> ball_of_body_;
+  /// By id. Any other body keeps the angle that the model gives it.
+  std::unordered_map<Index, Coasting> coasting_;
+  /// Obstacles that were set moving by an edit, each with the time by which all balls must have looked for it.
+  std::map<Index, double> unannounced_;
   Vicinity vicinity_;
   Obstacles obstacles_;
   Predictor predictor_;
   Cluster cluster_;
   HeatBath bath_;
   /// Negative if they differ between balls.
-  double ball_restitution_;
-  double common_inverse_mass_;
+  double ball_restitution_ = -1;
+  double common_inverse_mass_ = -1;
   /// Only a ball that is outside these bounds can need wrapping.
   Bounds inside_;
 
@@ -92,6 +133,8 @@ private:
   double precise_until_ = infinity;
   /// A ball this fast is being squeezed by moving walls.
   double crush_speed_ = infinity;
+  /// No ball is lighter.
+  double lightest_ = infinity;
   std::uint64_t events_since_origin_ = 0;
   std::uint64_t events_at_this_time_ = 0;
   std::uint64_t exits_since_collision_ = 0;
@@ -99,6 +142,7 @@ private:
   Averages averages_;
   /// By ball and axis, the periods that it has been moved back by. Empty unless they are counted.
   std::vector<std::int32_t> crossings_;
+  bool counts_crossings_ = false;
   std::vector<Index> leaving_;
 };
 

@@ -7,7 +7,7 @@
 namespace carom::detail {
 
 template <int Dimension> void BallEngine::handle_routine_events(double until, std::uint64_t collision_limit) {
-  const double latest = std::min({until, precise_until_, bath_.next_kick, 1e100});
+  const double latest = std::min({until, precise_until_, bath_.next_kick, next_announcement(), 1e100});
   const std::uint64_t most_events = events_an_origin();
   const std::uint64_t most_exits = patience();
   const bool large = balls_.count() > past_first_cache;
@@ -47,8 +47,8 @@ template <int Dimension> void BallEngine::handle_event(Index ball) {
     }
   } else if (partner == Partner::obstacle) {
     meet_obstacle(ball);
-  } else if (!vicinity_.further_images.empty()) {
-    if (!resolve_cluster(ball)) predictor_.predict(ball);
+  } else if (partner >= balls_.count() || !vicinity_.further_images.empty()) {
+    if (!resolve_cluster(ball)) predictor_.predict(ball); // the partner may have been removed
   } else {
     meet<Dimension>(ball, partner);
   }
@@ -85,7 +85,7 @@ template <int Dimension> void BallEngine::leave_shell(Index ball, Shells& shells
 }
 
 void BallEngine::wrap(Index ball) {
-  const Vector wrapped = model_.wrapped(balls_.position(ball));
+  const Vector wrapped = model().wrapped(balls_.position(ball));
   if (wrapped != balls_.position(ball)) move_by_periods(ball, wrapped);
 }
 
@@ -94,7 +94,7 @@ void BallEngine::move_by_periods(Index ball, const Vector& wrapped) {
   Flight& flight = balls_.flights[ball];
   flight.restart(balls_.now, wrapped, flight.velocity());
   for (int axis = 0; axis < balls_.dimension && !crossings_.empty(); ++axis) {
-    crossings_[std::size_t{ball} * balls_.dimension + axis] +=
+    crossings(ball, axis) +=
         static_cast<std::int32_t>(std::round((position[axis] - wrapped[axis]) * balls_.periods.inverses[axis]));
   }
 }
@@ -135,7 +135,7 @@ template <int Dimension> void BallEngine::meet(Index ball, Index partner) {
   }
 
   double restitution =
-      ball_restitution_ >= 0 ? ball_restitution_ : model_.restitution(balls_.body_of(ball), balls_.body_of(partner));
+      ball_restitution_ >= 0 ? ball_restitution_ : model().restitution(balls_.body_of(ball), balls_.body_of(partner));
   if (balls_.is_in_contact(ball) || balls_.is_in_contact(partner)) restitution = 1;
   const double inverse_a = inverse_mass_of(ball);
   const double inverse_b = inverse_mass_of(partner);
@@ -200,7 +200,7 @@ bool BallEngine::resolve_cluster(Index ball) {
     show_event_time();
     refuse("at time {}, moving walls crush {}, whose speed has grown a million times. Stop the walls "
            "or leave it room.",
-           time_, in_quotes(model_.name(balls_.body_of(member.ball))));
+           time_, in_quotes(model().name(balls_.body_of(member.ball))));
   }
   apply_cluster();
   return true;
@@ -226,7 +226,7 @@ void BallEngine::apply_cluster() {
   for (const Cluster::Bond& bond : cluster_.bonds()) {
     if (bond.contact.impulse == 0) continue;
     averages_.add_collision(balls_.now, bond.contact.impulse, bond.span, bond.other == no_index ? 1 : 2);
-    if (bond.contact.b >= model_.own_body_count()) averages_.add_wall_impulse(bond.contact.impulse);
+    if (model().is_wall(bond.contact.b)) averages_.add_wall_impulse(bond.contact.impulse);
     if (listener) report(bond.contact);
   }
 }
@@ -236,9 +236,9 @@ void BallEngine::report(ContactResult contact) {
     std::swap(contact.a, contact.b);
     contact.normal = -contact.normal;
   }
-  contact.point = model_.wrapped(contact.point);
+  contact.point = model().wrapped(contact.point);
   show_event_time();
-  listener(time_, contact);
+  listener(time_, model().listed(contact));
 }
 
 } // namespace carom::detail

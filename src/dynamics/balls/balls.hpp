@@ -1,6 +1,7 @@
 // The state that the parts of the ball engine share.
 #pragma once
 
+#include "collision/broad_phase/bounds.hpp"
 #include "dynamics/balls/flight.hpp"
 #include "numeric/large_array.hpp"
 #include "numeric/tolerances.hpp"
@@ -60,12 +61,18 @@ struct Balls {
   double touch = 0;
   Periods periods;
   double longest_period = 0;
+  /// Empty if space is unbounded.
+  Bounds domain;
   /// Counted from a moving origin, so that it keeps its precision.
   double now = 0;
 
   LargeArray<Flight> flights;
   LargeArray<BallRecord> records;
-  /// Each ball's index among the scene's bodies. Empty if that is its own.
+  /// No ball is larger.
+  double largest_radius = 0;
+  /// The count that the cells or shells were chosen for.
+  Index planned_count = 0;
+  /// Each ball's id. Empty if that is its index.
   std::vector<Index> bodies;
   /// Of those that have been in a cluster since their shell was made.
   std::unordered_map<Index, Quiet> quiet;

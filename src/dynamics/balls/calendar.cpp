@@ -20,7 +20,18 @@ void rank(const std::array<std::int16_t, 64>& keys, Index used, std::array<std::
 
 } // namespace
 
-Calendar::Calendar(Index count) : times_(count, infinity), days_(count / balls_a_day + 2) { close_year(); }
+Calendar::Calendar(Index count) : days_(count / balls_a_day + 2) {
+  times_.reserve(with_headroom(count));
+  times_.assign(count, infinity);
+  close_year();
+}
+
+void Calendar::set_count(Index count) {
+  if (count > times_.size()) times_.resize(count, infinity);
+  if (count < times_.size()) times_[count] = infinity;
+  // `ahead` must name only balls that are there.
+  for (Event& event : sorted_) event.ball = event.ball < count ? event.ball : 0;
+}
 
 void Calendar::close_year() {
   for (Day& day : days_) day.count = 0;

@@ -50,12 +50,17 @@ public:
     file({time, ball});
   }
 
+  double time_of(Index ball) const { return times_[ball]; }
+  /// One ball has come or gone at the end.
+  void set_count(Index count);
+
   void prefetch(Index ball) const { fetch_early(&times_[ball]); }
 
   /// Until every ball has been given a time again, which may be earlier than the last event.
   void close_year();
 
-  void persist(Archive& archive);
+  /// Loading throws unless there is a time for each of so many balls, and none before `now`.
+  void persist(Archive& archive, Index count, double now);
 
 private:
   static constexpr Index day_room = 63;
@@ -91,6 +96,7 @@ private:
   bool start_year();
   double typical_time() const;
 
+  /// It never shrinks, because entries of balls that have gone may still be filed.
   LargeArray<double> times_;
   LargeArray<Day> days_;
   double year_start_ = 0;

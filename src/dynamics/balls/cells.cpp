@@ -1,14 +1,17 @@
 #include "dynamics/balls/cells.hpp"
 
+#include "dynamics/balls/checklist.hpp"
 #include "dynamics/balls/list_search.hpp"
 #include "numeric/portable_math.hpp"
 
 namespace carom::detail {
 namespace {
 
-/// With fewer, the nearest image of a neighbour might not be the one in the next cell.
-constexpr double fewest_cells_an_axis = 5;
 constexpr Index longest_chain = 5;
+/// In cores: the least width, whose margin absorbs round-off.
+constexpr double cores_a_cell = 2.02;
+/// Of a cell's diagonal: the skin that reaches its corners.
+constexpr double cell_skin = 0.53;
 /// To pick one by its axis with no branch.
 constexpr std::array coordinates{&Vector::x, &Vector::y, &Vector::z};
 
@@ -31,23 +34,35 @@ std::optional<Cells> Cells::if_they_suit(Balls& balls, const Bounds& domain) {
   const double volume_each = sides.x * sides.y * (flat ? 1 : sides.z) / balls.count();
   const double share = balls_a_cell(pi * square(radius) * (flat ? 1 : 4 * radius / 3) / volume_each, balls.dimension);
   if (share == 0) return std::nullopt;
-  // The margin absorbs round-off.
-  const double least_width = 2.02 * balls.core_of(radius) + 1e3 * balls.noise_at(3 * domain.farthest_coordinate(), 0);
+  const double least_width =
+      cores_a_cell * balls.core_of(radius) + 1e3 * balls.noise_at(3 * domain.farthest_coordinate(), 0);
   const double width = std::max(least_width, flat ? std::sqrt(share * volume_each) : cube_root(share * volume_each));
 
   for (int axis = 0; axis < balls.dimension; ++axis) {
-    if (!(sides[axis] >= fewest_cells_an_axis * width)) return std::nullopt;
+    if (!(sides[axis] >= fewest_an_axis * width)) return std::nullopt;
   }
+  std::array<int, 3> counts{1, 1, 1};
+  for (int axis = 0; axis < balls.dimension; ++axis) counts.at(axis) = static_cast<int>(sides[axis] / width);
   Cells cells(balls);
+  const Index grid_cells = cells.lay_out(domain, counts);
+  cells.cells_.reserve(with_headroom(grid_cells));
+  cells.cells_.resize(grid_cells);
+  cells.outlooks_.reserve(with_headroom(balls.count()));
+  cells.fit_to_count();
+  for (Index ball = 0; ball < balls.count() && !cells.crowded_; ++ball) cells.place(ball);
+  if (cells.crowded_) return std::nullopt;
+  return cells;
+}
+
+Index Cells::lay_out(const Bounds& domain, const std::array<int, 3>& counts) {
   Index stride = 1;
-  Vector diagonal;
-  for (int index = 0; index < balls.dimension; ++index) {
-    Axis& axis = cells.axes_.at(index);
+  for (int index = 0; index < balls_->dimension; ++index) {
+    Axis& axis = axes_.at(index);
     axis.corner = domain.min[index];
-    axis.count = static_cast<int>(sides[index] / width);
-    axis.width = diagonal[index] = sides[index] / axis.count;
+    axis.count = counts.at(index);
+    axis.width = domain.extent()[index] / axis.count;
     axis.inverse_width = 1 / axis.width;
-    axis.periodic = balls.periods.lengths[index] > 0;
+    axis.periodic = balls_->periods.lengths[index] > 0;
     axis.keys.clear();
     for (int cell = -2; cell < axis.count + 2; ++cell) {
       const bool beyond = !axis.periodic && (cell < 0 || cell >= axis.count);
@@ -55,20 +70,61 @@ std::optional<Cells> Cells::if_they_suit(Balls& balls, const Bounds& domain) {
     }
     stride *= axis.count + (axis.periodic ? 0 : 1);
   }
-  cells.cells_.reserve(stride + stride / 8);
-  cells.cells_.resize(stride);
-  cells.outlooks_.resize(balls.count());
-  for (Index ball = 0; ball < balls.count() && !cells.crowded_; ++ball) {
-    BallRecord& record = balls.records[ball];
-    record.skin = ShortLength::of(0.53 * length(diagonal));
-    for (int index = 0; index < balls.dimension; ++index) {
-      const Axis& axis = cells.axes_.at(index);
-      record.anchor[index] = axis.centre_of(std::clamp(axis.cell_at(balls.position(ball)[index]), 0, axis.count - 1));
-    }
-    cells.add(flat ? cells.index_of<2>(ball) : cells.index_of<3>(ball), ball);
+  return stride;
+}
+
+bool Cells::holds(double radius) const {
+  return std::all_of(axes_.begin(), axes_.begin() + balls_->dimension,
+                     [&](const Axis& axis) { return axis.width >= cores_a_cell * balls_->core_of(radius); });
+}
+
+void Cells::place(Index ball) {
+  BallRecord& record = balls_->records[ball];
+  record.skin = ShortLength::of(cell_skin * diagonal());
+  for (int index = 0; index < balls_->dimension; ++index) {
+    const Axis& axis = axes_.at(index);
+    record.anchor[index] = axis.centre_of(std::clamp(axis.cell_at(balls_->position(ball)[index]), 0, axis.count - 1));
   }
-  if (cells.crowded_) return std::nullopt;
-  return cells;
+  file(ball);
+}
+
+void Cells::file(Index ball) { add(balls_->dimension == 2 ? index_of<2>(ball) : index_of<3>(ball), ball); }
+void Cells::unfile(Index ball) { remove(balls_->dimension == 2 ? index_of<2>(ball) : index_of<3>(ball), ball); }
+
+void Cells::add_near(const Bounds& region, std::vector<Index>& found) const {
+  std::array<std::vector<Index>, 3> keys{{{}, {}, {0}}};
+  // A core is at most half a cell, and the rest is the margin that obstacles are surveyed with.
+  const double reach = cell_skin * diagonal() + 0.6 * std::min(axes_[0].width, axes_[1].width);
+  for (int index = 0; index < balls_->dimension; ++index) {
+    const Axis& axis = axes_.at(index);
+    double first = std::ceil((region.min[index] - reach - axis.corner) * axis.inverse_width - 0.5);
+    double last = std::floor((region.max[index] + reach - axis.corner) * axis.inverse_width - 0.5);
+    if (!axis.periodic) {
+      first = std::clamp<double>(first, 0, axis.count);
+      last = std::min<double>(last, axis.count - 1);
+    } else if (last - first < axis.count - 1) {
+      const double turns = std::floor(first / axis.count) * axis.count;
+      first = std::clamp<double>(first - turns, 0, axis.count);
+      last = std::min(last - turns, first + axis.count - 1);
+    } else {
+      first = 0;
+      last = axis.count - 1;
+    }
+    keys.at(index).clear();
+    for (auto cell = static_cast<int>(first); cell <= last; ++cell)
+      keys.at(index).push_back(axis.keys[cell % axis.count + 2]);
+  }
+  const auto take = [&](const Cell* cell) {
+    for (;; cell = &cells_[cell->next()]) {
+      found.insert(found.end(), cell->balls.begin(), cell->balls.begin() + cell->count());
+      if (cell->next() == 0) return;
+    }
+  };
+  for (const Index z : keys[2]) {
+    for (const Index y : keys[1]) {
+      for (const Index x : keys[0]) take(&cells_[x + y + z]);
+    }
+  }
 }
 
 template <int Dimension> Index Cells::index_of(Index ball) const {
@@ -206,6 +262,50 @@ template <int Dimension> void Cells::prefetch(Index ball, bool crossing) const {
   const Index own = index_of<Dimension>(ball);
   fetch(cells_[own]);
   fetch(cells_[own - keys[0] + keys[static_cast<int>(side % 2) * 2 - 1]]);
+}
+
+bool Cells::is_sound(const Bounds& domain) const {
+  const int dimension = balls_->dimension;
+  if (domain.empty() || outlooks_.size() != balls_->count()) return false;
+  std::array<int, 3> counts{1, 1, 1};
+  double all = 1;
+  for (int axis = 0; axis < dimension; ++axis) {
+    counts.at(axis) = axes_.at(axis).count;
+    all *= counts.at(axis);
+    if (counts.at(axis) < fewest_an_axis || all > static_cast<double>(cells_.size())) return false;
+  }
+  Cells fresh(*balls_);
+  const Index grid_cells = fresh.lay_out(domain, counts);
+  if (fresh.axes_ != axes_ || grid_cells > cells_.size()) return false;
+  for (Index ball = 0; ball < balls_->count(); ++ball) {
+    const BallRecord& record = balls_->records[ball];
+    if (outlooks_[ball].exit >= 2U * dimension || !holds(balls_->flights[ball].radius)) return false;
+    for (int axis = 0; axis < dimension; ++axis) {
+      if (!(record.anchor[axis] > domain.min[axis] &&
+            record.anchor[axis] < domain.max[axis] - axes_.at(axis).width / 4))
+        return false;
+    }
+  }
+  return are_chains_sound(grid_cells);
+}
+
+bool Cells::are_chains_sound(Index grid_cells) const {
+  Checklist balls(balls_->count());
+  Checklist cells(cells_.size(), grid_cells);
+  for (Index first = 0; first < grid_cells; ++first) {
+    for (const Cell* cell = &cells_[first];; cell = &cells_[cell->next()]) {
+      for (Index k = 0; k < cell->count(); ++k) {
+        const Index ball = cell->balls.at(k);
+        if (!balls.tick(ball) || (balls_->dimension == 2 ? index_of<2>(ball) : index_of<3>(ball)) != first)
+          return false;
+      }
+      if (cell->next() == 0) break;
+      if (cell->count() < Cell::room || !cells.tick(cell->next()) || cells_[cell->next()].count() == 0) return false;
+    }
+  }
+  return balls.is_complete() && cells.completes(free_cells_) &&
+         std::all_of(free_cells_.begin(), free_cells_.end(),
+                     [this](Index cell) { return cells_[cell].count_and_next == 0; });
 }
 
 template int Cells::cross<2>(Index);

@@ -34,6 +34,17 @@ public:
   /// The balls have bunched up, and shells would now be faster.
   bool are_crowded() const { return crowded_; }
 
+  /// Whether the cells are wide enough for such a ball.
+  bool holds(double radius) const;
+  void fit_to_count() { outlooks_.resize(balls_->count()); }
+  /// Files the ball in the cell that it is in.
+  void place(Index ball);
+  // With the cell that its record holds.
+  void file(Index ball);
+  void unfile(Index ball);
+  /// Adds at least the balls whose cells, grown as shells are, meet the region or one of its images.
+  void add_near(const Bounds& region, std::vector<Index>& found) const;
+
   // Padded as a scan needs, with the ball itself anywhere among them. Valid until the next call.
   template <int Dimension> std::span<const Index> around(Index ball) const;
   /// Those in the layer of cells that is `steps` from the ball's own, towards its exit.
@@ -67,6 +78,8 @@ public:
   template <int Dimension> void prefetch(Index ball, bool crossing) const;
 
   void persist(Archive& archive);
+  /// Of a state that was loaded.
+  bool is_sound(const Bounds& domain) const;
 
   struct alignas(32) Cell {
     static constexpr Index room = 7;
@@ -92,7 +105,16 @@ private:
     double centre_of(int cell) const { return corner + (cell + 0.5) * width; }
     const Index* keys_at(double centre) const { return &keys[cell_at(centre) + 2]; }
     void persist(Archive& archive);
+    bool operator==(const Axis&) const = default;
   };
+
+  /// With fewer, the nearest image of a neighbour might not be the one in the next cell.
+  static constexpr int fewest_an_axis = 5;
+
+  /// Returns the count of cells in the grid.
+  Index lay_out(const Bounds& domain, const std::array<int, 3>& counts);
+  double diagonal() const { return length(Vector{axes_[0].width, axes_[1].width, axes_[2].width}); }
+  bool are_chains_sound(Index grid_cells) const;
 
   template <int Dimension, class Visit> void visit_around(Index ball, Visit visit) const;
   template <int Dimension, class Visit> void visit_ahead(Index ball, int steps, Visit visit) const;

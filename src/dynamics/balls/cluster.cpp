@@ -30,7 +30,7 @@ Index Cluster::member_for(Index ball, const Vector& offset) {
     if (members_[member].ball == ball) return member;
   }
   if (count >= few_members) {
-    member_of_.resize(balls_.count(), no_index);
+    if (member_of_.size() < balls_.count()) member_of_.resize(balls_.count(), no_index);
     if (member_of_[ball] != no_index) return member_of_[ball];
     member_of_[ball] = count;
   }
@@ -131,7 +131,7 @@ void Cluster::resolve_by_law(std::vector<Note>& notes) {
                   .restitution = restitution_of(bond),
                   .stiffness = model_.stiffness(bond.contact.a, bond.contact.b)});
   }
-  ImpactOptions options = model_.scene().options;
+  ImpactOptions options = model_.settings().options;
   options.trace = false;
   options.seed += impacts; // or every impact would draw the same order
   try {

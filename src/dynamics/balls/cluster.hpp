@@ -27,7 +27,7 @@ public:
     Vector obstacle_velocity;
   };
 
-  Cluster(const Model<double>& model, const Balls& balls, const Vicinity& vicinity, Obstacles& obstacles)
+  Cluster(const WorldModel& model, const Balls& balls, const Vicinity& vicinity, Obstacles& obstacles)
       : model_(model), balls_(balls), vicinity_(vicinity), obstacles_(obstacles) {}
 
   /// That have gone through the law. Each draws its own order.
@@ -59,7 +59,7 @@ private:
   void resolve_single();
   void resolve_by_law(std::vector<Note>& notes);
 
-  const Model<double>& model_;
+  const WorldModel& model_;
   const Balls& balls_;
   const Vicinity& vicinity_;
   Obstacles& obstacles_;

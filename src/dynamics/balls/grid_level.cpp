@@ -1,6 +1,7 @@
 // Filing shells. The search is in grid_search.cpp.
 #include "dynamics/balls/grid_level.hpp"
 
+#include "dynamics/balls/checklist.hpp"
 #include "numeric/portable_math.hpp"
 
 #include <utility>
@@ -16,8 +17,14 @@ constexpr double balls_a_line = 4;
 
 } // namespace
 
-GridLevel::GridLevel(const Balls& balls, const Bounds& domain, double usual_reach, int exponent)
-    : exponent_(exponent), widest_reach_(std::ldexp(usual_reach, exponent) * (1 + 1e-9)), hashed_(true) {
+GridLevel::GridLevel(const Balls& balls, const Bounds& domain, double usual_reach, int exponent) {
+  make_lines(lay_out(balls, domain, usual_reach, exponent));
+}
+
+std::size_t GridLevel::lay_out(const Balls& balls, const Bounds& domain, double usual_reach, int exponent) {
+  exponent_ = exponent;
+  widest_reach_ = std::ldexp(usual_reach, exponent) * (1 + 1e-9);
+  hashed_ = true;
   // A skin is a thousand times the round-off of its place, or more.
   double width = 2 * widest_reach_ * 1.002;
   const Vector sides = domain.extent();
@@ -25,7 +32,7 @@ GridLevel::GridLevel(const Balls& balls, const Bounds& domain, double usual_reac
   const auto cells_along = [&](int axis) { return std::clamp(std::floor(sides[axis] / width), 1.0, 1e15); };
   const auto all_cells = [&] { return cells_along(0) * cells_along(1) * (flat ? 1 : cells_along(2)); };
   if (!domain.empty()) {
-    const double excess = all_cells() / (balls.count() / balls_a_line + fewest_lines);
+    const double excess = all_cells() / (balls.planned_count / balls_a_line + fewest_lines);
     const double widening = std::max(1.0, flat ? std::sqrt(excess) : cube_root(excess));
     hashed_ = widening > 1.5;
     if (!hashed_) width *= widening;
@@ -52,7 +59,7 @@ GridLevel::GridLevel(const Balls& balls, const Bounds& domain, double usual_reac
   for (int index = 0; index < balls.dimension; ++index) {
     axes_.at(index).units_per_cell = units_per_length_ / axes_.at(index).cells_per_length;
   }
-  make_lines(hashed_ ? fewest_lines : stride);
+  return hashed_ ? fewest_lines : stride;
 }
 
 void GridLevel::make_lines(std::size_t size) {
@@ -69,7 +76,9 @@ template <int Dimension> void GridLevel::insert(const Balls& balls, Index ball) 
   add<Dimension>(balls, ball);
 }
 
-template <int Dimension> void GridLevel::add(const Balls& balls, Index ball) {
+template <int Dimension>
+[[gnu::always_inline]] inline std::pair<Index, std::uint32_t> GridLevel::entry_of(const Balls& balls,
+                                                                                  Index ball) const {
   std::uint64_t key = 0;
   auto shell = (static_cast<std::uint32_t>(balls.reach(ball) * units_per_length_) + 1) << 24U;
   for (int axis = 0; axis < Dimension; ++axis) {
@@ -78,7 +87,11 @@ template <int Dimension> void GridLevel::add(const Balls& balls, Index ball) {
     key += axes_[axis].key(cell);
     shell |= static_cast<std::uint32_t>((place - static_cast<double>(cell)) * axes_[axis].units_per_cell) << (8 * axis);
   }
-  auto index = static_cast<Index>(key & mask_);
+  return {static_cast<Index>(key & mask_), shell};
+}
+
+template <int Dimension> void GridLevel::add(const Balls& balls, Index ball) {
+  auto [index, shell] = entry_of<Dimension>(balls, ball);
   for (; lines_[index].count() == CellLine::room; index = lines_[index].next) {
     if (lines_[index].next != 0) continue;
     if (free_lines_.empty()) {
@@ -132,6 +145,46 @@ template <int Dimension> void GridLevel::rehash(const Balls& balls, std::size_t 
   add_all(members);
   make_lines(size);
   for (std::size_t k = 0; k < members.count; ++k) add<Dimension>(balls, members.balls[k]);
+}
+
+bool GridLevel::is_line_sound(const Balls& balls, const CellLine& line, Index first, double usual_reach,
+                              Checklist& filed) const {
+  if (line.filled >= 1U << CellLine::room || (line.filled & (line.filled + 1)) != 0) return false;
+  for (Index k = 0; k < line.count(); ++k) {
+    const Index ball = line.balls.at(k);
+    if (!filed.tick(ball) || exponent_for(balls.reach(ball), usual_reach) != exponent_) return false;
+    if ((balls.dimension == 2 ? entry_of<2>(balls, ball) : entry_of<3>(balls, ball)) !=
+        std::pair(first, line.shells.at(k)))
+      return false;
+  }
+  return line.next == 0 || line.count() == CellLine::room;
+}
+
+bool GridLevel::is_sound(const Balls& balls, const Bounds& domain, double usual_reach, Checklist& filed) const {
+  constexpr int widest_exponent = 400;
+  if (exponent_ < -widest_exponent || exponent_ > widest_exponent) return false;
+  GridLevel fresh;
+  std::size_t size = fresh.lay_out(balls, domain, usual_reach, exponent_);
+  const auto shape = [](const GridLevel& level) {
+    return std::tie(level.widest_reach_, level.units_per_length_, level.axes_, level.hashed_, level.is_roomy_);
+  };
+  if (shape(fresh) != shape(*this)) return false;
+  if (hashed_) size = mask_ + 1;
+  if ((hashed_ ? size < fewest_lines || (size & mask_) != 0 : mask_ != fresh.mask_) || size > lines_.size())
+    return false;
+  Checklist lines(lines_.size(), size);
+  Index members = 0;
+  for (Index first = 0; first < size; ++first) {
+    for (const CellLine* line = &lines_[first];; line = &lines_[line->next]) {
+      if (!is_line_sound(balls, *line, first, usual_reach, filed)) return false;
+      members += line->count();
+      if (line->next == 0) break;
+      if (!lines.tick(line->next) || lines_[line->next].filled == 0) return false;
+    }
+  }
+  return members == members_ && lines.completes(free_lines_) &&
+         std::all_of(free_lines_.begin(), free_lines_.end(),
+                     [this](Index line) { return lines_[line].filled == 0 && lines_[line].next == 0; });
 }
 
 template void GridLevel::insert<2>(const Balls&, Index);

@@ -9,6 +9,7 @@
 namespace carom::detail {
 
 class Archive;
+class Checklist;
 
 /// What a search has found so far.
 struct Finds {
@@ -43,6 +44,13 @@ public:
   /// For shells that reach up to `usual_reach` × 2^`exponent`.
   GridLevel(const Balls& balls, const Bounds& domain, double usual_reach, int exponent);
 
+  /// Each grid in use costs every search, so the usual one also takes shells that are somewhat small for it.
+  static int exponent_for(double reach, double usual_reach) {
+    int exponent = 0;
+    if (reach < 0.35 * usual_reach || reach > usual_reach) std::frexp(reach / usual_reach, &exponent);
+    return exponent;
+  }
+
   int exponent() const { return exponent_; }
   bool empty() const { return members_ == 0; }
 
@@ -53,6 +61,8 @@ public:
   template <int Dimension> void prefetch(const Vector& anchor) const;
 
   void persist(Archive& archive);
+  /// Of a state that was loaded. It ticks off its balls.
+  bool is_sound(const Balls& balls, const Bounds& domain, double usual_reach, Checklist& filed) const;
 
 private:
   struct Axis {
@@ -83,6 +93,7 @@ private:
       return static_cast<std::uint64_t>(cell) * stride;
     }
     void persist(Archive& archive);
+    bool operator==(const Axis&) const = default;
   };
 
   static std::int64_t rounded_down(double value) {
@@ -90,6 +101,11 @@ private:
     return truncated - (value < static_cast<double>(truncated) ? 1 : 0);
   }
 
+  /// Returns the count of its lines, before any overflow or rehashing.
+  std::size_t lay_out(const Balls& balls, const Bounds& domain, double usual_reach, int exponent);
+  /// The line of the ball's cell, and its shell as that holds it.
+  template <int Dimension> std::pair<Index, std::uint32_t> entry_of(const Balls& balls, Index ball) const;
+  bool is_line_sound(const Balls& balls, const CellLine& line, Index first, double usual_reach, Checklist& filed) const;
   template <int Dimension> void add(const Balls& balls, Index ball);
   template <int Dimension> void rehash(const Balls& balls, std::size_t size);
   template <int Dimension> void search_around(const Vector& anchor, std::uint64_t reach, Finds& finds) const;

@@ -6,6 +6,7 @@
 #include "numeric/real.hpp"
 
 #include <cstring>
+#include <utility>
 
 namespace carom::detail {
 
@@ -15,6 +16,17 @@ struct HeatBath {
     temperature = scene.thermostat->temperature;
     rate = scene.thermostat->rate * balls;
     if (rate > 0) next_kick = wait();
+  }
+
+  /// The kicks have no memory, so the wait for the next only scales.
+  void set_count(const Scene& scene, Index balls, double now) {
+    if (!scene.thermostat) return;
+    const double before = std::exchange(rate, scene.thermostat->rate * balls);
+    if (rate == 0) {
+      next_kick = infinity;
+    } else {
+      next_kick = now + (before > 0 ? (next_kick - now) * before / rate : wait());
+    }
   }
 
   double wait() { return -logarithm(1 - random.uniform()) / rate; }

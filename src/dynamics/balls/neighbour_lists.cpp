@@ -1,12 +1,21 @@
 #include "dynamics/balls/neighbour_lists.hpp"
 
+#include "dynamics/balls/checklist.hpp"
+#include "numeric/random.hpp"
+
 #include <cstring>
 
 namespace carom::detail {
 
-NeighbourLists::NeighbourLists(Index count, int dimension)
-    : stride_(dimension == 2 ? 12 : 24), entries_(std::size_t{stride_} * count) {
-  for (Index owner = 0; owner < count; ++owner) std::fill_n(in_place(owner), stride_, owner);
+NeighbourLists::NeighbourLists(Index count, int dimension) : stride_(dimension == 2 ? 12 : 24) {
+  entries_.reserve(stride_ * with_headroom(count));
+  set_count(count);
+}
+
+void NeighbourLists::set_count(Index count) {
+  const auto before = static_cast<Index>(entries_.size() / stride_);
+  entries_.resize(std::size_t{stride_} * count);
+  for (Index owner = before; owner < count; ++owner) std::fill_n(in_place(owner), stride_, owner);
 }
 
 NeighbourLists::Spill& NeighbourLists::spill(Index owner) {
@@ -61,6 +70,35 @@ void NeighbourLists::assign(Index owner, std::span<const Index> neighbours) {
     four = (four & listed) | (static_cast<std::int32_t>(owner) & ~listed);
     std::memcpy(list + k, &four, sizeof four);
   }
+}
+
+bool NeighbourLists::is_list_sound(Index owner, Index count) const {
+  const std::span<const Index> all = padded(owner);
+  const std::size_t used = of(owner).size();
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    if (k < used ? all[k] >= count || all[k] == owner : all[k] != owner) return false;
+  }
+  return true;
+}
+
+bool NeighbourLists::is_sound(Index count) const {
+  if (entries_.size() != std::size_t{stride_} * count) return false;
+  Checklist spills(spilled_.size());
+  for (Index owner = 0; owner < count; ++owner) {
+    if (const Index* list = in_place(owner); list[0] == moved) {
+      if (!spills.tick(list[1])) return false;
+      const auto& [entries, used] = spilled_[list[1]];
+      if (used <= stride_ || used > entries.size() || entries.size() % step != 0) return false;
+    }
+    if (!is_list_sound(owner, count)) return false;
+  }
+  // Each must list those that list it. A sum of hashes tells that with no search.
+  const auto mark = [](std::uint64_t a, std::uint64_t b) { return SplitMix{a << 32U | b}(); };
+  std::uint64_t balance = 0;
+  for (Index owner = 0; owner < count; ++owner) {
+    for (const Index other : of(owner)) balance += mark(owner, other) - mark(other, owner);
+  }
+  return balance == 0 && spills.completes(free_spills_);
 }
 
 } // namespace carom::detail

@@ -19,6 +19,8 @@ public:
 
   NeighbourLists(Index count, int dimension);
 
+  /// The lists that go must be empty.
+  void set_count(Index count);
   Index stride() const { return stride_; }
 
   std::span<const Index> padded(Index owner) const {
@@ -66,6 +68,8 @@ public:
   void assign(Index owner, std::span<const Index> neighbours);
 
   void persist(Archive& archive);
+  /// Of a state that was loaded.
+  bool is_sound(Index count) const;
 
 private:
   /// As a first entry, it says that the second is a place in `spilled_`.
@@ -85,6 +89,7 @@ private:
 
   Index* in_place(Index owner) { return entries_.data() + std::size_t{stride_} * owner; }
   const Index* in_place(Index owner) const { return entries_.data() + std::size_t{stride_} * owner; }
+  bool is_list_sound(Index owner, Index count) const;
   Spill& spill(Index owner);
   Index add_to_spill(Index owner, Index neighbour);
   void remove_from_spill(Index owner, Index neighbour);

@@ -1,6 +1,8 @@
 #include "dynamics/balls/obstacles.hpp"
 
+#include "collision/broad_phase/periodic_query.hpp"
 #include "collision/manifold/seams.hpp"
+#include "collision/shapes/reach.hpp"
 
 namespace carom::detail {
 
@@ -11,28 +13,76 @@ struct Obstacles::Approach {
   double radius = 0;
 };
 
-Obstacles::Obstacles(const Model<double>& model, Balls& balls) : model_(model), balls_(&balls) {
-  for (Index body = model.is_gas() ? model.own_body_count() : 0; body < model.body_count(); ++body) {
-    if (is_fixed(model.body(body))) model.add_pieces_of(body, pieces_);
-  }
-  std::vector<BoundsTree::Item> items;
-  for (Index i = 0; i < pieces_.size(); ++i) {
-    const bool plane = pieces_[i].core == Core::plane;
-    const Vector velocity = velocities_.emplace_back(model.body(pieces_[i].body).velocity);
-    extents_.push_back(plane ? largest_component(pieces_[i].centre) : pieces_[i].bounds().farthest_coordinate());
-    if (is_zero(velocity)) {
-      if (plane) still_planes_.push_back(i);
-      if (!plane) items.push_back({pieces_[i].bounds(), i});
+void Obstacles::add(Index id, const BodyState& state, double since, const DoubleDouble& origin) {
+  std::vector<Piece<double>> pieces;
+  add_pieces(model_->body(id).shape, pose_from(state.position, state.angle, state.orientation), balls_->dimension, id,
+             pieces);
+  std::vector<Index>& own = pieces_of_[id];
+  for (Piece<double>& piece : pieces) {
+    if (free_pieces_.empty()) {
+      free_pieces_.push_back(static_cast<Index>(pieces_.size()));
+      pieces_.emplace_back();
+      courses_.emplace_back();
+    }
+    const Index index = free_pieces_.back();
+    free_pieces_.pop_back();
+    const bool plane = piece.core == Core::plane;
+    courses_[index] = {state.velocity, since, to_double(origin - DoubleDouble(since)),
+                       plane ? largest_component(piece.centre) : piece.bounds().farthest_coordinate(),
+                       static_cast<Index>(own.size())};
+    pieces_[index] = std::move(piece);
+    own.push_back(index);
+    if (!plane && is_zero(state.velocity)) {
+      courses_[index].leaf = still_.insert(pieces_[index].bounds(), index);
       continue;
     }
-    moving_.push_back(i);
-    for (int axis = 0; axis < 3 && !plane; ++axis) {
-      const double period = balls.periods.lengths[axis];
-      if (period > 0) revisit_ = std::min(revisit_, period / (2 * length(velocity)));
+    std::vector<Index>& list = is_zero(state.velocity) ? still_planes_ : moving_;
+    list.insert(std::partition_point(list.begin(), list.end(), [&](Index other) { return comes_before(other, index); }),
+                index);
+  }
+  if (!is_zero(state.velocity)) choose_revisit();
+  fit_to_count();
+}
+
+void Obstacles::remove(Index id) {
+  for (const Index index : pieces_of_.at(id)) {
+    if (courses_[index].leaf != no_index) {
+      still_.remove(courses_[index].leaf);
+    } else {
+      std::erase(is_zero(velocity_of(index)) ? still_planes_ : moving_, index);
+    }
+    free_pieces_.push_back(index);
+  }
+  pieces_of_.erase(id);
+  choose_revisit();
+}
+
+void Obstacles::choose_revisit() {
+  revisit_ = infinity;
+  for (const Index piece : moving_) {
+    for (int axis = 0; axis < 3 && pieces_[piece].core != Core::plane; ++axis) {
+      const double period = balls_->periods.lengths[axis];
+      if (period > 0) revisit_ = std::min(revisit_, period / (2 * length(velocity_of(piece))));
     }
   }
-  still_ = BoundsTree(std::move(items));
-  if (!still_.bounds().empty()) in_shell_.resize(balls.count());
+}
+
+void Obstacles::set_origin(const DoubleDouble& origin) {
+  for (const Index piece : moving_) courses_[piece].age = to_double(origin - DoubleDouble(courses_[piece].since));
+}
+
+std::vector<Bounds> Obstacles::regions_of(Index id, double margin) const {
+  std::vector<Bounds> regions;
+  for (const Index piece : pieces_of_.at(id))
+    regions.push_back(reach_of(pieces_[piece], margin).shifted(shift_now(piece)));
+  return regions;
+}
+
+void Obstacles::find_near(const Bounds& region, std::vector<Index>& ids) const {
+  const auto take = [&](Index piece) { ids.push_back(pieces_[piece].body); };
+  std::for_each(still_planes_.begin(), still_planes_.end(), take);
+  std::for_each(moving_.begin(), moving_.end(), take);
+  query_periodically(still_, region, balls_->periods.lengths, take);
 }
 
 double Obstacles::fastest_speed() const {
@@ -64,6 +114,10 @@ void Obstacles::survey_pieces(Index ball) {
       if (reaches_shell(ball, {piece, shift})) list.push_back({piece, shift});
     });
   });
+  std::sort(list.begin(), list.end(), [this](const Placed& p, const Placed& q) {
+    if (p.piece != q.piece) return comes_before(p.piece, q.piece);
+    return std::tie(p.shift.x, p.shift.y, p.shift.z) < std::tie(q.shift.x, q.shift.y, q.shift.z);
+  });
   record.near_obstacle = record.near_obstacle || !list.empty();
 }
 
@@ -75,7 +129,7 @@ void Obstacles::place_nearby(Index ball, double horizon) {
   if (!in_shell_.empty()) nearby_.insert(nearby_.end(), in_shell_[ball].begin(), in_shell_[ball].end());
   const BallRecord& record = balls_->records[ball];
   for (const Index piece : moving_) {
-    const Vector shift = velocity_of(piece) * origin_ + velocity_of(piece) * balls_->now;
+    const Vector shift = shift_now(piece);
     if (pieces_[piece].core == Core::plane || balls_->longest_period == 0) {
       nearby_.push_back({piece, shift});
       continue;
@@ -104,8 +158,9 @@ double Obstacles::wait_for_piece(const Approach& approach, const Placed& placed,
   const Vector start = approach.position - placed.shift;
   const Vector velocity = approach.velocity - velocity_of(placed.piece);
   const double speeds = taxicab_length(approach.velocity) + taxicab_length(velocity_of(placed.piece));
-  const double start_noise = balls_->position_noise(approach.position, speeds) +
-                             tolerance::position_round_off * (taxicab_length(placed.shift) + extents_[placed.piece]);
+  const double start_noise =
+      balls_->position_noise(approach.position, speeds) +
+      tolerance::position_round_off * (taxicab_length(placed.shift) + courses_[placed.piece].extent);
   double wait = 0;
   for (int step = 0; step < most_steps; ++step) {
     if (wait >= horizon) return infinity;
@@ -165,8 +220,8 @@ const std::vector<Obstacles::Contact>& Obstacles::contacts(Index ball) {
     const Piece<double>& piece = pieces_[placed.piece];
     const double speeds = taxicab_length(flight.velocity()) + taxicab_length(velocity_of(placed.piece));
     const double noise = balls_->position_noise(position, speeds) +
-                         tolerance::position_round_off * (taxicab_length(placed.shift) + extents_[placed.piece]);
-    const double touch = balls_->touch_distance(std::min(flight.radius, model_.size(piece.body) / 2), noise);
+                         tolerance::position_round_off * (taxicab_length(placed.shift) + courses_[placed.piece].extent);
+    const double touch = balls_->touch_distance(std::min(flight.radius, model_->size(piece.body) / 2), noise);
     const std::size_t before = touches_.size();
     touch_ball(position - placed.shift, flight.radius, piece, {touch, infinity}, touches_);
     if (touches_.size() == before) continue;
@@ -175,10 +230,15 @@ const std::vector<Obstacles::Contact>& Obstacles::contacts(Index ball) {
     touches_.back().shift = placed.shift;
     touches_.back().tolerance = touch;
   }
-  if (touches_.size() > 1 && !model_.is_gas()) { // whose walls have no seams
+  if (touches_.size() > 1) {
     pieces_.push_back({.body = balls_->body_of(ball), .radius = flight.radius, .centre = position});
     for (Touch<double>& touch : touches_) touch.a = static_cast<Index>(pieces_.size() - 1);
-    Seams<double>(pieces_, model_.wholes(), touches_).hide();
+    Wholes wholes;
+    const auto whole_of = [&](Index body) {
+      const auto own = pieces_of_.find(body);
+      return own == pieces_of_.end() ? body : wholes.of_scenery(body, velocity_of(own->second.front()));
+    };
+    Seams<double>(pieces_, whole_of, touches_).hide();
     pieces_.pop_back();
   }
   contacts_.clear();

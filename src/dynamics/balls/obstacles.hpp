@@ -1,9 +1,10 @@
 // The fixed bodies, as a ball sees them. They may move at a constant velocity, but not turn.
 #pragma once
 
-#include "collision/broad_phase/bounds_tree.hpp"
+#include "collision/broad_phase/dynamic_tree.hpp"
 #include "dynamics/balls/balls.hpp"
-#include "scene/model.hpp"
+#include "dynamics/engine.hpp"
+#include "numeric/double_double.hpp"
 
 namespace carom::detail {
 
@@ -16,17 +17,38 @@ public:
     Vector velocity;
   };
 
-  Obstacles(const Model<double>& model, Balls& balls);
-  void attach(Balls& balls) { balls_ = &balls; }
+  Obstacles(const WorldModel& model, Balls& balls) : model_(&model), balls_(&balls) {}
+  void attach(const WorldModel& model, Balls& balls) {
+    model_ = &model;
+    balls_ = &balls;
+  }
+
+  // The balls near it must then be surveyed.
+  /// It had this state at the time `since`. The balls' clock starts from `origin`.
+  void add(Index id, const BodyState& state, double since, const DoubleDouble& origin);
+  void remove(Index id);
+  void fit_to_count() {
+    if (!in_shell_.empty() || !still_.bounds().empty()) in_shell_.resize(balls_->count());
+  }
+  /// Boxes round its pieces as they are now, grown by `margin`.
+  std::vector<Bounds> regions_of(Index id, double margin) const;
+  /// Adds at least those that reach into the region.
+  void find_near(const Bounds& region, std::vector<Index>& ids) const;
 
   bool any_moving() const { return !moving_.empty(); }
   double fastest_speed() const;
-  /// Tells how long the clock's origin is after the scene's start.
-  void set_origin(double elapsed) { origin_ = elapsed; }
+  void set_origin(const DoubleDouble& origin);
 
   /// Notes which obstacles reach into the ball's new shell.
   void survey(Index ball) {
     if (!pieces_.empty()) survey_pieces(ball);
+  }
+
+  /// The same for a shell that was surveyed before. It does not learn of an obstacle that has begun to move since.
+  void resurvey(Index ball) {
+    const bool near = balls_->records[ball].near_obstacle;
+    survey(ball);
+    balls_->records[ball].near_obstacle = near;
   }
 
   /// The wait until the ball hits an obstacle or must look again; `horizon` or more if neither.
@@ -42,8 +64,28 @@ private:
     Vector shift;
   };
   struct Approach;
+  struct Course {
+    Vector velocity;
+    /// When the piece was where it is kept, and how long the clock's origin is after that.
+    double since = 0;
+    double age = 0;
+    /// Its largest coordinate, which sets its round-off.
+    double extent = 0;
+    /// Among its body's pieces.
+    Index ordinal = 0;
+    Index leaf = no_index;
+  };
 
-  const Vector& velocity_of(Index piece) const { return velocities_[piece]; }
+  /// An order that does not depend on where pieces are stored.
+  bool comes_before(Index a, Index b) const {
+    return std::tie(pieces_[a].body, courses_[a].ordinal) < std::tie(pieces_[b].body, courses_[b].ordinal);
+  }
+  Vector shift_now(Index piece) const {
+    return velocity_of(piece) * courses_[piece].age + velocity_of(piece) * balls_->now;
+  }
+  void choose_revisit();
+
+  const Vector& velocity_of(Index piece) const { return courses_[piece].velocity; }
   void survey_pieces(Index ball);
   double shell_with_margin(Index ball) const;
   bool reaches_shell(Index ball, const Placed& placed) const;
@@ -52,16 +94,15 @@ private:
   std::optional<Vector> covering_normal(const Approach& approach, const Placed& placed, const Nearest<double>& corner,
                                         double wait) const;
 
-  const Model<double>& model_;
+  const WorldModel* model_;
   Balls* balls_;
   std::vector<Piece<double>> pieces_;
-  std::vector<Vector> velocities_;
-  /// The largest coordinate of each piece, which sets its round-off.
-  std::vector<double> extents_;
+  std::vector<Course> courses_;
+  std::vector<Index> free_pieces_;
+  std::unordered_map<Index, std::vector<Index>> pieces_of_;
   std::vector<Index> still_planes_;
   std::vector<Index> moving_;
-  BoundsTree still_;
-  double origin_ = 0;
+  DynamicTree still_;
   /// How often a ball must look for the next image of a moving obstacle.
   double revisit_ = infinity;
   /// By ball, of those that stand still and are no planes. Empty if there are none.

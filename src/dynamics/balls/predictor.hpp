@@ -13,8 +13,7 @@ namespace carom::detail {
 class Predictor {
 public:
   Predictor(Balls& balls, Vicinity& vicinity, Obstacles& obstacles)
-      : balls_(&balls), vicinity_(&vicinity), obstacles_(&obstacles), scan_(best_scan(balls.dimension)),
-        events_(balls.count()) {}
+      : balls_(&balls), vicinity_(&vicinity), obstacles_(&obstacles), scan_(best_scan(balls.dimension)), events_(0) {}
   void attach(Balls& balls, Vicinity& vicinity, Obstacles& obstacles) {
     balls_ = &balls;
     vicinity_ = &vicinity;

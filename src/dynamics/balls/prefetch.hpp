@@ -14,7 +14,7 @@ inline constexpr Index past_second_cache = 12'000;
 /// The ball itself, if its event is with no other.
 inline Index partner_or_self(const Balls& balls, Index ball) {
   const Index partner = balls.records[ball].partner;
-  return partner < Partner::obstacle ? partner : ball;
+  return partner < balls.count() ? partner : ball;
 }
 
 /// The index need name no ball.

@@ -1,5 +1,6 @@
 #include "dynamics/balls/shells.hpp"
 
+#include "numeric/limits.hpp"
 #include "numeric/portable_math.hpp"
 
 #include <utility>
@@ -63,7 +64,82 @@ Shells::Sizing Shells::choose_sizing(const Balls& balls, const Bounds& domain) {
 
 Shells::Shells(Balls& balls, const Bounds& domain)
     : balls_(&balls), sizing_(choose_sizing(balls, domain)), lists_(balls.count(), balls.dimension),
-      grid_(balls, domain, balls.core_of(sizing_.usual_radius) + sizing_.first_skin), marks_(balls.count()) {}
+      grid_(balls, domain, balls.core_of(sizing_.usual_radius) + sizing_.first_skin) {
+  marks_.reserve(with_headroom(balls.count()));
+  marks_.resize(balls.count());
+}
+
+bool Shells::holds(double radius) const {
+  const Vector& periods = balls_->periods.lengths;
+  for (int axis = 0; axis < balls_->dimension; ++axis) {
+    const bool has_images = std::any_of(further_images().begin(), further_images().end(),
+                                        [&](const Vector& shift) { return shift[axis] != 0; });
+    if (periods[axis] > 0 && !has_images &&
+        sizing_.thickest_skin > (periods[axis] / 2 - 2 * radius * (1 + balls_->touch)) / 4)
+      return false;
+  }
+  return true;
+}
+
+void Shells::fit_to_count() {
+  lists_.set_count(balls_->count());
+  marks_.resize(balls_->count());
+}
+
+void Shells::file(Index ball) {
+  const Vector& anchor = balls_->records[ball].anchor;
+  const bool flat = balls_->dimension == 2;
+  const std::span<Index> found =
+      flat ? grid_.find<2>(anchor, balls_->reach(ball)) : grid_.find<3>(anchor, balls_->reach(ball));
+  (grid_.*(flat ? &ShellGrid::insert<2> : &ShellGrid::insert<3>))(ball);
+  std::vector<Index> crowded;
+  relink(ball, {}, found, crowded);
+}
+
+void Shells::unfile(Index ball) {
+  (grid_.*(balls_->dimension == 2 ? &ShellGrid::remove<2> : &ShellGrid::remove<3>))(ball);
+  for (const Index other : lists_.of(ball)) lists_.remove(other, ball);
+  const std::array<Index, Finds::slack> readable{};
+  lists_.assign(ball, {readable.data(), 0});
+}
+
+void Shells::add_near(const Bounds& region, std::vector<Index>& found) const {
+  const double radius = length(region.extent()) / 2;
+  if (!(radius < infinity)) {
+    for (Index ball = 0; ball < balls_->count(); ++ball) {
+      if (Bounds::around(balls_->records[ball].anchor, 2 * balls_->reach(ball)).meets(region)) found.push_back(ball);
+    }
+    return;
+  }
+  Finds finds;
+  const Vector centre = balls_->periods.shortest(region.centre() - grid_.centre()) + grid_.centre();
+  const double reach = radius + balls_->largest_radius / 8;
+  const std::span<Index> near =
+      balls_->dimension == 2 ? grid_.find<2>(centre, reach, finds) : grid_.find<3>(centre, reach, finds);
+  found.insert(found.end(), near.begin(), near.end());
+}
+
+bool Shells::is_sound(const Bounds& domain) const {
+  constexpr std::size_t most_images = 26;
+  const auto is_image = [this](const Vector& shift) {
+    return taxicab_length(shift) > 0 && taxicab_length(shift) <= 3 * balls_->longest_period;
+  };
+  const bool is_sized = sizing_.usual_radius > 0 && sizing_.usual_radius < infinity && sizing_.first_skin > 0 &&
+                        sizing_.first_skin < infinity && sizing_.thickest_skin >= sizing_.first_skin &&
+                        further_images().size() <= most_images &&
+                        std::all_of(further_images().begin(), further_images().end(), is_image);
+  if (!is_sized || lists_.stride() != NeighbourLists(0, balls_->dimension).stride()) return false;
+  for (Index ball = 0; ball < balls_->count(); ++ball) {
+    const BallRecord& record = balls_->records[ball];
+    // A shell is at most a few periods outside the domain.
+    const Vector from_centre = record.anchor - grid_.centre();
+    for (int axis = 0; axis < balls_->dimension; ++axis) {
+      if (std::abs(from_centre[axis]) * balls_->periods.inverses[axis] > limit::periods) return false;
+    }
+    if (record.skin.code == 0 || !(record.skin.value() > 0 && record.skin.value() < infinity)) return false;
+  }
+  return lists_.is_sound(balls_->count()) && grid_.is_sound(domain);
+}
 
 double Shells::thinnest_skin(Index ball, double distance, double speed) const {
   const Flight& flight = balls_->flights[ball];

@@ -25,6 +25,16 @@ public:
   /// should now be renewed too.
   template <int Dimension> void renew(Index ball, std::vector<Index>& crowded);
 
+  /// Whether the skins are thin enough for such a ball in the periodic domain.
+  bool holds(double radius) const;
+  double usual_radius() const { return sizing_.usual_radius; }
+  void fit_to_count();
+  // With the shell that its record holds.
+  void file(Index ball);
+  void unfile(Index ball);
+  /// Adds at least the balls whose shells all but meet the region, or one of its images.
+  void add_near(const Bounds& region, std::vector<Index>& found) const;
+
   /// The cells that `renew` will search, if it is called soon.
   template <int Dimension> void prefetch(Index ball) const {
     grid_.prefetch<Dimension>(balls_->flights[ball].position_in<Dimension>(balls_->now).vector());
@@ -42,6 +52,8 @@ public:
   }
 
   void persist(Archive& archive);
+  /// Of a state that was loaded.
+  bool is_sound(const Bounds& domain) const;
 
 private:
   /// The rest of the skin absorbs round-off.

@@ -27,6 +27,24 @@ struct Vicinity {
 
   void persist(Archive& archive, Balls& balls);
 
+  // For edits. A ball is filed with the cell or shell that its record holds.
+  void fit_to_count() {
+    if (cells) cells->fit_to_count();
+    if (shells) shells->fit_to_count();
+  }
+  void file(Index ball) {
+    if (cells) cells->file(ball);
+    if (shells) shells->file(ball);
+  }
+  void unfile(Index ball) {
+    if (cells) cells->unfile(ball);
+    if (shells) shells->unfile(ball);
+  }
+  void add_near(const Bounds& region, std::vector<Index>& found) const {
+    if (cells) cells->add_near(region, found);
+    if (shells) shells->add_near(region, found);
+  }
+
   // NOLINTBEGIN(bugprone-unchecked-optional-access)
   /// As a scan takes them.
   template <int Dimension> std::span<const Index> padded(Index ball) const {

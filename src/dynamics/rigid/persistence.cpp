@@ -1,7 +1,11 @@
-// The rigid engine's state, for checkpoints. A change here needs a new number in io/checkpoint/layouts.hpp.
-// Every field is named, so that a new one stops the build. Those that are not saved follow from the model.
-#include "dynamics/rigid/rigid_engine.hpp"
+// Every field is named, so that a new one stops the build. Those that are not saved follow from the others, or from
+// the model.
+#include "dynamics/rigid/persistence.hpp"
+
+#include "dynamics/rigid/state/bodies.hpp"
+#include "dynamics/rigid/state/soundness.hpp"
 #include "dynamics/stable_form.hpp"
+#include "dynamics/tame_numbers.hpp"
 
 namespace carom::detail {
 
@@ -14,19 +18,23 @@ namespace carom::detail {
 
 // NOLINTBEGIN(misc-use-internal-linkage): an Archive finds these only in its own namespace.
 template <class Term> void persist(Archive& archive, Series<Term>& series) {
-  CAROM_PERSIST_ALL(archive, series, terms, degree)
+  auto& [terms, degree] = series;
+  archive(degree);
+  archive.require(degree >= 0 && degree <= series_order, "a series has too many terms");
+  for (int k = 0; k <= degree; ++k) archive(terms[k]);
 }
-
-void persist(Archive& archive, Pose<double>& pose) { CAROM_PERSIST_ALL(archive, pose, origin, axes) }
-void persist(Archive& archive, Turning& turning) { CAROM_PERSIST_ALL(archive, turning, from, span, scalar, axis) }
 
 void persist(Archive& archive, Motion& motion) {
   static_assert(sizeof motion == sizeof(BodyState) + sizeof motion.pose, "a field is not saved");
-  archive(static_cast<BodyState&>(motion), motion.pose);
+  archive(static_cast<BodyState&>(motion));
+  archive.require(is_sound(motion), "a body's state is out of range");
+  if (archive.is_loading()) motion = Motion::of(motion);
 }
 
 void persist(Archive& archive, Path& path) {
-  CAROM_PERSIST_ALL(archive, path, start, end, unit, position, spin, angle, orientation, turning)
+  [[maybe_unused]] auto& [start, end, unit, position, spin, angle, orientation, turning] = path;
+  CAROM_PERSIST(archive, start, end, unit, position, spin, angle, orientation)
+  if (archive.is_loading()) turning = {};
 }
 
 void persist(Archive& archive, Feature& feature) {
@@ -46,25 +54,11 @@ void persist(Archive& archive, Constraint& constraint) {
                     source, link, feature, stiffness, damping, compression, force, direction_b, frictions, slow_slip)
 }
 
-void persist(Archive& archive, BodySim& sim) {
-  [[maybe_unused]] auto& [fixed, mass, inverse_mass, root_inverse_mass, moment, inverse_moment, root_inverse_moment,
-                          inertia_tensor, size, arm, first_collider, end_collider, links, push, path, motion,
-                          motion_time, colliders_placed, island, slot, skin, reach, work, work_time, top_speed, unrest,
-                          last_step, released, still_steps, pocket, removed] = sim;
-  CAROM_PERSIST(archive, fixed, end_collider, links, push, path, motion, motion_time, colliders_placed, island, slot,
-                skin, reach, work, work_time, top_speed, unrest, last_step, released, still_steps, removed)
-}
-
-void persist(Archive& archive, Collider& collider) {
-  [[maybe_unused]] auto& [body, own, placed, thickness, centre, bound, anchor, fat_box, wrap, leaf, pairs] = collider;
-  CAROM_PERSIST(archive, placed.corners, placed.normals, anchor, fat_box.min, fat_box.max, wrap, leaf, pairs)
-}
-
 void persist(Archive& archive, CachedContact& cached) { CAROM_PERSIST_ALL(archive, cached, feature, force, frictions) }
 void persist(Archive& archive, NearPair& near) { CAROM_PERSIST_ALL(archive, near, pair, gap) }
 
 void persist(Archive& archive, ContactPair& pair) {
-  CAROM_PERSIST_ALL(archive, pair, a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache)
+  CAROM_PERSIST_ALL(archive, pair, a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place)
 }
 
 void persist(Archive& archive, ClosedConstraint& closed) {
@@ -76,48 +70,130 @@ void persist(Archive& archive, StepOutcome& outcome) {
 }
 
 void persist(Archive& archive, StepPlan& plan) {
-  CAROM_PERSIST_ALL(archive, plan, start, usual_duration, pairs, starts, outcome_time, outcome, glimpse_time, glimpse)
+  CAROM_PERSIST_ALL(archive, plan, start, usual_duration, pairs, starts, end, outcome)
 }
 
 void persist(Archive& archive, Island& island) {
-  CAROM_PERSIST_ALL(archive, island, since, bodies, constraints, forces, plan)
+  CAROM_PERSIST_ALL(archive, island, mode, since, bodies, constraints, forces, plan)
 }
 
-void persist(Archive& archive, WorldState& world) {
-  [[maybe_unused]] auto& [model, dimension, freedoms, precision, soft, now, bodies, colliders, planes, links, joined,
-                          tree, pairs, free_pairs, islands, events, impacts] = world;
-  const std::pair made(bodies.size(), colliders.size());
-  CAROM_PERSIST(archive, now, bodies, colliders, links, tree, pairs, free_pairs, islands, events, impacts)
-  archive.require(made == std::pair(bodies.size(), colliders.size()), "the engine's bodies are not the scene's");
+void persist(Archive& archive, CrushLimit& limit) {
+  CAROM_PERSIST_ALL(archive, limit, wall_speed, speed_squared, lightest, heaviest)
 }
 // NOLINTEND(misc-use-internal-linkage)
 
-/// A checkpoint of release 0.1.0 holds other directions of a hinge at right angles than its axis. The hinge keeps the
-/// pose that its bodies have come to.
-void RigidEngine::realign_hinges(const std::vector<Constraint>& made) {
-  for (Index first = 0; first + 1 < std::min(made.size(), world_.links.size()); ++first) {
-    const Constraint& constraint = made[first];
-    const bool of_hinge = constraint.form == Constraint::Form::turn && made[first + 1].form == Constraint::Form::turn &&
-                          world_.model->scene().joints[constraint.source].kind == JointKind::hinge;
-    const std::span<Constraint> saved(&world_.links[first], 2);
-    if (!of_hinge || world_.bodies[constraint.a].removed || world_.bodies[constraint.b].fixed ||
-        (saved[0].direction == constraint.direction && saved[1].direction == constraint.direction))
-      continue;
-    interrupt(constraint.b);
-    const std::array across = perpendiculars(world_.motion(constraint.a).pose.turned(constraint.direction));
-    for (std::size_t k = 0; k < 2; ++k) {
-      saved[k].direction = constraint.direction;
-      saved[k].on_b = world_.motion(constraint.b).pose.turned_back(unit(across.at(k))) * length(constraint.on_b);
+namespace {
+
+void persist_collider(Archive& archive, WorldState& world, Index index) {
+  [[maybe_unused]] auto& [body, own, placed, thickness, centre, bound, anchor, fat_box, swept, wrap, leaf, pairs] =
+      world.colliders[index];
+  CAROM_PERSIST(archive, anchor, fat_box.min, fat_box.max, wrap, pairs)
+}
+
+void persist_body(Archive& archive, WorldState& world, Index body) {
+  bool removed = world.bodies[body].removed;
+  archive(removed);
+  const std::size_t id = world.bodies[body].id;
+  if (archive.is_loading() && removed != world.bodies[body].removed) {
+    archive.require(world.model->bodies().has(id), "the engine's bodies are not the scene's");
+    make_body(world, static_cast<Index>(id), {.removed = removed});
+  }
+  [[maybe_unused]] auto& [own_id, fixed, mass, inverse_mass, root_inverse_mass, moment, inverse_moment,
+                          root_inverse_moment, inertia_tensor, size, arm, first_collider, end_collider, links, push,
+                          path, motion, motion_time, colliders_placed, placed_time, impacts, island, slot, skin, reach,
+                          work, work_time, top_speed, unrest, last_step, released, still_steps, pocket, is_removed] =
+      world.bodies[body];
+  const Index count = end_collider - first_collider;
+  CAROM_PERSIST(archive, size, first_collider, links, push, path, motion, motion_time, placed_time, impacts, island,
+                slot, skin, reach, work, work_time, top_speed, unrest, last_step, released, still_steps)
+  if (archive.is_loading()) end_collider = first_collider + count;
+}
+
+/// Makes them where the bodies say that they are. Every place must be a body's or free, and only one's.
+void remake_colliders(Archive& archive, WorldState& world) {
+  std::vector<std::pair<Index, Index>> runs;
+  for (const auto& [count, first] : world.free_colliders) runs.emplace_back(first, count);
+  for (const BodySim& sim : world.bodies) {
+    if (sim.end_collider != sim.first_collider)
+      runs.emplace_back(sim.first_collider, sim.end_collider - sim.first_collider);
+  }
+  std::sort(runs.begin(), runs.end());
+  std::uint64_t end = 0;
+  for (const auto& [first, count] : runs) {
+    archive.require(first == end && count > 0, "its colliders are out of place");
+    end += count;
+  }
+  archive.require(end <= archive.unread(), "it has more colliders than data");
+  world.colliders.assign(end, {});
+  world.planes.clear();
+  for (Index body = 0; body < world.bodies.size(); ++body) {
+    BodySim& sim = world.bodies[body];
+    if (sim.end_collider == sim.first_collider) {
+      sim.first_collider = sim.end_collider = 0;
+    } else {
+      make_colliders_at(world, body, sim.first_collider);
     }
   }
 }
 
-void RigidEngine::persist(Archive& archive) {
-  const std::vector<Constraint> made = archive.is_loading() ? world_.links : std::vector<Constraint>{};
-  archive(world_);
-  CAROM_PERSIST_ALL(archive, books_, time, start, last_event, crush_speed, events_at_this_time, events_since_collision,
-                    averages, only_impacts, has_pockets)
-  realign_hinges(made);
+void persist_events(Archive& archive, WorldState& world) {
+  std::vector<Instant> times;
+  for (Index body = 0; body < world.bodies.size(); ++body) {
+    for (const EventQueue::Kind kind : EventQueue::body_kinds) times.push_back(world.events.time_of(kind, body));
+  }
+  for (Index pair = 0; pair < world.pairs.size(); ++pair)
+    times.push_back(world.events.time_of(EventQueue::Kind::pair, pair));
+  for (Instant& time : times) archive(time);
+  if (!archive.is_loading()) return;
+  world.events = {};
+  auto time = times.begin();
+  for (Index body = 0; body < world.bodies.size(); ++body) {
+    for (const EventQueue::Kind kind : EventQueue::body_kinds) world.events.set(kind, body, *time++);
+  }
+  for (Index pair = 0; pair < world.pairs.size(); ++pair) world.look_again(pair, *time++);
+}
+
+/// Of a world that has been checked.
+void remake_indices(WorldState& world) {
+  world.tree = {};
+  world.free_pairs.clear();
+  world.stepping_islands.clear();
+  for (Index body = 0; body < world.bodies.size(); ++body) {
+    if (world.islands[body].mode == Mode::stepping) world.stepping_islands.insert(body);
+    for (Index i = world.bodies[body].first_collider; i < world.bodies[body].end_collider; ++i) {
+      if (!world.planes.contains(i)) world.file(i);
+    }
+  }
+  for (Index pair = 0; pair < world.pairs.size(); ++pair) {
+    if (world.pairs[pair].a == no_index) world.free_pairs.push_back(pair);
+  }
+}
+
+} // namespace
+
+void persist_world(Archive& archive, WorldState& world) {
+  [[maybe_unused]] auto& [model, dimension, freedoms, precision, soft, now, bodies, ground_body, colliders,
+                          free_colliders, planes, links, joined, tree, pairs, free_pairs, islands, stepping_islands,
+                          events, crush_limit, point_size, has_pockets] = world;
+  CAROM_PERSIST(archive, now, free_colliders, links, joined, pairs, islands, crush_limit, point_size)
+  archive.require(islands.size() == bodies.size(), "the engine's bodies are not the scene's");
+  // Making a body takes a free run of colliders and resets its island, so those are put aside meanwhile.
+  const bool loading = archive.is_loading();
+  const auto saved_runs = loading ? std::exchange(free_colliders, {}) : decltype(world.free_colliders)();
+  std::vector<Island> saved_islands =
+      loading ? std::exchange(islands, std::vector<Island>(bodies.size())) : std::vector<Island>();
+  for (Index body = 0; body < bodies.size(); ++body) persist_body(archive, world, body);
+  if (loading) {
+    free_colliders = saved_runs;
+    islands = std::move(saved_islands);
+    remake_colliders(archive, world);
+  }
+  for (Index index = 0; index < colliders.size(); ++index) persist_collider(archive, world, index);
+  persist_events(archive, world);
+  if (!loading) return;
+  const std::string_view fault = fault_in(world);
+  archive.require(fault.empty(), fault);
+  remake_indices(world);
 }
 
 } // namespace carom::detail

@@ -1,178 +1,271 @@
-// Setting up, and the clock.
 #include "dynamics/rigid/rigid_engine.hpp"
 
-#include "impact/friction_laws.hpp"
+#include "collision/broad_phase/periodic_query.hpp"
+#include "dynamics/rigid/editor.hpp"
+#include "dynamics/rigid/persistence.hpp"
+#include "dynamics/rigid/window.hpp"
+#include "impact/notes.hpp"
 #include "numeric/interruption.hpp"
-#include "text/words.hpp"
 
 namespace carom::detail {
-namespace {
 
-using Kind = EventQueue::Kind;
-
-/// No force can keep a joint between fixed bodies, so they must move as one.
-void check_fixed_links(const WorldState& world) {
-  for (const Constraint& constraint : world.links) {
-    const Path& a = world.bodies[constraint.a].path;
-    const Path& b = world.bodies[constraint.b].path;
-    if (!constraint.is_rigid() || !world.bodies[constraint.a].fixed || !world.bodies[constraint.b].fixed) continue;
-    if (a.position.term_or_zero(1) != b.position.term_or_zero(1) || !is_zero(a.spin[0]) || !is_zero(b.spin[0]))
-      world.give_up({constraint});
-  }
-}
-
-/// Overlaps that the scene starts with are kept, since pushing them out would add energy.
-void allow_overlaps(WorldState& world) {
-  std::vector<Separation> separations;
-  for (ContactPair& pair : world.pairs) {
-    if (pair.a == no_index || world.bounding_gap(pair) > 0) continue;
-    const double depth = -world.placed(pair).separations(separations).gap;
-    if (depth > 4 * step_tolerance(world.precision, pair.size, world.margins(pair))) pair.allowance = depth;
-  }
-}
-
-double crush_speed(WorldState& world) {
-  double wall = 0;
-  double energy = 0;
-  double lightest = infinity;
-  double heaviest = 0;
-  for (Index body = 0; body < world.bodies.size(); ++body) {
-    const BodySim& sim = world.bodies[body];
-    const double speed =
-        sim.arm < infinity ? fastest_point(sim, world.motion(body)) : length(world.motion(body).velocity);
-    if (sim.fixed) {
-      wall = std::max(wall, speed);
-      continue;
-    }
-    energy = std::max(energy, square(speed) + size_of(world.free_acceleration(sim).linear) * sim.size);
-    lightest = std::min(lightest, sim.mass);
-    heaviest = std::max(heaviest, sim.mass);
-  }
-  return wall > 0 ? 1e5 * (wall + std::sqrt(energy)) * std::sqrt(heaviest / lightest) : infinity;
-}
-
-} // namespace
-
-RigidEngine::RigidEngine(const Model<double>& model) : world_(model) {
-  if (model.has_friction()) require_law_for_friction(model.scene().options);
-  check_fixed_links(world_);
-  books_.has_pockets = has_pockets(model.scene());
-  books_.time = model.scene().time;
-  books_.last_event = books_.start = world_.now;
-  books_.crush_speed = crush_speed(world_);
-  broad_phase_.start();
-  allow_overlaps(world_);
-  for (Index body = 0; body < world_.bodies.size(); ++body) {
-    if (world_.bodies[body].fixed) {
-      broad_phase_.follow(body);
-    } else {
-      world_.events.set(Kind::impact, body, world_.now);
-    }
-  }
+RigidEngine::RigidEngine(const WorldModel& model)
+    : Engine(model), world_(model), loop_(std::make_unique<EventLoop>(world_)) {
+  editor().populate();
+  books_.time = model.settings().time;
+  books_.watchdog.last_event = books_.watchdog.start = world_.now;
   restart_averages();
 }
 
-RigidEngine::RigidEngine(const RigidEngine& other) : Engine(other), world_(other.world_), books_(other.books_) {}
+RigidEngine::RigidEngine(const RigidEngine& other, const WorldModel& model)
+    : Engine(model), world_(other.world_), books_(other.books_), loop_(std::make_unique<EventLoop>(world_)) {
+  world_.model = &model;
+  tally = other.tally;
+}
+
+RigidEngine::~RigidEngine() = default;
+
+std::unique_ptr<Engine> RigidEngine::clone(const WorldModel& model) const {
+  return std::make_unique<RigidEngine>(*this, model);
+}
+
+void RigidEngine::persist(Archive& archive) {
+  archive.refuse_nan();
+  persist_world(archive, world_);
+  CAROM_PERSIST_ALL(archive, books_.watchdog, start, last_event, events_at_this_time, events_since_collision)
+  archive(books_.time, books_.averages, books_.only_impacts);
+  archive.require(books_.time == to_double(world_.now), "the engine's two clocks differ");
+}
+
+Carryover RigidEngine::carryover() const {
+  Carryover carryover{books_.averages, books_.only_impacts, readout_.soft_contacts(), {}};
+  carryover.averages.move_origin(age(), 0);
+  return carryover;
+}
+
+void RigidEngine::resume(const Carryover& carryover) {
+  const int dimension = world_.dimension;
+  for (std::size_t index = 0; (index + 1) * dimension <= carryover.crossings.size(); ++index) {
+    Restatement change{model().bodies().id_at(index), state(model().bodies().id_at(index)), true};
+    const Vector before = change.state.position;
+    for (int axis = 0; axis < dimension && !model().has_links(); ++axis)
+      change.state.position[axis] += carryover.crossings[index * dimension + axis] * model().period()[axis];
+    if (change.state.position != before) editor().restate(change);
+  }
+  if (!carryover.soft_contacts.empty() && world_.soft) editor().restore_soft_contacts(carryover.soft_contacts);
+  books_.averages = carryover.averages;
+  books_.averages.move_origin(0, readout_.kinetic_energy());
+  books_.only_impacts = books_.only_impacts && carryover.only_impacts;
+}
+
+double RigidEngine::starting_contact_energy() { return editor().restore_soft_contacts({}); }
 
 void RigidEngine::advance_to(double time, std::uint64_t collision_limit) {
-  const bool endless = time == infinity;
+  // A custom law is the user's code, which may not be fit for threads.
+  const bool shares = threads > 1 && time < infinity && model().settings().options.custom_law == nullptr;
   while (tally.collisions < collision_limit) {
-    const Instant next = world_.events.first_time();
-    if (!endless && next > Instant(time)) {
+    if (!is_due(time)) {
+      if (time != books_.time || Instant(time) > world_.now) readout_.forget();
       world_.now = std::max(world_.now, Instant(time));
       books_.time = time;
       return;
     }
-    if (backs_up) back_up();
+    if (shares && pacer.pause() <= 0) take_window(time, collision_limit);
+    if (!shares || pacer.pause() > 0 || pacer.fixed_span > 0)
+      take_events(time, collision_limit, shares ? pacer.pause() : infinity);
+  }
+}
+
+void RigidEngine::take_events(double time, std::uint64_t collision_limit, double seconds) {
+  const bool timed = seconds < infinity;
+  const Clock::time_point start = timed ? Clock::now() : Clock::time_point();
+  const Instant first = std::min(world_.events.first_time(), Instant(time));
+  const std::uint64_t collisions = tally.collisions;
+  double spent = 0;
+  while (tally.collisions < collision_limit && is_due(time) && spent <= seconds) {
+    if (backs_up_) back_up();
     backup_.leads_here = false;
+    backup_.in_event = true;
     Interruptible::poll();
-    take_next_event(endless);
+    const EventReport& report = take_next_event(time == infinity);
+    backup_.in_event = false;
     ++backup_.events_since;
-    backup_.leads_here = backs_up;
+    backup_.leads_here = backs_up_;
+    tell(report);
+    if (timed) spent = std::chrono::duration<double>(Clock::now() - start).count();
   }
+  if (timed && spent > 0) pacer.after_events(spent, elapsed(first, world_.now), tally.collisions - collisions);
 }
 
-void RigidEngine::take_next_event(bool endless) {
-  const Instant next = world_.events.first_time();
-  check_progress(next, endless);
-  world_.now = next;
-  books_.time = std::max(books_.time, to_double(next));
-  handle(world_.events.first());
+const EventReport& RigidEngine::take_next_event(bool endless) {
+  if (endless) books_.watchdog.check_collisions(world_, tally.collisions);
+  books_.watchdog.check_clock(world_);
+  books_.time = std::max(books_.time, to_double(world_.events.first_time()));
+  readout_.forget();
+  const EventReport& report = loop_->take_next_event();
+  book(report);
+  return report;
 }
 
-void RigidEngine::check_progress(const Instant& next, bool endless) {
-  const std::uint64_t patience = 200'000 + std::uint64_t{100} * (world_.bodies.size() + world_.pairs.size());
-  if (endless && (to_double(next) > 1e100 || ++books_.events_since_collision > patience)) {
-    refuse("no collision follows the first {}, so the run would never end. Give a time to stop at.", tally.collisions);
-  }
-  const bool moves_on = elapsed(books_.last_event, next) > epsilon * elapsed(books_.start, next);
-  books_.events_at_this_time = moves_on ? 0 : books_.events_at_this_time + 1;
-  books_.last_event = next;
-  if (books_.events_at_this_time <= patience) return;
-  const auto [kind, subject] = world_.events.first();
-  throw Error(fmt::format(
-      "the clock is stuck at time {}, at body {}. Try another \"accuracy\".", books_.time,
-      in_quotes(world_.model->name(kind == Kind::pair ? world_.colliders[world_.pairs[subject].a].body : subject))));
-}
-
-void RigidEngine::handle(const EventQueue::Event& event) {
-  const Index subject = event.subject;
-
-  switch (event.kind) {
-  case Kind::step_end: end_step(subject); return;
-  case Kind::step_start: begin_step(subject); return;
-  case Kind::impact: meet(subject); return;
-  case Kind::fat_box: broad_phase_.follow(subject); return;
-  case Kind::series_end:
-    group_.bodies = world_.islands[subject].bodies;
-    world_.add_soft_impulses(subject);
-    integrate(subject);
-    watch(group_.bodies);
+void RigidEngine::take_window(double time, std::uint64_t collision_limit) {
+  const Clock::time_point start = Clock::now();
+  const std::uint64_t collisions = tally.collisions;
+  const Instant first = world_.events.first_time();
+  const double span = pacer.span(collision_limit - collisions);
+  if (span < 0) {
+    take_events(time, collision_limit, infinity);
     return;
-  case Kind::pair: break;
   }
-  if (!time_of_impact_.look(subject)) return;
-  const ContactPair& pair = world_.pairs[subject];
-  const BodySim& a = world_.bodies[world_.colliders[pair.a].body];
-  const BodySim& b = world_.bodies[world_.colliders[pair.b].body];
-
-  if (a.reach > 0 || b.reach > 0) {
-    end_step(a.reach > 0 ? a.island : b.island);
-  } else {
-    meet(a.fixed ? b.island : a.island);
+  const Instant end = std::min(later(first, span), Instant(time));
+  backup_.in_event = false;
+  Window window(world_, books_.watchdog, end, threads);
+  const bool ran = window.run(collision_limit - collisions);
+  std::vector<EventReport> reports;
+  if (ran) {
+    reports = window.commit(world_);
+    ++windows;
+    readout_.forget();
+    backup_.leads_here = false;
+    for (const EventReport& report : reports) book(report);
+    books_.watchdog.last_event = world_.now;
+    books_.watchdog.events_at_this_time = 0;
   }
+  pacer.after_window(std::chrono::duration<double>(Clock::now() - start).count(), ran ? window.useful_work() : 0,
+                     elapsed(first, end), end < Instant(time), window.had_conflicts(), tally.collisions - collisions);
+  const auto show = [this](const Instant& now) { books_.time = std::max(books_.time, to_double(now)); };
+  try {
+    for (const EventReport& report : reports) {
+      show(report.time);
+      tell(report);
+    }
+  } catch (...) {
+    show(world_.now);
+    throw;
+  }
+  show(world_.now);
 }
 
-void RigidEngine::report(const std::vector<ContactResult>& impacts) {
-  if (!impacts.empty()) books_.events_since_collision = 0;
-  if (!listener) return;
-  // What it has been told cannot be taken back, so this is the last thing that an event does.
+void RigidEngine::book(const EventReport& report) {
+  tally.collisions += report.tally.collisions;
+  tally.residual = std::max(tally.residual, report.tally.residual);
+  add_notes(tally.notes, report.tally.notes);
+  if (!report.contacts.empty()) books_.watchdog.events_since_collision = 0;
+  books_.only_impacts = books_.only_impacts && !report.spoils_averages;
+  if (!report.met) return;
+  const double when = elapsed(books_.watchdog.start, report.time);
+  books_.averages.add_collision(when, report.virial, 1, report.flights);
+  for (const double impulse : report.wall_impulses) books_.averages.add_wall_impulse(impulse);
+  books_.averages.add_energy(when, report.energy_change);
+}
+
+void RigidEngine::tell(const EventReport& report) {
+  if (!listener || report.contacts.empty()) return;
+  // What it has been told cannot be taken back, so nothing may interrupt it.
   const Interruptible shield({});
-  for (const ContactResult& impact : impacts) listener(books_.time, impact);
+  for (const ContactResult& contact : report.contacts) listener(books_.time, model().listed(contact));
 }
 
-void RigidEngine::interrupt(Index body) {
+void RigidEngine::back_up() {
+  // The time between copies is the most that rewinding takes. A large world waits longer, to keep them cheap.
+  constexpr Clock::duration least_interval = std::chrono::milliseconds(250);
+  constexpr int interval_in_copies = 10;
+
+  backup_.now = world_.now;
+  backup_.time = books_.time;
+  const Clock::time_point start = Clock::now();
+  if (backup_.leads_here && start < backup_.renewal) return;
+  backup_.world = world_;
+  backup_.books = books_;
+  backup_.tally = tally;
+  backup_.events_since = 0;
+  const Clock::time_point end = Clock::now();
+  backup_.renewal = end + std::max(least_interval, interval_in_copies * (end - start));
+}
+
+void RigidEngine::rewind() {
+  if (!backup_.in_event || !backup_.world) return;
+  world_ = std::move(*backup_.world);
+  books_ = backup_.books;
+  tally = backup_.tally;
+  loop_ = std::make_unique<EventLoop>(world_);
+  for (std::uint64_t event = 0; event < backup_.events_since; ++event) take_next_event(false);
+  world_.now = backup_.now;
+  books_.time = backup_.time;
+  backup_ = {};
+}
+
+void RigidEngine::restart_averages() {
   backup_.leads_here = false;
-  if (world_.bodies[body].reach > 0) end_step(world_.bodies[body].island);
-  world_.bodies[body].still_steps = 0;
-  world_.events.set(Kind::impact, world_.bodies[body].island, world_.now);
+  books_.averages.restart(age(), readout_.kinetic_energy());
 }
 
-void RigidEngine::set_motion(Index body, const Vector& velocity, const Vector& spin) {
-  interrupt(body);
-  world_.add_soft_impulses(world_.bodies[body].island);
-  const double before = kinetic_energy({body});
-  world_.motion(body).velocity = velocity;
-  world_.motion(body).spin = spin;
-  world_.let_fly(body);
-  books_.averages.add_energy(elapsed(books_.start, world_.now), kinetic_energy({body}) - before);
-  if (books_.crush_speed < infinity)
-    books_.crush_speed += 1e5 * fastest_point(world_.bodies[body], world_.motion(body));
+void RigidEngine::describe_forces(Result& result) const {
+  readout_.describe_briefly(result);
+  readout_.describe_forces(result);
 }
 
-void RigidEngine::set_push(Index body, const Twist& push) {
-  interrupt(body);
-  world_.bodies[body].push = push;
+Measurements RigidEngine::measure(const Domain& domain) const {
+  const auto count =
+      std::count_if(world_.bodies.begin(), world_.bodies.end(), [](const BodySim& sim) { return !sim.fixed; });
+  Measurements measurements =
+      books_.averages.measure(age(), readout_.kinetic_energy(), world_.dimension, static_cast<double>(count), domain);
+  if (!books_.only_impacts) return {measurements.temperature, {}, {}, {}};
+  if (is_zero(model().settings().gravity)) return measurements;
+  // Gravity changes the kinetic energy between impacts, which the averages do not see.
+  return {measurements.temperature, {}, {}, measurements.mean_free_time, measurements.wall_pressure};
+}
+
+void RigidEngine::find_near(const Bounds& region, std::vector<Index>& ids) const {
+  const auto take = [&](Index collider) {
+    ids.push_back(static_cast<Index>(world_.bodies[world_.colliders[collider].body].id));
+  };
+  std::for_each(world_.planes.begin(), world_.planes.end(), take);
+  query_periodically(world_.tree, region, model().period(), take);
+}
+
+void RigidEngine::check(std::span<const Restatement> changes) const {
+  check_joints(world_, changes, [this](Index body) { return readout_.state(body); });
+}
+
+Editor RigidEngine::editor() {
+  backup_.leads_here = false;
+  return {world_, *loop_};
+}
+
+void RigidEngine::prepare_to_edit(Index id) {
+  for (const Index leader : editor().steps_around(world_.body_of(id))) {
+    const EventReport& report = loop_->end_step(leader, readout_.known_outcome(leader));
+    readout_.forget(leader);
+    book(report);
+    tell(report);
+  }
+}
+
+template <class Edit> void RigidEngine::edit(Index id, Edit change) {
+  const Index body = world_.body_of(id);
+  const auto moves = [&] { return body < world_.bodies.size() && !world_.bodies[body].fixed; };
+  const bool moved = moves();
+  const double energy = moved ? world_.kinetic_energy({body}) : 0;
+  change(body);
+  if (!moved && !moves()) return;
+  books_.averages.add_energy(age(), (moves() ? world_.kinetic_energy({body}) : 0) - energy);
+  books_.averages.add_bodies(age(), static_cast<int>(moves()) - static_cast<int>(moved));
+}
+
+void RigidEngine::add(Index id) {
+  edit(id, [&](Index) { editor().add(id); });
+}
+
+void RigidEngine::remove(Index id) {
+  edit(id, [&](Index body) { editor().remove(body); });
+}
+
+void RigidEngine::restate(std::span<const Restatement> changes) {
+  for (const Restatement& change : changes) edit(change.id, [&](Index) { editor().restate(change); });
+}
+
+void RigidEngine::set_push(Index id, const Twist& push) {
+  editor().set_push(world_.body_of(id), push);
   books_.only_impacts = false;
 }
 

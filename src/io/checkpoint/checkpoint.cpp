@@ -1,10 +1,15 @@
 #include "carom/checkpoint.hpp"
 
 #include "carom/custom_law.hpp"
+#include "dynamics/balls/ball_engine.hpp"
+#include "dynamics/stable_form.hpp"
 #include "impact/notes.hpp"
+#include "io/checkpoint/first_layouts.hpp"
 #include "io/checkpoint/layouts.hpp"
 #include "io/checkpoint/stable_part.hpp"
 #include "text/words.hpp"
+
+#include <sstream>
 
 namespace carom {
 namespace {
@@ -32,27 +37,43 @@ void check_custom_law(SectionReader& file, const CustomLaw* given) {
          in_quotes(name));
 }
 
+/// Null if the file has no state that an engine of this release can take.
+std::unique_ptr<WorldParts> exact_world_in(SectionReader& file, const CustomLaw* custom_law) {
+  for (const EngineKind kind : {EngineKind::balls, EngineKind::rigid}) {
+    if (!file.has(section_of(kind))) continue;
+    std::unique_ptr<WorldParts> parts = read_stable_part(file, kind, custom_law);
+    file.read_values(section_of(kind), *parts->engine);
+    return parts;
+  }
+  if (!file.has("ball engine 1")) return nullptr;
+  std::unique_ptr<WorldParts> parts = read_stable_part(file, EngineKind::balls, custom_law);
+  file.read("ball engine 1",
+            [&](Archive& archive) { dynamic_cast<BallEngine&>(*parts->engine).load_first_layout(archive); });
+  return parts;
+}
+
+std::unique_ptr<WorldParts> stable_world_in(SectionReader& file, const CustomLaw* custom_law) {
+  std::unique_ptr<WorldParts> parts = read_stable_part(file, std::nullopt, custom_law);
+  Carryover carryover;
+  if (file.has("rigid engine 1")) {
+    file.read("rigid engine 1",
+              [&](Archive& archive) { carryover = carryover_in_first_rigid_layout(archive, *parts->model); });
+  } else {
+    file.read_values("carryover", carryover);
+  }
+  parts->engine->resume(carryover);
+  add_note(
+      parts->engine->tally.notes, "checkpoint",
+      "Another release wrote the checkpoint. The run went on from its positions and velocities, so not bit for bit.");
+  return parts;
+}
+
 Checkpoint checkpoint_in(SectionReader& file, const CustomLaw* custom_law) {
   check_custom_law(file, custom_law);
-  std::optional<EngineKind> exact;
-  for (const EngineKind kind : {EngineKind::balls, EngineKind::rigid}) {
-    if (file.has(section_of(kind))) exact = kind;
-  }
-  auto parts = std::make_unique<WorldParts>();
-  Tally tally;
-  file.read_values("totals", tally, parts->history);
-  make_model_and_engine(file, exact, custom_law, *parts);
-  if (exact) {
-    file.read_values(section_of(*exact), *parts->engine);
-  } else {
-    add_note(tally.notes, "checkpoint",
-             "Another release wrote the checkpoint. The run went on from its positions and velocities, so not bit for "
-             "bit, and the averages started afresh.");
-  }
-  parts->engine->tally = std::move(tally);
-
-  Checkpoint checkpoint{WorldParts::world_of(std::move(parts)), {}, exact.has_value()};
-  if (!exact) checkpoint.world.restart_averages();
+  std::unique_ptr<WorldParts> parts = exact_world_in(file, custom_law);
+  const bool exact = parts != nullptr;
+  if (!exact) parts = stable_world_in(file, custom_law);
+  Checkpoint checkpoint{WorldParts::world_of(std::move(parts)), {}, exact};
   for (const Section& section : file.sections()) {
     if (section.name.starts_with(attachment_prefix))
       file.read_values(section.name, checkpoint.attachments[section.name.substr(attachment_prefix.size())]);
@@ -60,19 +81,40 @@ Checkpoint checkpoint_in(SectionReader& file, const CustomLaw* custom_law) {
   return checkpoint;
 }
 
-} // namespace
+void check_between_events(const World& world) {
+  if (WorldParts::of(world).busy)
+    refuse("a listener may not write a checkpoint, since the world is in the midst of an event.");
+}
 
-void write_checkpoint(const std::filesystem::path& file, const World& world, const Attachments& attachments) {
+void write_sections(SectionWriter& writer, const World& world, const Attachments& attachments) {
   const WorldParts& parts = WorldParts::of(world);
-  if (parts.busy) refuse("a listener may not write a checkpoint, since the world is in the midst of an event.");
-  SectionWriter writer(file);
-  if (const CustomLaw* law = parts.model->scene().options.custom_law)
+  if (const CustomLaw* law = parts.model->settings().options.custom_law)
     writer.add_values("custom law", std::string(law->name()));
-  write_scene_and_state(writer, world);
-  writer.add_values("totals", parts.engine->tally, parts.history);
+  write_stable_part(writer, parts);
   writer.add_values(section_of(parts.rigid() != nullptr ? EngineKind::rigid : EngineKind::balls), *parts.engine);
   for (const auto& [name, bytes] : attachments) writer.add_values(std::string(attachment_prefix) + name, bytes);
   writer.commit();
+}
+
+} // namespace
+
+void write_checkpoint(const std::filesystem::path& file, const World& world, const Attachments& attachments) {
+  check_between_events(world);
+  SectionWriter writer(file);
+  write_sections(writer, world, attachments);
+}
+
+std::string checkpoint_bytes(const World& world, const Attachments& attachments) {
+  check_between_events(world);
+  std::string bytes;
+  SectionWriter writer(&bytes);
+  write_sections(writer, world, attachments);
+  return bytes;
+}
+
+Checkpoint parse_checkpoint(std::string_view bytes, const CustomLaw* custom_law) {
+  SectionReader reader(std::make_unique<std::istringstream>(std::string(bytes)), bytes.size());
+  return checkpoint_in(reader, custom_law);
 }
 
 Checkpoint read_checkpoint(const std::filesystem::path& file, const CustomLaw* custom_law) {

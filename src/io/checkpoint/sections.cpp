@@ -28,9 +28,19 @@ std::string head_for(std::uint32_t format) {
 
 } // namespace
 
-SectionWriter::SectionWriter(const std::filesystem::path& file, std::uint32_t format) : file_(file) {
-  file_.use_steady_draft();
-  file_.stream() << head_for(format);
+SectionWriter::SectionWriter(const std::filesystem::path& file, std::uint32_t format) {
+  file_.emplace(file).use_steady_draft();
+  write(head_for(format));
+}
+
+SectionWriter::SectionWriter(std::string* bytes) : memory_(bytes) { write(head_for(checkpoint_format)); }
+
+void SectionWriter::write(std::string_view bytes) {
+  if (file_) {
+    file_->stream() << bytes;
+  } else {
+    *memory_ += bytes;
+  }
 }
 
 void SectionWriter::add(std::string name, const Transfer& save) {
@@ -39,7 +49,7 @@ void SectionWriter::add(std::string name, const Transfer& save) {
   Archive archive = Archive::saving([&](const char* bytes, std::size_t count) {
     checksum.add({bytes, count});
     size += count;
-    file_.stream() << std::string_view(bytes, count);
+    write({bytes, count});
   });
   save(archive);
   archive.finish();
@@ -48,20 +58,28 @@ void SectionWriter::add(std::string name, const Transfer& save) {
 
 void SectionWriter::commit() {
   const std::string directory = to_bytes(sections_);
-  file_.stream() << directory << to_bytes(directory.size(), Checksum::of(directory)) << last_mark;
-  file_.commit_to_disk();
+  write(directory + to_bytes(directory.size(), Checksum::of(directory)) + std::string(last_mark));
+  if (file_) file_->commit_to_disk();
 }
 
 SectionReader::SectionReader(const std::filesystem::path& file) {
   std::error_code error;
   size_ = std::filesystem::file_size(file, error);
-  if (!error) in_.open(file, std::ios::binary);
-  if (!in_.is_open())
+  if (!error) in_ = std::make_unique<std::ifstream>(file, std::ios::binary);
+  if (error || !*in_)
     refuse("cannot be read: {}. Check the name.", error ? error.message() : std::generic_category().message(errno));
-  if (size_ == 0) refuse_damaged("the file is empty");
   const bool marked = first_mark.starts_with(bytes_at(0, std::min<std::uint64_t>(size_, first_mark.size())));
   if (!marked && !has_checkpoint_marks(file))
     refuse("this is not a Carom checkpoint. Name a file that --checkpoint or write_checkpoint wrote.");
+  check();
+}
+
+SectionReader::SectionReader(std::unique_ptr<std::istream> in, std::uint64_t size) : in_(std::move(in)), size_(size) {
+  check();
+}
+
+void SectionReader::check() {
+  if (size_ == 0) refuse_damaged("the file is empty");
   check_head();
   read_directory();
   check_sections();
@@ -116,7 +134,7 @@ void SectionReader::read(std::string_view name, const Transfer& load) {
       place += section.size;
       continue;
     }
-    in_.seekg(static_cast<std::streamoff>(place));
+    in_->seekg(static_cast<std::streamoff>(place));
     Archive archive = Archive::loading([this](char* bytes, std::size_t count) { take(bytes, count); }, section.size);
     load(archive);
     archive.finish();
@@ -126,13 +144,13 @@ void SectionReader::read(std::string_view name, const Transfer& load) {
 }
 
 void SectionReader::take(char* bytes, std::size_t count) {
-  if (!in_.read(bytes, static_cast<std::streamsize>(count)))
+  if (!in_->read(bytes, static_cast<std::streamsize>(count)))
     refuse("reading failed. Check the disk, and that nothing else is changing the file.");
 }
 
 std::string SectionReader::bytes_at(std::uint64_t place, std::uint64_t count) {
   std::string bytes(static_cast<std::size_t>(count), '\0');
-  in_.seekg(static_cast<std::streamoff>(place));
+  in_->seekg(static_cast<std::streamoff>(place));
   take(bytes.data(), bytes.size());
   return bytes;
 }

@@ -24,6 +24,8 @@ using Transfer = std::function<void(Archive&)>;
 class SectionWriter {
 public:
   explicit SectionWriter(const std::filesystem::path& file, std::uint32_t format = checkpoint_format);
+  /// It appends to `bytes`.
+  explicit SectionWriter(std::string* bytes);
 
   void add(std::string name, const Transfer& save);
   template <class... Values> void add_values(std::string name, const Values&... values) {
@@ -33,7 +35,11 @@ public:
   void commit();
 
 private:
-  WholeFile file_;
+  void write(std::string_view bytes);
+
+  /// It has one or the other.
+  std::optional<WholeFile> file_;
+  std::string* memory_ = nullptr;
   std::vector<Section> sections_;
 };
 
@@ -42,6 +48,7 @@ class SectionReader {
 public:
   /// Checks the whole file, so that nothing damaged is ever loaded.
   explicit SectionReader(const std::filesystem::path& file);
+  SectionReader(std::unique_ptr<std::istream> in, std::uint64_t size);
 
   const std::vector<Section>& sections() const { return sections_; }
   bool has(std::string_view name) const;
@@ -55,11 +62,12 @@ private:
   std::string bytes_at(std::uint64_t place, std::uint64_t count);
   std::uint64_t checksum_at(std::uint64_t place, std::uint64_t count);
   void take(char* bytes, std::size_t count);
+  void check();
   void check_head();
   void read_directory();
   void check_sections();
 
-  std::ifstream in_;
+  std::unique_ptr<std::istream> in_;
   std::uint64_t size_ = 0;
   std::vector<Section> sections_;
 };

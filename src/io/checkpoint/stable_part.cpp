@@ -3,20 +3,20 @@
 #include "dynamics/balls/ball_engine.hpp"
 #include "dynamics/rigid/rigid_engine.hpp"
 #include "dynamics/stable_form.hpp"
+#include "dynamics/tame_numbers.hpp"
 #include "storage/record.hpp"
-#include "world/scene_edits.hpp"
 
 namespace carom::detail {
 namespace {
 
-void save_present(Archive& archive, const World& world) {
-  // Only the engine knows where the bodies have carried the points of their joints and springs.
-  Scene links = has_points_in_space(WorldParts::of(world).model->scene()) ? world.result().scene : Scene{};
-  double time = world.time();
+void save_present(Archive& archive, const WorldParts& parts) {
+  Scene links = parts.model->scene_without_bodies();
+  parts.engine->describe_links(links);
+  double time = parts.engine->time();
   archive(time, links.joints, links.springs);
-  archive.length(world.body_count());
-  for (std::size_t body = 0; body < world.body_count(); ++body) {
-    BodyState state = world.state(body);
+  archive.length(parts.model->bodies().count());
+  for (std::size_t body = 0; body < parts.model->bodies().count(); ++body) {
+    BodyState state = parts.state(body);
     archive(state);
   }
 }
@@ -32,9 +32,9 @@ void load_present(Archive& archive, Scene& scene) {
 }
 
 /// A table, which needs no Body and no second copy of the state.
-void save_balls(Archive& archive, const World& world) {
-  const Model<double>& model = *WorldParts::of(world).model;
-  double time = world.time();
+void save_balls(Archive& archive, const WorldParts& parts) {
+  const Model<double>& model = parts.model->start();
+  double time = parts.engine->time();
   archive(time);
   const auto save_column = [&](auto value_of, bool may_share) {
     Index count = model.own_body_count();
@@ -49,8 +49,8 @@ void save_balls(Archive& archive, const World& world) {
   };
   save_column([&](Index ball) { return model.radius(ball); }, true);
   save_column([&](Index ball) { return model.mass(ball); }, true);
-  save_column([&](Index ball) { return world.state(ball).position; }, false);
-  save_column([&](Index ball) { return world.state(ball).velocity; }, false);
+  save_column([&](Index ball) { return parts.state(ball).position; }, false);
+  save_column([&](Index ball) { return parts.state(ball).velocity; }, false);
 }
 
 /// Returns the time of the table.
@@ -63,18 +63,6 @@ double load_balls(Archive& archive, const Scene& scene, GasBalls& balls) {
   return time;
 }
 
-} // namespace
-
-void write_scene_and_state(SectionWriter& file, const World& world) {
-  const Model<double>& model = *WorldParts::of(world).model;
-  file.add_values("scene", model.scene());
-  if (model.is_gas()) {
-    file.add("balls", [&](Archive& archive) { save_balls(archive, world); });
-  } else {
-    file.add("present", [&](Archive& archive) { save_present(archive, world); });
-  }
-}
-
 void make_model_and_engine(SectionReader& file, std::optional<EngineKind> exact, const CustomLaw* custom_law,
                            WorldParts& parts) {
   Scene scene;
@@ -85,20 +73,63 @@ void make_model_and_engine(SectionReader& file, std::optional<EngineKind> exact,
     double now = 0;
     file.read("balls", [&](Archive& archive) { now = load_balls(archive, scene, balls); });
     if (!exact) scene.time = now;
+    if (exact == EngineKind::rigid) refuse("the saved state is damaged: its engine does not suit its scene.");
     parts.start_gas(std::move(scene), std::move(balls));
     return;
   }
+  std::optional<Rosters> rosters;
+  if (file.has("ids")) file.read_values("ids", rosters.emplace());
   if (!exact) {
     file.read("present", [&](Archive& archive) { load_present(archive, scene); });
-    parts.start(std::move(scene), parts.history.pushes);
+    parts.start(std::move(scene), std::move(rosters));
     return;
   }
-  parts.model = std::make_shared<const Model<double>>(std::move(scene));
+  const auto start = std::make_shared<const Model<double>>(std::move(scene));
+  if (*exact == EngineKind::balls && !BallEngine::can_run(start->scene()))
+    refuse("the saved state is damaged: its engine does not suit its scene.");
+  parts.model = std::make_unique<WorldModel>(start, rosters ? std::move(*rosters) : Rosters::of(*start));
   if (*exact == EngineKind::rigid) {
     parts.engine = std::make_unique<RigidEngine>(*parts.model);
   } else {
     parts.engine = std::make_unique<BallEngine>(*parts.model);
   }
+}
+
+} // namespace
+
+void write_stable_part(SectionWriter& file, const WorldParts& parts) {
+  const bool is_table = parts.model->start().is_gas() && !parts.is_outdated();
+  if (parts.is_outdated()) {
+    file.add_values("scene", parts.present_scene());
+  } else {
+    file.add_values("scene", parts.model->start().scene());
+  }
+  file.add(is_table ? "balls" : "present",
+           [&](Archive& archive) { (is_table ? save_balls : save_present)(archive, parts); });
+  History history = parts.history;
+  if (!is_table) history.first_velocities = parts.first_velocities();
+  history.pushes = parts.pushes();
+  file.add_values("totals", parts.engine->tally, history);
+  file.add_values("carryover", parts.carryover());
+  if (parts.model->rosters().has_changed()) file.add_values("ids", parts.model->rosters());
+}
+
+std::unique_ptr<WorldParts> read_stable_part(SectionReader& file, std::optional<EngineKind> exact,
+                                             const CustomLaw* custom_law) {
+  auto parts = std::make_unique<WorldParts>();
+  Tally tally;
+  History& history = parts->history;
+  file.read("totals", [&](Archive& archive) {
+    archive(tally, history);
+    for (const Twist& push : history.pushes)
+      archive.require(is_tame(push.linear) && is_tame(push.angular), "a force is out of range");
+  });
+  make_model_and_engine(file, exact, custom_law, *parts);
+  history.pushes.clear();
+  if (history.first_velocities.size() != parts->model->start().scene().bodies.size())
+    refuse("the saved state is damaged: it has starting velocities for other bodies than the scene's.");
+  parts->engine->tally = std::move(tally);
+  return parts;
 }
 
 void persist(Archive& archive, Tally& tally) { CAROM_PERSIST_ALL(Record(archive), tally, collisions, residual, notes) }

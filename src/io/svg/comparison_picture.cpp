@@ -29,7 +29,9 @@ std::string side_by_side(const Canvas& canvas, const Vector& position, const std
   return svg;
 }
 
-std::string comparison_picture(const Comparison& comparison) {
+} // namespace
+
+std::string detail::comparison_picture(const Comparison& comparison) {
   const Result& first = comparison.outcomes.at(0).result;
   Scene scene = first.scene;
   double fastest = 0;
@@ -67,8 +69,6 @@ std::string comparison_picture(const Comparison& comparison) {
   }
   return svg + canvas.labels() + Canvas::end();
 }
-
-} // namespace
 
 void finish_comparison(Output& picture, const Comparison& comparison) {
   if (!picture.is_picture()) refuse("a comparison can be drawn, but has no single state to save. Name an .svg file.");

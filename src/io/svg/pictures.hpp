@@ -1,12 +1,15 @@
 #pragma once
 
-#include "carom/result.hpp"
+#include "carom/compare.hpp"
 #include "io/svg/figures.hpp"
 
 namespace carom::detail {
 
 /// The bodies with their velocities before and after, and the contacts that took an impulse.
 std::string impact_picture(const Result& result);
+/// Of an impact, or of the state that a run has come to.
+std::string still_picture(const Result& result);
+std::string comparison_picture(const Comparison& comparison);
 
 /// The time for which velocity arrows are drawn, so that the longest suits the scene.
 double arrow_time(const Scene& scene, const Bounds& region, double fastest);

@@ -285,6 +285,13 @@ private:
 
 } // namespace
 
+std::string still_picture(const Result& result) {
+  if (!result.run) return impact_picture(result);
+  Tracks tracks;
+  tracks.add_frame(Moment::of(result.scene));
+  return RunPicture(result, tracks).draw();
+}
+
 std::unique_ptr<Output::Format> svg_picture(const std::filesystem::path& path) {
   return std::make_unique<Picture>(path);
 }

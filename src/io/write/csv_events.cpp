@@ -16,18 +16,23 @@ public:
 
   bool wants_collisions() const override { return true; }
   void add_collision(const World& world, const ContactResult& contact) override {
-    const Model<double>& model = *WorldParts::of(world).model;
-    add(model.scene(), world.time(), contact, {model.name(contact.a), model.name(contact.b)});
+    const WorldParts& parts = WorldParts::of(world);
+    if (!started_) start(parts.listed().scene());
+    const auto id_of = [&](std::size_t body) -> std::size_t { return body == ground ? body : parts.id_at(body); };
+    add(parts.model->settings().dimension, world.time(), contact,
+        {parts.model->name(id_of(contact.a)), parts.model->name(id_of(contact.b))},
+        parts.is_pocket(contact.a) || parts.is_pocket(contact.b));
   }
 
-  void finish_run(const World& world) override { start(WorldParts::of(world).model->scene()); }
+  void finish_run(const World& world) override { start(WorldParts::of(world).listed().scene()); }
   void finish(const Result& result) override {
     const Scene& scene = result.scene;
     start(scene);
     if (result.run) return;
     for (const ContactResult& contact : result.contacts) {
       if (contact.impulse != 0)
-        add(scene, scene.time, contact, {body_name(scene, contact.a), body_name(scene, contact.b)});
+        add(scene.dimension, scene.time, contact, {body_name(scene, contact.a), body_name(scene, contact.b)},
+            is_pocket(scene, contact.a) || is_pocket(scene, contact.b));
     }
   }
 
@@ -41,14 +46,14 @@ private:
                   << (rough_ ? headings("friction_", scene.dimension) : "") << (pockets_ ? ",event\n" : "\n");
   }
 
-  void add(const Scene& scene, double time, const ContactResult& contact, const std::array<std::string, 2>& names) {
-    start(scene);
+  void add(int dimension, double time, const ContactResult& contact, const std::array<std::string, 2>& names,
+           bool pocket) {
     row_ << time << ',' << text_cell(names[0]) << ',' << text_cell(names[1]);
-    row_.add_vector(',', contact.point, scene.dimension);
-    row_.add_vector(',', contact.normal, scene.dimension);
+    row_.add_vector(',', contact.point, dimension);
+    row_.add_vector(',', contact.normal, dimension);
     row_ << ',' << contact.impulse;
-    if (rough_) row_.add_vector(',', contact.friction_impulse, scene.dimension);
-    if (pockets_) row_ << (is_pocket(scene, contact.a) || is_pocket(scene, contact.b) ? ",pocket" : ",impact");
+    if (rough_) row_.add_vector(',', contact.friction_impulse, dimension);
+    if (pockets_) row_ << (pocket ? ",pocket" : ",impact");
     row_.end_line();
     row_.flush();
   }

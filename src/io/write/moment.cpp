@@ -5,7 +5,7 @@
 namespace carom::detail {
 
 Moment Moment::of(const World& world) {
-  const Model<double>& model = *WorldParts::of(world).model;
+  const Model<double>& model = WorldParts::of(world).listed();
   return {model.scene(), world.time(), [&world](std::size_t body) { return world.state(body); }, world.body_count(),
           model.is_gas() ? &model : nullptr};
 }

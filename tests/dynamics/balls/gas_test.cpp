@@ -87,7 +87,8 @@ TEST(Gas, RunsAsItsBodiesWouldIfTheyWereListed) {
     const Gas gas{.count = 150, .packing = 0.3, .periodic = dimension == 2, .mixture = {{3}, {1, 0.8, 5}}};
     World compact({.dimension = dimension, .restitution = 0.9, .gas = gas});
     World listed(compact.scene());
-    ASSERT_TRUE(detail::WorldParts::of(compact).model->is_gas() && !detail::WorldParts::of(listed).model->is_gas());
+    ASSERT_TRUE(detail::WorldParts::of(compact).model->start().is_gas() &&
+                !detail::WorldParts::of(listed).model->start().is_gas());
     for (World* world : {&compact, &listed}) world->advance_to(5);
     EXPECT_EQ(json_without_timing(compact.result()), json_without_timing(listed.result()));
     EXPECT_EQ(json_without_timing(compact.summary(), Listing::summary),

@@ -157,12 +157,12 @@ TEST(Examples, AllPlayUnderEveryLawThatTakesThem) {
 }
 
 void expect_engines_agree(const Scene& scene, double until) {
-  const Model<double> model(scene);
+  const detail::WorldModel model(std::make_shared<const Model<double>>(scene));
   BallEngine balls(model);
   RigidEngine rigid(model);
   balls.advance_to(until, World::no_limit);
   rigid.advance_to(until, World::no_limit);
-  for (Index i = 0; i < model.scene().bodies.size(); ++i) {
+  for (Index i = 0; i < model.bodies().count(); ++i) {
     ASSERT_TRUE(near(rigid.state(i).velocity, balls.state(i).velocity, 1e-7)) << i;
     ASSERT_TRUE(near(Periods::of(model.period()).shortest(rigid.state(i).position - balls.state(i).position), {}, 1e-7))
         << i;

@@ -25,11 +25,11 @@ Layout layout_of(std::uint32_t number, Scene scene) {
 
 TEST(CheckpointLayout, AnEngineThatSavesOtherStateHasAnotherNumber) {
   const char* remedy = "Raise the number in src/io/checkpoint/layouts.hpp, and only then change this pair.";
-  EXPECT_EQ(layout_of(detail::layout::rigid_engine, example_scene("linkage")), Layout(1, 11383158860658659228U))
+  EXPECT_EQ(layout_of(detail::layout::rigid_engine, example_scene("linkage")), Layout(2, 7409477498093766859U))
       << remedy;
   // In cells, and in shells.
-  EXPECT_EQ(layout_of(detail::layout::ball_engine, {.gas = Gas{400, 0.1}}), Layout(1, 742868451860138132U)) << remedy;
-  EXPECT_EQ(layout_of(detail::layout::ball_engine, {.gas = Gas{400, 0.6}}), Layout(1, 13765425884152171400U)) << remedy;
+  EXPECT_EQ(layout_of(detail::layout::ball_engine, {.gas = Gas{400, 0.1}}), Layout(2, 2632682863171198903U)) << remedy;
+  EXPECT_EQ(layout_of(detail::layout::ball_engine, {.gas = Gas{400, 0.6}}), Layout(2, 17665166121788365480U)) << remedy;
 }
 
 TEST(CheckpointLayout, TheStablePartOnlyGrows) {
@@ -40,6 +40,9 @@ TEST(CheckpointLayout, TheStablePartOnlyGrows) {
   EXPECT_EQ(outline_digest(scene, state, tally, history), 1585838139918650339U)
       << "Only a field at the end of a record may be new. If that is all, change this number, and run "
          "scripts/add-checkpoints.";
+  detail::Carryover carryover;
+  detail::Rosters rosters;
+  EXPECT_EQ(outline_digest(carryover, rosters), 7235514677022617871U);
 }
 
 TEST(CheckpointLayout, ThoseOfEveryReleaseOpenWhole) {
@@ -58,8 +61,10 @@ TEST(CheckpointLayout, ThoseOfEveryReleaseOpenWhole) {
       EXPECT_TRUE(near(opened_scene.bodies[i].spin, expected.bodies[i].spin, 1e-12));
     }
     EXPECT_EQ(opened_scene.joints.size(), expected.joints.size());
+    // A scene does not hold the energy in soft contacts that are unloading.
+    const double energy = (expected.soft ? saved.world : World(expected)).summary().after.energy;
     saved.world.advance_to(expected.time + 1);
-    EXPECT_LE(saved.world.summary().after.energy, World(expected).summary().after.energy + 1e-6);
+    EXPECT_LE(saved.world.summary().after.energy, energy + 1e-6);
     ++opened;
   }
   EXPECT_GE(opened, 4);

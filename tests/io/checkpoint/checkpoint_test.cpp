@@ -3,6 +3,7 @@
 #include "storage/record.hpp"
 #include "support/checkpoints.hpp"
 #include "support/rough_worlds.hpp"
+#include "support/sections.hpp"
 
 namespace carom::test {
 namespace {
@@ -154,20 +155,12 @@ template <std::size_t Count> struct GrowingType {
 };
 
 TEST(Checkpoint, RefusesASceneThatNoReleaseCouldHaveWritten) {
-  const ScratchFolder folder;
   const auto refuses_forged = [&](const Scene& scene, const std::string& cause) {
-    write_checkpoint(folder.path("true"), World({.bodies = {ball({0, 0})}}));
-    detail::SectionReader reader(folder.path("true"));
-    detail::SectionWriter writer(folder.path("forged"));
-    for (const detail::Section& section : reader.sections()) {
-      std::string bytes(section.size, '\0');
-      const auto transfer = [&](detail::Archive& archive) { archive.transfer_bytes(bytes.data(), bytes.size()); };
-      reader.read(section.name, transfer);
-      if (section.name == "scene") bytes = detail::to_bytes(scene);
-      writer.add(section.name, transfer);
-    }
-    writer.commit();
-    return refuses([&] { read_checkpoint(folder.path("forged")); }, {cause});
+    const std::string forged = with_sections_changed(checkpoint_bytes(World({.bodies = {ball({0, 0})}})),
+                                                     [&](const std::string& name, std::string& bytes) {
+                                                       if (name == "scene") bytes = detail::to_bytes(scene);
+                                                     });
+    return refuses([&] { parse_checkpoint(forged); }, {cause});
   };
   // NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): as a later release might
   Body unknown;

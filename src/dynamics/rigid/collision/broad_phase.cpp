@@ -14,19 +14,34 @@ bool BroadPhase::needs_fat_boxes(const BodySim& sim) const {
   return sim.first_collider < sim.end_collider && world_.colliders[sim.first_collider].own.core != Core::plane;
 }
 
-void BroadPhase::start() {
-  for (Index body = 0; body < world_.bodies.size(); ++body) {
-    const BodySim& sim = world_.bodies[body];
-    if (!needs_fat_boxes(sim)) continue;
-    if (!sim.fixed || !sim.path.is_still()) {
-      renew(body, 0);
-      continue;
-    }
+void BroadPhase::add(Index body) {
+  const BodySim& sim = world_.bodies[body];
+  if (!needs_fat_boxes(sim)) {
+    if (sim.first_collider < sim.end_collider) update_plane(sim.first_collider);
+  } else if (!sim.fixed || !sim.path.is_still()) {
+    renew(body, 0);
+  } else {
     for (Index collider = sim.first_collider; collider < sim.end_collider; ++collider) {
       file(collider);
       update_pairs(collider);
     }
   }
+}
+
+void BroadPhase::remove(Index body) {
+  BodySim& sim = world_.bodies[body];
+  for (Index collider = sim.first_collider; collider < sim.end_collider; ++collider) {
+    while (!world_.colliders[collider].pairs.empty()) world_.remove_pair(world_.colliders[collider].pairs.back());
+    world_.unfile(collider);
+  }
+  sim.skin = 0;
+  world_.events.cancel(EventQueue::Kind::fat_box, body);
+}
+
+void BroadPhase::change_course(Index body) {
+  const BodySim& sim = world_.bodies[body];
+  if (!needs_fat_boxes(sim) || (sim.skin == 0 && !sim.path.is_still())) add(body);
+  follow(body);
 }
 
 double BroadPhase::room(Index body) {
@@ -94,34 +109,57 @@ void BroadPhase::file(Index index) {
     collider.wrap[axis] = period > 0 ? -std::floor(collider.anchor[axis] / period) : 0;
   }
   collider.fat_box = fat_box;
-  if (collider.leaf != no_index) world_.tree.remove(collider.leaf);
-  collider.leaf = world_.tree.insert(fat_box.shifted(image_shift(collider.wrap, world_.model->period())), index);
+  world_.file(index);
+}
+
+bool BroadPhase::can_meet(Index a, Index b) const {
+  const Index body = world_.colliders[a].body;
+  const Index other = world_.colliders[b].body;
+  return body != other && !(world_.bodies[body].fixed && world_.bodies[other].fixed) &&
+         !world_.joined.contains(std::minmax(body, other));
+}
+
+bool BroadPhase::is_clear(const Bounds& box, Index plane) {
+  if (!world_.bodies[world_.colliders[plane].body].path.is_still()) return false;
+  const Convex& wall = world_.placed(plane);
+  const Vector& normal = wall.normals[0];
+  const Vector half = box.extent() / 2.0;
+  const double depth = std::abs(normal.x) * half.x + std::abs(normal.y) * half.y + std::abs(normal.z) * half.z;
+  return dot(box.centre() - wall.corners[0], normal) > depth;
 }
 
 void BroadPhase::find_partners(Index index) {
   const Collider& collider = world_.colliders[index];
-  const bool fixed = world_.bodies[collider.body].fixed;
-  const auto can_meet = [&](Index other) {
-    const Index body = world_.colliders[other].body;
-    return body != collider.body && !(fixed && world_.bodies[body].fixed) &&
-           !world_.joined.contains(std::minmax(body, collider.body));
-  };
   found_.clear();
   for (const Index plane : world_.planes) {
-    if (!can_meet(plane)) continue;
-    const Convex& wall = world_.placed(plane);
-    const Vector& normal = wall.normals[0];
-    const Vector half = collider.fat_box.extent() / 2.0;
-    const double depth = std::abs(normal.x) * half.x + std::abs(normal.y) * half.y + std::abs(normal.z) * half.z;
-    const bool clear = dot(collider.fat_box.centre() - wall.corners[0], normal) > depth;
-    if (!clear || !world_.bodies[world_.colliders[plane].body].path.is_still()) found_.push_back({plane, {}});
+    if (can_meet(index, plane) && !is_clear(collider.fat_box, plane)) found_.push_back({plane, {}});
   }
   const Vector& period = world_.model->period();
   for_each_image(world_.tree.bounds(), collider.fat_box, period, [&](const Vector& counts) {
     world_.tree.query(collider.fat_box.shifted(-image_shift(counts, period)), [&](Index other) {
-      if (can_meet(other)) found_.push_back({other, image_shift(counts + world_.colliders[other].wrap, period)});
+      if (can_meet(index, other)) found_.push_back({other, image_shift(counts + world_.colliders[other].wrap, period)});
     });
   });
+}
+
+void BroadPhase::add_pair(Index index, Index other, const Vector& shift) {
+  const auto size = [this](Index collider) { return world_.bodies[world_.colliders[collider].body].size; };
+  world_.look_again(world_.add_pair({std::min(index, other), std::max(index, other), index < other ? shift : -shift,
+                                     std::min(size(index), size(other))}),
+                    world_.now);
+}
+
+/// Pairs that it no longer needs are dropped when their other colliders are next filed.
+void BroadPhase::update_plane(Index plane) {
+  world_.tree.query_where([&](const Bounds& box) { return !is_clear(box, plane); },
+                          [&](Index other) {
+                            const std::vector<Index>& pairs = world_.colliders[other].pairs;
+                            const auto is_its = [&](Index pair) {
+                              return world_.pairs[pair].a == plane || world_.pairs[pair].b == plane;
+                            };
+                            if (can_meet(plane, other) && std::none_of(pairs.begin(), pairs.end(), is_its))
+                              add_pair(other, plane, {});
+                          });
 }
 
 void BroadPhase::update_pairs(Index index) {
@@ -130,7 +168,7 @@ void BroadPhase::update_pairs(Index index) {
     return std::tie(p.collider, p.shift.x, p.shift.y, p.shift.z) <
            std::tie(q.collider, q.shift.x, q.shift.y, q.shift.z);
   });
-  std::vector<Index>& own = world_.colliders[index].pairs;
+  const std::vector<Index>& own = world_.colliders[index].pairs;
   for (std::size_t k = own.size(); k-- > 0;) {
     const ContactPair& pair = world_.pairs[own[k]];
     const Found partner = pair.a == index ? Found{pair.b, pair.shift} : Found{pair.a, -pair.shift};
@@ -140,34 +178,12 @@ void BroadPhase::update_pairs(Index index) {
     if (kept != found_.end()) {
       kept->collider = no_index;
     } else if (!pair.in_step) {
-      remove_pair(own[k]);
+      world_.remove_pair(own[k]);
     }
   }
   for (const auto& [other, shift] : found_) {
-    if (other == no_index) continue;
-    if (world_.free_pairs.empty()) {
-      world_.free_pairs.push_back(static_cast<Index>(world_.pairs.size()));
-      world_.pairs.emplace_back();
-    }
-    const Index pair = world_.free_pairs.back();
-    world_.free_pairs.pop_back();
-    const auto size = [this](Index collider) { return world_.bodies[world_.colliders[collider].body].size; };
-    world_.pairs[pair] = {std::min(index, other), std::max(index, other), index < other ? shift : -shift,
-                          std::min(size(index), size(other))};
-    own.push_back(pair);
-    // What stands still never asks for its pairs, and may have very many.
-    const BodySim& sim = world_.bodies[world_.colliders[other].body];
-    if (!sim.fixed || sim.skin > 0) world_.colliders[other].pairs.push_back(pair);
-    world_.events.set(EventQueue::Kind::pair, pair, world_.now);
+    if (other != no_index) add_pair(index, other, shift);
   }
-}
-
-void BroadPhase::remove_pair(Index index) {
-  ContactPair& pair = world_.pairs[index];
-  for (const Index collider : {pair.a, pair.b}) std::erase(world_.colliders[collider].pairs, index);
-  pair.a = pair.b = no_index;
-  world_.free_pairs.push_back(index);
-  world_.events.cancel(EventQueue::Kind::pair, index);
 }
 
 } // namespace carom::detail

@@ -10,8 +10,11 @@ class BroadPhase {
 public:
   explicit BroadPhase(WorldState& world) : world_(world) {}
 
-  /// Makes the first fat boxes and pairs.
-  void start();
+  /// Makes the body's fat boxes and pairs, which are due at once.
+  void add(Index body);
+  void remove(Index body);
+  /// For a fixed body whose motion has been set. The pairs that it still has keep what they know.
+  void change_course(Index body);
 
   /// Keeps the body's fat boxes round its path, and says when to look again. New pairs are due at once.
   void follow(Index body);
@@ -31,7 +34,11 @@ private:
   void file(Index index);
   void find_partners(Index index);
   void update_pairs(Index index);
-  void remove_pair(Index index);
+  bool can_meet(Index a, Index b) const;
+  /// Whether the box stays clear of the plane.
+  bool is_clear(const Bounds& box, Index plane);
+  void add_pair(Index index, Index other, const Vector& shift);
+  void update_plane(Index plane);
 
   WorldState& world_;
   std::vector<Found> found_;

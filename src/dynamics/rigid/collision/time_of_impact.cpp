@@ -46,7 +46,7 @@ bool TimeOfImpact::look(Index index) {
   const auto wait = [&](double time, bool armed) {
     pair.armed = armed;
     pair.idle_looks = armed ? 0 : std::min(pair.idle_looks + 1, 200);
-    world_.events.set(EventQueue::Kind::pair, index, later(world_.now, time));
+    world_.look_again(index, later(world_.now, time));
     return false;
   };
   if (pair.in_step) return wait(infinity, false);

@@ -69,7 +69,8 @@ void fence_corner(const Convex& piece, Index corner, bool on_b, std::vector<Fenc
 
 Constraint with_friction(const WorldState& world, Constraint constraint) {
   if (!world.model->has_friction()) return constraint;
-  const FrictionCoefficients coefficients = world.model->friction(constraint.a, constraint.b);
+  const FrictionCoefficients coefficients =
+      world.model->friction(world.bodies[constraint.a].id, world.bodies[constraint.b].id);
   constraint.frictions[Friction::sliding].coefficient = coefficients[Friction::sliding];
   constraint.frictions[Friction::rolling].coefficient = coefficients[Friction::rolling] / constraint.size;
   if (world.dimension == 3)

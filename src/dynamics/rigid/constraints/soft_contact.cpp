@@ -42,7 +42,7 @@ Phase plastic_phase(WorldState& world, const Constraint& constraint, const Jacob
 } // namespace
 
 bool is_hertz(const WorldState& world, const Constraint& constraint) {
-  return constraint.role == Constraint::Role::soft && world.model->scene().options.law == Law::hertz;
+  return constraint.role == Constraint::Role::soft && world.model->settings().options.law == Law::hertz;
 }
 
 void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& row) {
@@ -53,7 +53,7 @@ void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& 
   if (state.peak < 1.5 * world.margins(constraint).sink) state.peak = 0;
   const double returned = state.peak < elastic_depth(world, constraint) ? 1 : returned_share(world, constraint);
   state.onset = state.peak * (1 - returned);
-  constraint.stiffness = world.model->stiffness(constraint.a, constraint.b);
+  constraint.stiffness = world.model->stiffness(world.bodies[constraint.a].id, world.bodies[constraint.b].id);
   if (state.peak > 0 && returned == 0) {
     state.phase = plastic_phase(world, constraint, row);
   } else if (state.peak == 0 || (!deepest && overlap - state.onset < 1.5 * phase_margin(world, constraint))) {
@@ -65,6 +65,14 @@ void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& 
   if (state.phase == Phase::unloading)
     constraint.stiffness /= is_hertz(world, constraint) ? returned * std::sqrt(returned) : returned;
   if (state.phase == Phase::set) constraint.rest -= state.peak;
+}
+
+void restore_past(WorldState& world, Constraint& constraint, const SoftContactPast& past) {
+  if (constraint.compression.phase == Phase::set) constraint.rest += constraint.compression.peak;
+  constraint.rest -= past.pardon - constraint.compression.pardon;
+  constraint.compression = {
+      .pardon = past.pardon, .peak = past.peak, .impulse = past.impulse, .speed_before = past.speed_before};
+  choose_phase(world, constraint, world.row(constraint));
 }
 
 SoftLimits soft_limits(WorldState& world, const Constraint& constraint) {

@@ -1,6 +1,7 @@
 // The phases of a soft contact. Within one, its force is a smooth function of its overlap.
 #pragma once
 
+#include "dynamics/carryover.hpp"
 #include "dynamics/rigid/state/world_state.hpp"
 
 namespace carom::detail {
@@ -17,6 +18,8 @@ bool is_hertz(const WorldState& world, const Constraint& constraint);
 
 /// Sets the contact's phase and stiffness from its overlap and its past.
 void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& row);
+/// Gives a contact that has just been made the past of one from another engine.
+void restore_past(WorldState& world, Constraint& constraint, const SoftContactPast& past);
 SoftLimits soft_limits(WorldState& world, const Constraint& constraint);
 /// The most that a contact that has set can carry.
 double yield_force(const WorldState& world, const Constraint& constraint);

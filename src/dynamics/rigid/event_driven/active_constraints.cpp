@@ -8,6 +8,9 @@ namespace {
 
 /// Their coupling is dense, so more are cheaper in a stepping island.
 constexpr std::size_t most_sliders = 200;
+/// With friction, a row follows from the others below this share of its diagonal. One that barely counted would take
+/// forces far past their limits.
+constexpr double redundant_friction_pivot = 1e-8;
 /// Of its limit: friction that has no room for more.
 constexpr double full_friction = 0.999;
 
@@ -30,7 +33,7 @@ void ActiveConstraints::list(Island& island) {
     }
   }
   values.resize(rows.size());
-  if (!world_.model->has_friction() || island.constraints.size() == 1) return;
+  if (island.constraints.size() == 1 || !island.has_friction()) return;
 
   // Of rows that depend on each other, the last are kept. Those take every change, so they need the most room.
   const auto room = [&](const ActiveRow& active) {
@@ -47,7 +50,7 @@ std::ptrdiff_t ActiveConstraints::rank() const {
 }
 
 void ActiveConstraints::factor(Island& island) {
-  factor(island, world_.model->has_friction() ? 1e-8 : redundant_pivot);
+  factor(island, island.has_friction() ? redundant_friction_pivot : redundant_pivot);
 }
 
 void ActiveConstraints::factor(Island& island, double least_pivot) {

@@ -46,7 +46,7 @@ void ImpactResolver::pose_impact(const Group& group) {
     const JacobianRow& row = rows_[i];
     Link<double> link{place(constraint.a), place(constraint.b), row.arm_a,
                       row.arm_b,           row.normal,          world_.restitution(constraint)};
-    link.stiffness = world_.model->stiffness(world_.public_index(constraint.a), world_.public_index(constraint.b));
+    link.stiffness = world_.model->stiffness(world_.bodies[constraint.a].id, world_.bodies[constraint.b].id);
     link.friction = constraint.frictions[Friction::sliding].coefficient;
     if (link.friction > 0) {
       const auto [lever_a, lever_b] = world_.levers(constraint, row);
@@ -87,12 +87,15 @@ std::uint64_t ImpactResolver::step_budget(const Group& group) const {
 }
 
 bool ImpactResolver::follow_law(const Group& group, Tally& tally) {
-  ImpactOptions options = world_.model->scene().options;
+  ImpactOptions options = world_.model->settings().options;
   options.trace = false;
   const std::uint64_t budget = step_budget(group);
   const std::uint64_t own_limit = std::exchange(options.step_limit, std::min(options.step_limit, budget));
   resolver_.solver().rescues_left = builder_.problem().has_friction() ? 8 : budget / 100;
-  options.seed += world_.impacts++; // or every impact would draw the same order
+  std::uint64_t impacts = 0;
+  for (const Index body : group.bodies) impacts = std::max(impacts, world_.bodies[body].impacts);
+  for (const Index body : group.bodies) world_.bodies[body].impacts = impacts + 1;
+  options.seed += impacts;
   const auto name = [&](Index row) { return world_.name(group.constraints[struck_[row]]); };
   try {
     resolver_.resolve(builder_.problem(), options);
@@ -108,10 +111,7 @@ bool ImpactResolver::follow_law(const Group& group, Tally& tally) {
   const ImpactState<double>& state = resolver_.result();
   outcome_.friction_work = state.friction_work;
   const bool guarded_anyway = options.law == Law::serial || options.law == Law::hybrid;
-  const auto is_limit = [](const Note& note) { return note.code == "limit"; };
-  if (options.step_limit < own_limit && !guarded_anyway &&
-      std::any_of(state.notes.begin(), state.notes.end(), is_limit))
-    return false;
+  if (options.step_limit < own_limit && !guarded_anyway && state.reached_limit) return false;
 
   for (Index row = 0; row < struck_.size(); ++row) {
     const Constraint& constraint = group.constraints[struck_[row]];

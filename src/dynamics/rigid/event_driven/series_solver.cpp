@@ -89,6 +89,7 @@ double SeriesSolver::longest_step() const {
   for (const BodySeries& member : series_.members()) {
     travel = std::max(travel, size_of(member.position[1]) + size_of(member.position[2]));
   }
+  const bool has_friction = active_.island().has_friction();
   double span = longest_steady_step();
   for (const BodySeries& member : series_.members()) {
     const double size = std::min(world_.bodies[member.body].size, world_.bodies[active_.island().bodies[0]].size * 1e3);
@@ -101,7 +102,7 @@ double SeriesSolver::longest_step() const {
       span = trusted_span(member.axes[axis], world_.precision.step_error, span);
     }
     // Friction spins up balls, whose axes are not followed.
-    for (int k = series_order - 2; k < series_order && world_.model->has_friction(); ++k) {
+    for (int k = series_order - 2; k < series_order && has_friction; ++k) {
       span = trusted_span(size_of(member.spin[k]) * series_.unit() * std::min(size, 1e50), k, 48 * tolerance, span);
     }
   }

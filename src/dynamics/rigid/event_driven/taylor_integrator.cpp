@@ -26,13 +26,13 @@ bool TaylorIntegrator::is_at_rest(const Pace& pace) {
 }
 
 void TaylorIntegrator::lay_to_rest(const Island& island) {
+  const bool has_friction = island.has_friction();
   solver_.give_paths(infinity);
   for (Index i = 0; i < island.bodies.size(); ++i) {
     BodySim& sim = world_.bodies[island.bodies[i]];
     Motion& motion = world_.motion(island.bodies[i]);
     motion.velocity = {};
-    const bool stopped_by_friction =
-        world_.model->has_friction() && size_of(motion.spin) * sim.size <= 16 * still_speed_;
+    const bool stopped_by_friction = has_friction && size_of(motion.spin) * sim.size <= 16 * still_speed_;
     if (series_.members()[i].turns || stopped_by_friction) sim.path.spin[0] = motion.spin = {};
     sim.path.position.degree = sim.path.spin.degree = 0;
   }
@@ -40,9 +40,10 @@ void TaylorIntegrator::lay_to_rest(const Island& island) {
 
 TaylorIntegrator::Ending TaylorIntegrator::plan(Island& island) {
   std::vector<Constraint>& constraints = island.constraints;
+  const bool has_friction = island.has_friction();
   world_.enrol(island.bodies);
   active_.factor(island);
-  if (world_.model->has_friction()) active_.spare_full_friction();
+  if (has_friction) active_.spare_full_friction();
   if (!active_.rows.empty() && !drift_.remove_drift() && !(dead_point_.drop_weak_joint() && drift_.remove_drift()))
     return Ending::failure;
   const Pace pace = Pace::of(world_, island.bodies, constraints);
@@ -56,7 +57,7 @@ TaylorIntegrator::Ending TaylorIntegrator::plan(Island& island) {
     return Ending::change;
   }
   // Forces that balance already are left alone. Nearly redundant supports would magnify their round-off.
-  if (world_.model->has_friction()) {
+  if (has_friction) {
     force_scales_.sum(island.bodies, constraints);
     if (is_at_rest(pace)) {
       lay_to_rest(island);
@@ -77,7 +78,7 @@ TaylorIntegrator::Ending TaylorIntegrator::plan(Island& island) {
   }
 
   const double span = solver_.finish_series();
-  if (!(span > (world_.model->has_friction() ? jammed_span : 0))) return Ending::failure;
+  if (!(span > (has_friction ? jammed_span : 0))) return Ending::failure;
   double until = span;
   for (Index i = 0; i < constraints.size(); ++i) until = std::min(until, events_.first_change(i, until));
   const bool joint_parts = events_.end_at_partings(until);

@@ -34,11 +34,6 @@ void put_widest_triangle_last(std::span<Touch<double>> touches) {
 
 } // namespace
 
-IslandBuilder::IslandBuilder(WorldState& world) : world_(world) {
-  for (const Collider& collider : world.colliders)
-    pieces_.push_back({collider.own.core, collider.body, collider.own.radius});
-}
-
 /// Past the middle, the bodies would be pushed on through each other.
 void IslandBuilder::check_soft_depth(const ContactPair& pair, double depth) const {
   const Collider& a = world_.colliders[pair.a];
@@ -46,7 +41,20 @@ void IslandBuilder::check_soft_depth(const ContactPair& pair, double depth) cons
   if (depth <= std::clamp(0.49 * (a.thickness + b.thickness), pair.size / 16, pair.size)) return;
   refuse("at time {}, the soft bodies {} and {} are pressed right into each other. Raise the \"stiffness\", or leave "
          "them room.",
-         to_double(world_.now), in_quotes(world_.model->name(a.body)), in_quotes(world_.model->name(b.body)));
+         to_double(world_.now), in_quotes(world_.model->name(world_.bodies[a.body].id)),
+         in_quotes(world_.model->name(world_.bodies[b.body].id)));
+}
+
+Index IslandBuilder::piece_for(Index index) {
+  if (places_.size() <= index) places_.resize(world_.colliders.size());
+  Index& place = places_[index];
+  if (place < colliders_.size() && colliders_[place] == index) return place;
+  place = static_cast<Index>(colliders_.size());
+  colliders_.push_back(index);
+  if (pieces_.size() == place) pieces_.emplace_back();
+  world_.placed(index).copy_to(pieces_[place]);
+  pieces_[place].body = world_.colliders[index].body;
+  return place;
 }
 
 bool IslandBuilder::add_touches(Index index, bool near_misses) {
@@ -65,10 +73,10 @@ bool IslandBuilder::add_touches(Index index, bool near_misses) {
   }
   if (world_.soft) check_soft_depth(pair, -gap);
 
-  Piece<double>& a = pieces_[pair.a];
-  Piece<double>& b = pieces_[pair.b];
-  placed.a.copy_to(a);
-  placed.b.copy_to(b);
+  const Index first_piece = piece_for(pair.a);
+  const Index second_piece = piece_for(pair.b);
+  Piece<double>& a = pieces_[first_piece];
+  Piece<double>& b = pieces_[second_piece];
   if (placed.a.hair > 0) a.radius = placed.radii() - placed.b.radius;
   if (placed.b.hair > 0) b.radius = 0;
   const Closeness near = closeness_in_run(margins.touch, pair.size);
@@ -80,8 +88,8 @@ bool IslandBuilder::add_touches(Index index, bool near_misses) {
     touch(a, b.shifted(pair.shift), near, touches_);
   }
   for (std::size_t i = first; i < touches_.size(); ++i) {
-    touches_[i].a = pair.a;
-    touches_[i].b = pair.b;
+    touches_[i].a = first_piece;
+    touches_[i].b = second_piece;
     touches_[i].shift = pair.shift;
     touches_[i].tolerance = margins.touch;
   }
@@ -93,7 +101,7 @@ bool IslandBuilder::add_touches(Index index, bool near_misses) {
 
 Constraint IslandBuilder::constraint_of(const Touch<double>& touch) {
   const auto is_its = [&](const ContactPair& pair) {
-    return pair.a == touch.a && pair.b == touch.b && pair.shift == touch.shift;
+    return pair.a == colliders_[touch.a] && pair.b == colliders_[touch.b] && pair.shift == touch.shift;
   };
   while (!is_its(world_.pairs[pairs_[next_pair_]])) ++next_pair_;
   const Index pair = pairs_[next_pair_];
@@ -133,6 +141,7 @@ void IslandBuilder::drop_idle_pins(std::vector<Constraint>& constraints) {
 bool IslandBuilder::gather(Index body, Group& group, bool near_misses) {
   group.clear();
   touches_.clear();
+  colliders_.clear();
   pairs_.clear();
   next_pair_ = 0;
   had_near_miss_ = false;
@@ -143,7 +152,7 @@ bool IslandBuilder::gather(Index body, Group& group, bool near_misses) {
     world_.for_each_pair(member, [&](Index pair, Index other) {
       const BodySim& sim = world_.bodies[other];
       const bool done = group.has(world_, other) && sim.slot < slot;
-      if (!done && sim.reach == 0 && add_touches(pair, near_misses)) group.add_island_of(world_, other);
+      if (!done && !world_.is_stepping(other) && add_touches(pair, near_misses)) group.add_island_of(world_, other);
     });
   }
   if (std::any_of(touches_.begin(), touches_.end(),
@@ -151,7 +160,12 @@ bool IslandBuilder::gather(Index body, Group& group, bool near_misses) {
     return false;
   }
   if (touches_.size() > 1 || (!touches_.empty() && !touches_[0].choices.empty())) {
-    Seams<double>(pieces_, world_.model->wholes(), touches_).hide();
+    Wholes wholes;
+    const auto whole_of = [&](Index member) {
+      const Motion& motion = world_.motion(member);
+      return world_.bodies[member].fixed && is_zero(motion.spin) ? wholes.of_scenery(member, motion.velocity) : member;
+    };
+    Seams<double>(pieces_, whole_of, touches_).hide();
   }
   for (const Touch<double>& touch : touches_) group.constraints.push_back(constraint_of(touch));
   drop_idle_pins(group.constraints);
@@ -170,8 +184,9 @@ void IslandBuilder::continue_soft_contacts(Group& group) {
     constraint.role = Constraint::Role::soft;
     constraint.compression.speed_before = world_.speed(constraint, world_.row(constraint));
     const double depth = -world_.row(constraint).gap;
-    if (depth > world_.margins(constraint).touch && world_.now != Instant(world_.model->scene().time))
-      constraint.compression.pardon = depth;
+    const bool placed_so =
+        world_.now == std::max(world_.bodies[constraint.a].placed_time, world_.bodies[constraint.b].placed_time);
+    if (depth > world_.margins(constraint).touch && !placed_so) constraint.compression.pardon = depth;
     heirs.emplace(constraint.source, &constraint);
   }
   ended_.clear();

@@ -8,7 +8,7 @@ namespace carom::detail {
 
 class IslandBuilder {
 public:
-  explicit IslandBuilder(WorldState& world);
+  explicit IslandBuilder(WorldState& world) : world_(world) {}
 
   /// False if two bodies overlap too deeply to say where they touch. Throws InputError if soft ones are crushed.
   /// With `near_misses`, bodies that all but touch count too.
@@ -21,6 +21,7 @@ public:
 
 private:
   void check_soft_depth(const ContactPair& pair, double depth) const;
+  Index piece_for(Index index);
   bool add_touches(Index index, bool near_misses);
   Constraint constraint_of(const Touch<double>& touch);
   void drop_idle_pins(std::vector<Constraint>& constraints);
@@ -28,8 +29,11 @@ private:
   void continue_soft_contacts(Group& group);
 
   WorldState& world_;
-  /// One for each collider, in place only while it touches.
+  /// The colliders that have been tried for touches, each with its piece. Pieces are kept for their memory.
+  std::vector<Index> colliders_;
   std::vector<Piece<double>> pieces_;
+  /// By collider, its place in those if it has one.
+  std::vector<Index> places_;
   std::vector<Touch<double>> touches_;
   /// The pairs that touch, in the order of their touches.
   std::vector<Index> pairs_;

@@ -7,6 +7,8 @@
 namespace carom::detail {
 
 struct BodySim {
+  /// In the model.
+  std::size_t id = ground;
   bool fixed = true;
   double mass = 0;
   /// A fixed body has none.
@@ -33,15 +35,21 @@ struct BodySim {
   Motion motion;
   Instant motion_time = never;
   bool colliders_placed = false;
-  /// Of the body that it is filed under.
+  /// When it was made, or last placed from outside.
+  Instant placed_time;
+  /// Counts up with each impact of its own or of those that it meets, so that each draws another random order.
+  std::uint64_t impacts = 0;
+  /// The leader of its island.
   Index island = 0;
-  /// Its place in the list that is being worked on.
+  /// Its place in the list that is being worked on, or in its island while that is stepping.
   Index slot = no_index;
 
   /// How far its fat boxes reach past its colliders.
   double skin = 0;
-  /// Positive in a stepping island: how far it can get from its path, which then stands still.
+  /// In a stepping island, how far it can get from its path, which then stands still. Otherwise zero.
   double reach = 0;
+
+  // For the mode policy.
   /// The work lately spent on its impacts, less what time has paid off.
   double work = 0;
   Instant work_time;
@@ -55,6 +63,7 @@ struct BodySim {
   bool released = false;
   /// The steps in a row that it has not moved in a stepping island.
   int still_steps = 0;
+
   bool pocket = false;
   /// A pocket took it, and it is now fixed and has no colliders.
   bool removed = false;

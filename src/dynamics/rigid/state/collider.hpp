@@ -18,6 +18,8 @@ struct Collider {
   /// Where that centre was when its fat box was made. Colliders whose fat boxes meet are a pair.
   Vector anchor;
   Bounds fat_box;
+  /// All that its fat boxes have covered since it was copied into an excerpt.
+  Bounds swept;
   /// By which the fat box was moved into the periodic domain.
   Vector wrap;
   Index leaf = no_index;
@@ -51,6 +53,8 @@ struct ContactPair {
   /// The looks in a row that found nothing ahead. Each looks farther.
   int idle_looks = 0;
   std::vector<CachedContact> cache{};
+  /// In the list of its collider that is fixed.
+  Index place = 0;
 };
 
 } // namespace carom::detail

@@ -76,12 +76,13 @@ struct Constraint {
   Compression compression{};
   /// It tends to open the gap.
   double force = 0;
-  /// Of a cross, in b's frame. Both directions are of unit length.
+  /// Of a cross, in b's frame. Both directions are of unit length. A joint keeps its axis here, in a's frame.
   Vector direction_b{};
   Frictions frictions{};
   /// A slower slip has no direction that can be followed.
   double slow_slip = 0;
 
+  bool acts_on(Index body) const { return a == body || b == body; }
   bool is_contact() const { return role == Role::contact || role == Role::soft; }
   bool is_one_sided() const {
     return role == Role::contact || role == Role::rope || compression.phase == Compression::Phase::set;

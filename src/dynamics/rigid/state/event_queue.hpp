@@ -8,7 +8,7 @@ namespace carom::detail {
 /// The rigid engine's pending events, earliest first. A body has at most one of each kind.
 class EventQueue {
 public:
-  /// At one instant they are taken in this order.
+  /// At one instant they are taken in this order, and then in that of their bodies or colliders.
   enum class Kind : std::uint8_t {
     /// Of an island's first body: its time step ends.
     step_end,
@@ -23,43 +23,57 @@ public:
     /// Of a pair: it is to be looked at again.
     pair,
   };
+  static constexpr std::array body_kinds{Kind::step_end, Kind::step_start, Kind::impact, Kind::series_end,
+                                         Kind::fat_box};
   struct Event {
     Kind kind;
     Index subject;
   };
 
-  explicit EventQueue(Index bodies) : bodies_(bodies), queue_(bodies * static_cast<Index>(Kind::pair)) {}
-
-  Instant first_time() const { return queue_.empty() ? never : queue_.first_time().time; }
-  Event first() const {
-    const Index kind = std::min(queue_.first() / bodies_, static_cast<Index>(Kind::pair));
-    return {static_cast<Kind>(kind), queue_.first() - kind * bodies_};
+  /// Orders the events of one instant. It does not depend on where a pair is stored, which far bodies would change.
+  static std::uint64_t rank(Kind kind, Index first, Index second = 0) {
+    return static_cast<std::uint64_t>(kind) << 60U | std::uint64_t{first} << 30U | second;
   }
 
-  void set(Kind kind, Index subject, const Instant& time) {
-    const Index id = static_cast<Index>(kind) * bodies_ + subject;
-    queue_.make_room(id + 1);
-    if (time == never) {
-      queue_.remove(id);
-    } else {
-      queue_.set(id, {time, id});
-    }
+  Instant first_time() const { return queue_.empty() ? never : queue_.first_time().time; }
+  Event first() const { return {static_cast<Kind>(queue_.first() % kinds), queue_.first() / kinds}; }
+  Instant time_of(Kind kind, Index subject) const {
+    const Turn* turn = queue_.find(entry(kind, subject));
+    return turn != nullptr ? turn->time : never;
+  }
+
+  void set(Kind kind, Index body, const Instant& time) { set(entry(kind, body), {time, rank(kind, body)}); }
+  /// The pair is of colliders a and b.
+  void set_pair(Index pair, Index a, Index b, const Instant& time) {
+    set(entry(Kind::pair, pair), {time, rank(Kind::pair, a, b)});
   }
   void cancel(Kind kind, Index subject) { set(kind, subject, never); }
 
-  void persist(Archive& archive) { CAROM_PERSIST_ALL(archive, *this, bodies, queue) }
-
 private:
+  static constexpr Index kinds = body_kinds.size() + 1;
   struct Turn {
     Instant time;
-    Index id = 0;
+    std::uint64_t rank = 0;
+    /// Between two periodic images of one pair of colliders.
+    Index entry = 0;
 
-    void persist(Archive& archive) { CAROM_PERSIST_ALL(archive, *this, when, which) }
-    bool operator<(const Turn& other) const { return time < other.time || (time == other.time && id < other.id); }
+    bool operator<(const Turn& other) const {
+      return time < other.time || (time == other.time && std::tie(rank, entry) < std::tie(other.rank, other.entry));
+    }
   };
 
-  Index bodies_;
-  ClosingQueue<Turn> queue_;
+  static Index entry(Kind kind, Index subject) { return subject * kinds + static_cast<Index>(kind); }
+  void set(Index entry, Turn turn) {
+    queue_.make_room(entry + 1);
+    turn.entry = entry;
+    if (turn.time == never) {
+      queue_.remove(entry);
+    } else {
+      queue_.set(entry, turn);
+    }
+  }
+
+  ClosingQueue<Turn> queue_{0};
 };
 
 } // namespace carom::detail

@@ -38,27 +38,41 @@ struct StepPlan {
   std::vector<NearPair> pairs;
   std::vector<Motion> starts;
   /// The end of the step is worked out at its start.
-  Instant outcome_time;
+  Instant end;
   StepOutcome outcome;
-  /// A time before that at which someone has looked.
-  Instant glimpse_time;
-  StepOutcome glimpse;
 
-  bool is_known_at(const Instant& time) const { return time == outcome_time || time == glimpse_time; }
+  const std::vector<Motion>& nearer_end(const Instant& time) const {
+    return 2 * elapsed(start, time) < elapsed(start, end) ? starts : outcome.ends;
+  }
+};
+
+/// How an island advances.
+enum class Mode : std::uint8_t {
+  /// It stands still, and costs no time.
+  asleep,
+  /// One body in free flight.
+  free,
+  /// Along Taylor series, under lasting contacts, joints and springs.
+  smooth,
+  /// In time steps.
+  stepping,
 };
 
 /// Bodies that move together, because forces act between them.
 struct Island {
+  Mode mode = Mode::free;
   /// When its constraints were found.
-  Instant since;
-  std::vector<Index> bodies;
-  std::vector<Constraint> constraints;
+  Instant since{};
+  std::vector<Index> bodies{};
+  std::vector<Constraint> constraints{};
   /// For each constraint of a soft scene, on the time of the bodies' paths.
-  std::vector<Series<double>> forces;
-  /// Empty unless it is a stepping island.
-  StepPlan plan;
+  std::vector<Series<double>> forces{};
+  /// Empty unless it is stepping.
+  StepPlan plan{};
 
-  bool is_stepping() const { return !plan.starts.empty(); }
+  bool has_friction() const {
+    return std::any_of(constraints.begin(), constraints.end(), std::mem_fn(&Constraint::has_friction));
+  }
 };
 
 } // namespace carom::detail

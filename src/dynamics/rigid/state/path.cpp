@@ -1,5 +1,7 @@
 #include "dynamics/rigid/state/path.hpp"
 
+#include "numeric/interruption.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -95,18 +97,25 @@ void Path::fly(const Instant& from, const BodyState& state, const Vector& accele
   turning.span = 0;
 }
 
-BodyState Path::state_at(const Instant& time, int dimension) const {
+double Path::easy_time() const {
+  constexpr double easy_radians = 256;
+  if (spin.degree == 0 || size_of(cross(spin[0], spin[1])) <= turning_error / 64 * size_of(spin[0]) * size_of(spin[1]))
+    return infinity;
+  return time_to_cover(easy_radians, size_of(spin[0]), size_of(spin[1]));
+}
+
+BodyState Path::state_at(const Instant& time, int dimension, Turning* reached) const {
   const double s = elapsed(start, time) / unit;
   BodyState state{position.at(s), position.slope_at(s) / unit, angle, orientation, spin.at(s)};
   if (dimension == 2) {
     state.angle += spin.integral_to(s).z * unit;
   } else {
-    state.orientation = orientation_at(s);
+    state.orientation = orientation_at(s, reached);
   }
   return state;
 }
 
-Quaternion Path::orientation_at(double s) const {
+Quaternion Path::orientation_at(double s, Turning* reached) const {
   if (spin.degree == 0 || s == 0) return after_spinning(orientation, spin[0], s * unit);
   // About an axis that stays, any number of turns takes no longer than one.
   const Vector turn = spin.integral_to(s) * unit;
@@ -115,16 +124,20 @@ Quaternion Path::orientation_at(double s) const {
   if (!is_zero(turn) && astray * unit <= turning_error / 16 * size_of(turn) * std::max(1.0, size_of(turn)))
     return after_spinning(orientation, turn, 1);
 
-  if (turning.span == 0 || s < turning.from) {
-    turning.from = 0;
-    turning.expand(orientation, spin, unit);
+  if (turning.span > 0 && s >= turning.from && s < turning.from + turning.span) return turning.at(s);
+  Turning part = turning;
+  if (part.span == 0 || s < part.from) {
+    part.from = 0;
+    part.expand(orientation, spin, unit);
   }
-  while (turning.span > 0 && s >= turning.from + turning.span) {
-    const Quaternion reached = turning.at(turning.from + turning.span);
-    turning.from += turning.span;
-    turning.expand(reached, spin, unit);
+  while (part.span > 0 && s >= part.from + part.span) {
+    Interruptible::poll();
+    const Quaternion end_of_part = part.at(part.from + part.span);
+    part.from += part.span;
+    part.expand(end_of_part, spin, unit);
   }
-  return turning.at(s);
+  if (reached != nullptr) *reached = part;
+  return part.at(s);
 }
 
 Vector Path::acceleration_at(const Instant& time) const {

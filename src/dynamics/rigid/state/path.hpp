@@ -63,21 +63,27 @@ struct Path {
   /// At the start.
   double angle = 0;
   Quaternion orientation{};
-  /// The part that was last looked at.
-  mutable Turning turning{};
+  /// The part that it was last followed to.
+  Turning turning{};
 
   /// Becomes an endless flight at constant accelerations.
   void fly(const Instant& from, const BodyState& state, const Vector& acceleration, const Vector& spin_up);
 
   bool is_still() const { return position.degree == 0 && spin.degree == 0 && is_zero(spin[0]); }
-  BodyState state_at(const Instant& time, int dimension) const;
+  BodyState state_at(const Instant& time, int dimension) const { return state_at(time, dimension, nullptr); }
+  /// The same, and later times are then quicker to find.
+  BodyState follow_to(const Instant& time, int dimension) { return state_at(time, dimension, &turning); }
+  /// Of an endless flight: how long its orientation is quick to find. It is finite where a torque bends the spin.
+  double easy_time() const;
   Vector acceleration_at(const Instant& time) const;
-  /// In 3D.
-  Quaternion orientation_at(double s) const;
   void sweep(const Instant& from, double duration, Sweep& sweep) const;
 
   /// A time in which no point within `arm` of the centre moves as far as `distance`.
   double time_within(const Instant& from, double distance, double arm) const;
+
+private:
+  BodyState state_at(const Instant& time, int dimension, Turning* reached) const;
+  Quaternion orientation_at(double s, Turning* reached) const;
 };
 
 /// The time to cover `distance` from this speed at this acceleration.

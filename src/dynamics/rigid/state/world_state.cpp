@@ -1,13 +1,88 @@
 #include "dynamics/rigid/state/world_state.hpp"
 
 #include "numeric/interruption.hpp"
+#include "numeric/sum.hpp"
 #include "text/words.hpp"
 
 namespace carom::detail {
 
+WorldState::WorldState(const WorldModel& world_model)
+    : model(&world_model), dimension(model->settings().dimension), freedoms(dimension == 2 ? 3 : 6),
+      precision(model->settings()), soft(is_soft(model->settings())), now(model->settings().time),
+      ground_body(model->bodies().first_reserved() + model->bodies().reserved_count()) {}
+
+void WorldState::make_room_for(Index body) {
+  for (auto next = static_cast<Index>(bodies.size()); next <= body; ++next) {
+    BodySim& sim = bodies.emplace_back();
+    if (next != ground_body) sim.id = next < ground_body ? next : next - 1;
+    sim.removed = next != ground_body;
+    sim.island = next;
+    sim.path.start = sim.work_time = sim.placed_time = now;
+    islands.push_back({.mode = Mode::asleep, .bodies = {next}});
+  }
+}
+
+double WorldState::kinetic_energy(const std::vector<Index>& members) {
+  Sum<double> energy;
+  for (const Index body : members) energy.add(bodies[body].mass * length_squared(motion(body).velocity) / 2);
+  return energy.value();
+}
+
+void WorldState::file(Index index) {
+  unfile(index);
+  Collider& collider = colliders[index];
+  collider.swept.include(collider.fat_box);
+  collider.leaf = tree.insert(collider.fat_box.shifted(image_shift(collider.wrap, model->period())), index);
+}
+
+void WorldState::unfile(Index index) {
+  if (colliders[index].leaf != no_index) tree.remove(std::exchange(colliders[index].leaf, no_index));
+}
+
+Index WorldState::add_pair(ContactPair pair) {
+  if (free_pairs.empty()) {
+    free_pairs.push_back(static_cast<Index>(pairs.size()));
+    pairs.emplace_back();
+  }
+  const Index index = free_pairs.back();
+  free_pairs.pop_back();
+  for (const Index end : {pair.a, pair.b}) {
+    if (!bodies[colliders[end].body].fixed) colliders[end].pairs.push_back(index);
+  }
+  pairs[index] = std::move(pair);
+  list_on_fixed_end(index);
+  return index;
+}
+
+void WorldState::list_on_fixed_end(Index index) {
+  for (const Index end : {pairs[index].a, pairs[index].b}) {
+    if (!bodies[colliders[end].body].fixed) continue;
+    pairs[index].place = static_cast<Index>(colliders[end].pairs.size());
+    colliders[end].pairs.push_back(index);
+  }
+}
+
+void WorldState::remove_pair(Index index) {
+  ContactPair& pair = pairs[index];
+  for (const Index end : {pair.a, pair.b}) {
+    std::vector<Index>& list = colliders[end].pairs;
+    if (!bodies[colliders[end].body].fixed) {
+      std::erase(list, index);
+      continue;
+    }
+    // A floor may have very many, and their order does not matter.
+    const Index place = pairs[list.back()].place = pair.place;
+    list[place] = list.back();
+    list.pop_back();
+  }
+  pair = {};
+  free_pairs.push_back(index);
+  events.cancel(EventQueue::Kind::pair, index);
+}
+
 void WorldState::follow_path(BodySim& sim) const {
   if (!sim.path.is_still() || sim.motion_time == never || sim.motion_time < sim.path.start) {
-    sim.motion = Motion::of(sim.path.state_at(now, dimension));
+    sim.motion = Motion::of(sim.path.follow_to(now, dimension));
     sim.colliders_placed = false;
   }
   sim.motion_time = now;
@@ -68,7 +143,7 @@ Margins WorldState::margins(Index a, Index b, double size) {
 
 Twist WorldState::free_acceleration(const BodySim& sim) const {
   if (sim.fixed) return {};
-  return {model->scene().gravity + sim.push.linear * sim.inverse_mass,
+  return {model->settings().gravity + sim.push.linear * sim.inverse_mass,
           is_zero(sim.push.angular) ? Vector{} : sim.spin_for(sim.push.angular)};
 }
 
@@ -96,7 +171,7 @@ ContactResult WorldState::result_of(const Constraint& constraint, const Jacobian
   const Vector point = motion(constraint.b).position + row.arm_b - row.normal * (radius_on_b(constraint) + row.gap / 2);
   const double rate = speed(constraint, row);
   ContactResult result{
-      public_index(constraint.a), public_index(constraint.b), model->wrapped(point), row.normal, 0, rate, rate};
+      bodies[constraint.a].id, bodies[constraint.b].id, model->wrapped(point), row.normal, 0, rate, rate};
   if (result.b < result.a) {
     std::swap(result.a, result.b);
     result.normal = -result.normal;
@@ -110,20 +185,24 @@ double WorldState::radius_on_b(const Constraint& constraint) const {
   return colliders[colliders[pair.b].body == constraint.b ? pair.b : pair.a].own.radius;
 }
 
+double WorldState::soft_impulse_so_far(Index leader, Index constraint) const {
+  const std::vector<Series<double>>& forces = islands[leader].forces;
+  const Path& path = bodies[leader].path;
+  return forces.empty() ? 0 : forces[constraint].integral_to(elapsed(path.start, now) / path.unit) * path.unit;
+}
+
 void WorldState::add_soft_impulses(Index leader) {
   Island& island = islands[leader];
-  const Path& path = bodies[leader].path;
-  for (Index i = 0; i < island.forces.size(); ++i) {
-    island.constraints[i].compression.impulse +=
-        island.forces[i].integral_to(elapsed(path.start, now) / path.unit) * path.unit;
-  }
+  for (Index i = 0; i < island.forces.size(); ++i)
+    island.constraints[i].compression.impulse += soft_impulse_so_far(leader, i);
   island.forces.clear();
 }
 
 std::string WorldState::name(const Constraint& constraint) const {
-  const std::size_t a = public_index(constraint.a);
-  const std::size_t b = public_index(constraint.b);
-  return in_quotes(model->name(std::min(a, b))) + "-" + in_quotes(model->name(std::max(a, b)));
+  std::size_t a = bodies[constraint.a].id;
+  std::size_t b = bodies[constraint.b].id;
+  if (model->index_of(b) < model->index_of(a)) std::swap(a, b);
+  return in_quotes(model->name(a)) + "-" + in_quotes(model->name(b));
 }
 
 void WorldState::give_up(const std::vector<Constraint>& constraints) const {

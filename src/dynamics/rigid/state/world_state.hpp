@@ -5,10 +5,11 @@
 #include "collision/broad_phase/dynamic_tree.hpp"
 #include "dynamics/rigid/state/body_sim.hpp"
 #include "dynamics/rigid/state/collider.hpp"
+#include "dynamics/rigid/state/crush_limit.hpp"
 #include "dynamics/rigid/state/event_queue.hpp"
 #include "dynamics/rigid/state/island.hpp"
 #include "dynamics/rigid/state/precision.hpp"
-#include "scene/model.hpp"
+#include "dynamics/world_model.hpp"
 #include "solver/linear/sparse_rows.hpp"
 #include "solver/stepping/warm_solver.hpp"
 
@@ -16,21 +17,11 @@
 
 namespace carom::detail {
 
-/// Work counts the rows in a body's impacts. Time pays off this many, and one for each row, in the
-/// span of one time step. Past the most, stepping is far cheaper than following each event.
-inline constexpr double work_decay = 20;
-inline constexpr double most_work = 1000;
-/// Work counts for less among elastic bodies, whose energy a stepping island would lose. It counts for next to
-/// nothing where their impacts are no chatter, since many quick ones may be the very point of a scene.
-inline constexpr double elastic_work = 0.01;
-inline constexpr double lively_work = 1e-5;
-/// For each row in each iteration of an impact with friction, which takes very many among wedged bodies.
-inline constexpr double friction_work_share = 0.02;
-
 struct WorldState {
-  explicit WorldState(const Model<double>& scene_model);
+  /// It has no bodies yet.
+  explicit WorldState(const WorldModel& world_model);
 
-  const Model<double>* model;
+  const WorldModel* model;
   int dimension;
   /// Three in 2D and six in 3D.
   Index freedoms;
@@ -38,24 +29,49 @@ struct WorldState {
   bool soft;
   Instant now;
 
-  /// The model's bodies, and last the ground.
+  /// In the order of their ids, with the ground after the domain's walls. A place whose id is free is `removed`.
   std::vector<BodySim> bodies;
+  Index ground_body;
   std::vector<Collider> colliders;
-  std::vector<Index> planes;
+  /// Runs of them, each as its length and its first.
+  std::set<std::pair<Index, Index>> free_colliders;
+  std::set<Index> planes;
+  /// The constraints of joints, ropes and springs. One acts while its bodies list it.
   std::vector<Constraint> links;
   /// Bodies that a joint keeps from colliding.
   std::set<std::pair<Index, Index>> joined;
   DynamicTree tree;
   std::vector<ContactPair> pairs;
   std::vector<Index> free_pairs;
+  /// Each at the place of its leader. The others are empty.
   std::vector<Island> islands;
+  std::set<Index> stepping_islands;
   EventQueue events;
-  /// That have gone through the law.
-  std::uint64_t impacts = 0;
+  CrushLimit crush_limit;
+  /// The size of a point that is joined to nothing with a size.
+  double point_size = 1;
+  bool has_pockets = false;
 
-  Index ground_index() const { return static_cast<Index>(bodies.size() - 1); }
-  /// As a scene or a result has it.
-  std::size_t public_index(Index body) const { return body == ground_index() ? ground : body; }
+  /// Not for an excerpt.
+  Index body_of(Index id) const { return id < ground_body ? id : id + 1; }
+  /// Adds places up to this one.
+  void make_room_for(Index body);
+  bool is_stepping(Index body) const { return islands[bodies[body].island].mode == Mode::stepping; }
+  /// Of translation.
+  double kinetic_energy(const std::vector<Index>& members);
+
+  /// Puts the collider's fat box into the tree, in place of any earlier one.
+  void file(Index index);
+  void unfile(Index index);
+  /// Returns its place. It has no event yet.
+  Index add_pair(ContactPair pair);
+  void remove_pair(Index index);
+  /// Lists the pair with its collider that is fixed, if it has one.
+  void list_on_fixed_end(Index index);
+  void look_again(Index pair, const Instant& time) { events.set_pair(pair, pairs[pair].a, pairs[pair].b, time); }
+  std::array<Index, 2> bodies_of(const ContactPair& pair) const {
+    return {colliders[pair.a].body, colliders[pair.b].body};
+  }
 
   /// At `now`.
   Motion& motion(Index body) {
@@ -93,7 +109,7 @@ struct WorldState {
     return margins(colliders[pair.a].body, colliders[pair.b].body, pair.size);
   }
   double restitution(const Constraint& constraint) const {
-    return model->restitution(public_index(constraint.a), public_index(constraint.b));
+    return model->restitution(bodies[constraint.a].id, bodies[constraint.b].id);
   }
   /// Whether it can take an impulse now: it is rigid, and no slack rope.
   bool is_engaged(const Constraint& constraint, const JacobianRow& row) {
@@ -118,11 +134,13 @@ struct WorldState {
   ContactResult result_of(const Constraint& constraint, const JacobianRow& row);
   /// What the constraint gives its `b`, as the later body of that result gets it.
   Vector on_later(const Constraint& constraint, const Vector& on_b) const {
-    return public_index(constraint.b) < public_index(constraint.a) ? -on_b : on_b;
+    return bodies[constraint.b].id < bodies[constraint.a].id ? -on_b : on_b;
   }
   /// How far b's surface lies from the constraint's point on it.
   double radius_on_b(const Constraint& constraint) const;
-  /// Adds to each of an island's soft contacts what it has pushed since the island's paths began.
+  /// What one of an island's soft contacts has pushed since the island's paths began.
+  double soft_impulse_so_far(Index leader, Index constraint) const;
+  /// Adds that to each one's impulse.
   void add_soft_impulses(Index leader);
 
   std::string name(const Constraint& constraint) const;

@@ -311,6 +311,7 @@ bool MoreauJeanStep::take(const Island& island, double duration, StepOutcome& ou
   outcome.closed.clear();
   outcome.impacts.clear();
   outcome.lost_energy = 0;
+  outcome.friction_unsettled = false;
   outcome.stepped = duration >= shortest_share * plan.usual_duration;
   if (!outcome.stepped) {
     for (Motion& motion : outcome.ends)
@@ -341,6 +342,12 @@ bool MoreauJeanStep::take(const Island& island, double duration, StepOutcome& ou
   move_walls(true);
   for (const Index body : island.bodies) world_.forget_motion(body);
   return solved;
+}
+
+void MoreauJeanStep::take_until_now(const Island& island, StepOutcome& outcome) {
+  // The whole step had a way, so if this has none, its ends are near.
+  if (!take(island, elapsed(island.plan.start, world_.now), outcome))
+    outcome = {.ends = island.plan.nearer_end(world_.now)};
 }
 
 std::vector<Constraint> MoreauJeanStep::hardest_pressed() const {

@@ -17,6 +17,9 @@ public:
   /// taken part of the way to see where the bodies are. False if it found no way, or a body left its reach.
   bool take(const Island& island, double duration, StepOutcome& outcome);
 
+  /// Takes the step of its plan only up to now.
+  void take_until_now(const Island& island, StepOutcome& outcome);
+
   /// After a failure, the constraints that were pressed hardest.
   std::vector<Constraint> hardest_pressed() const;
 

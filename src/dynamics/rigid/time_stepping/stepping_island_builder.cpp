@@ -17,7 +17,7 @@ double swing_time(const WorldState& world, const Constraint& constraint) {
 /// What it would go by itself, and some more in case it is hit.
 double SteppingIslandBuilder::reach_of(Index body) {
   const BodySim& sim = world_.bodies[body];
-  if (sim.fixed || sim.reach > 0) return sim.reach;
+  if (sim.fixed || world_.is_stepping(body)) return sim.reach;
   const double stride = step_stride(world_.precision) * sim.size;
   const double acceleration = size_of(world_.free_acceleration(sim).linear);
   const double speed = fastest_point(sim, world_.motion(body));
@@ -44,7 +44,7 @@ void SteppingIslandBuilder::find_members(Index body) {
     world_.for_each_pair(member, [&](Index pair, Index other) {
       const BodySim& sim = world_.bodies[other];
       if (sim.fixed || group.has(world_, other) || !gap_within_reach(pair, member, other)) return;
-      if (sim.reach > 0) {
+      if (world_.is_stepping(other)) {
         busy = sim.island;
       } else {
         group.add_island_of(world_, other);

@@ -1,0 +1,205 @@
+#include "dynamics/balls/ball_editor.hpp"
+
+#include <numeric>
+
+namespace carom::detail {
+
+BallEditor::BallEditor(BallEngine& engine) : engine_(engine), balls_(engine.balls_) {
+  balls_.now = std::max(balls_.now, engine.shown_now_);
+}
+
+void BallEditor::add(Index id) {
+  list_bodies();
+  engine_.ball_of_body_.resize(engine_.model().bodies().id_end(), no_index);
+  const Body& body = engine_.model().body(id);
+  if (is_fixed(body) || !is_zero(body.spin)) set_coasting(id, state_of(body));
+  if (is_fixed(body)) {
+    add_obstacle(id);
+  } else {
+    add_ball(id, state_of(body));
+  }
+  finish();
+}
+
+void BallEditor::remove(Index id) {
+  list_bodies();
+  if (is_fixed(engine_.model().body(id))) {
+    remove_obstacle(id);
+  } else {
+    remove_ball(std::exchange(engine_.ball_of_body_[id], no_index));
+  }
+  engine_.coasting_.erase(id);
+  finish();
+}
+
+void BallEditor::restate(std::span<const Restatement> changes) {
+  for (const Restatement& change : changes) {
+    const bool fixed = is_fixed(engine_.model().body(change.id));
+    const BodyState now = engine_.state(change.id);
+    BodyState next = change.state;
+    if (!change.moved) next.position = now.position;
+    if (fixed || next.spin != now.spin || next.angle != now.angle || next.orientation != now.orientation)
+      set_coasting(change.id, next);
+    if (!fixed) {
+      restate_ball(engine_.ball_of(change.id), change);
+    } else {
+      remove_obstacle(change.id);
+      add_obstacle(change.id);
+    }
+  }
+  finish();
+}
+
+void BallEditor::list_bodies() {
+  std::vector<Index>& ball_of_body = engine_.ball_of_body_;
+  if (!ball_of_body.empty()) return;
+  for (std::vector<Index>* list : {&balls_.bodies, &ball_of_body}) {
+    list->reserve(with_headroom(balls_.count()));
+    list->resize(balls_.count());
+    std::iota(list->begin(), list->end(), 0);
+  }
+}
+
+void BallEditor::set_coasting(Index id, const BodyState& state) { engine_.coasting_[id] = {state, engine_.time_}; }
+
+void BallEditor::count_balls(int change, double energy) {
+  engine_.averages_.add_energy(balls_.now, energy);
+  engine_.averages_.add_bodies(balls_.now, change);
+  engine_.bath_.set_count(engine_.model().settings(), balls_.count(), balls_.now);
+  outgrown_ = outgrown_ || balls_.count() > 2 * balls_.planned_count || 4 * balls_.count() < balls_.planned_count;
+}
+
+void BallEditor::allow_for(Index ball) {
+  const Flight& flight = balls_.flights[ball];
+  engine_.precise_until_ =
+      std::min(engine_.precise_until_, BallEngine::precise_radii * flight.radius / taxicab_length(flight.velocity()));
+  balls_.largest_radius = std::max(balls_.largest_radius, flight.radius);
+  engine_.lightest_ = std::min(engine_.lightest_, engine_.mass_of(ball));
+}
+
+void BallEditor::file(Index ball) {
+  engine_.wrap(ball);
+  Vicinity& vicinity = engine_.vicinity_;
+  const double radius = balls_.flights[ball].radius;
+  outgrown_ = outgrown_ ||
+              !(vicinity.cells ? vicinity.cells->holds(radius) : vicinity.shells && vicinity.shells->holds(radius));
+  stale_.push_back(ball);
+  if (outgrown_) return;
+  balls_.records[ball] = {};
+  if (vicinity.cells) {
+    vicinity.cells->place(ball);
+    outgrown_ = vicinity.cells->are_crowded();
+  } else if (vicinity.shells) {
+    // Those that it crowds will thin their shells when they next leave them.
+    std::vector<Index> crowded;
+    (*vicinity.shells.*(balls_.dimension == 2 ? &Shells::renew<2> : &Shells::renew<3>))(ball, crowded);
+  }
+}
+
+void BallEditor::add_ball(Index id, const BodyState& state) {
+  const WorldModel& model = engine_.model();
+  const Index ball = balls_.count();
+  balls_.flights.emplace_back(Flight{.radius = model.radius(id)}).restart(balls_.now, state.position, state.velocity);
+  balls_.bodies.push_back(id);
+  engine_.ball_of_body_[id] = ball;
+  engine_.fit_lists_to_count();
+  const Surface& first = model.body(balls_.body_of(0)).surface;
+  const Surface& own = model.body(id).surface;
+  if (own.restitution != first.restitution || own.material != first.material || ball == 0)
+    engine_.ball_restitution_ = -1;
+  if (1 / model.mass(id) != engine_.common_inverse_mass_) engine_.common_inverse_mass_ = -1;
+  count_balls(1, model.mass(id) * length_squared(state.velocity) / 2);
+  allow_for(ball);
+  file(ball);
+}
+
+void BallEditor::renumber_last(Index ball) {
+  const Index last = balls_.count() - 1;
+  Vicinity& vicinity = engine_.vicinity_;
+  for (const Index other : vicinity.of(last, balls_.dimension)) {
+    if (balls_.records[other].partner == last) balls_.records[other].partner = ball;
+    if (vicinity.cells && vicinity.cells->outlook(other).partner == last) vicinity.cells->outlook(other).partner = ball;
+  }
+  vicinity.unfile(last);
+  balls_.flights[ball] = balls_.flights[last];
+  balls_.records[ball] = balls_.records[last];
+  engine_.ball_of_body_[balls_.bodies[ball] = balls_.bodies[last]] = ball;
+  if (!balls_.last_collisions.empty()) balls_.last_collisions[ball] = balls_.last_collisions[last];
+  if (auto quiet = balls_.quiet.extract(last)) balls_.quiet[ball] = quiet.mapped();
+  for (int axis = 0; axis < balls_.dimension && engine_.counts_crossings_; ++axis)
+    engine_.crossings(ball, axis) = engine_.crossings(last, axis);
+  if (vicinity.cells) vicinity.cells->outlook(ball) = vicinity.cells->outlook(last);
+  vicinity.file(ball);
+  engine_.obstacles_.resurvey(ball);
+  engine_.predictor_.events().set(ball, engine_.predictor_.events().time_of(last));
+}
+
+/// An event of another ball that names this one is found to be stale when its time comes.
+void BallEditor::remove_ball(Index ball) {
+  const double energy = engine_.mass_of(ball) * length_squared(balls_.flights[ball].velocity()) / 2;
+  engine_.vicinity_.unfile(ball);
+  balls_.quiet.erase(ball);
+  if (ball + 1 < balls_.count()) renumber_last(ball);
+  balls_.flights.pop_back();
+  balls_.bodies.pop_back();
+  engine_.fit_lists_to_count();
+  count_balls(-1, -energy);
+}
+
+void BallEditor::restate_ball(Index ball, const Restatement& change) {
+  Flight& flight = balls_.flights[ball];
+  const Vector& velocity = change.state.velocity;
+  const Vector shown = engine_.model().wrapped(flight.position_at(engine_.shown_now_));
+  const bool placed = change.moved && change.state.position != shown;
+  if (!placed && velocity == flight.velocity()) return;
+  engine_.averages_.add_energy(balls_.now, engine_.mass_of(ball) *
+                                               dot(velocity - flight.velocity(), velocity + flight.velocity()) / 2);
+  if (placed && !outgrown_) engine_.vicinity_.unfile(ball);
+  flight.restart(balls_.now, placed ? change.state.position : balls_.position(ball), velocity);
+  balls_.quiet.erase(ball);
+  allow_for(ball);
+  if (placed) {
+    file(ball);
+  } else {
+    stale_.push_back(ball);
+  }
+}
+
+/// One that moves could meet any ball in the end. Those near it look for it at once, and the rest before it can reach
+/// them.
+void BallEditor::add_obstacle(Index id) {
+  const BodyState& state = engine_.coasting_.at(id).start;
+  engine_.obstacles_.add(id, state, engine_.time_, engine_.origin_);
+  const double speed = length(state.velocity);
+  const double size = engine_.model().size(id);
+  const double lead = speed > 0 ? std::max(size < infinity ? size / 2 : 0, 4 * balls_.largest_radius) : 0;
+  if (speed > 0 && lead > 0) engine_.unannounced_[id] = balls_.now + lead / speed;
+  if (outgrown_) return;
+  for (const Bounds& region : engine_.obstacles_.regions_of(id, lead)) engine_.vicinity_.add_near(region, stale_);
+}
+
+void BallEditor::remove_obstacle(Index id) {
+  if (!outgrown_) {
+    for (const Bounds& region : engine_.obstacles_.regions_of(id, 0)) engine_.vicinity_.add_near(region, stale_);
+  }
+  engine_.obstacles_.remove(id);
+  engine_.unannounced_.erase(id);
+}
+
+void BallEditor::finish() {
+  // So many times past the time that is precise, the clock's origin cannot wait for events to pay for moving it.
+  constexpr double overdue = 64;
+  engine_.exits_since_collision_ = 0;
+  engine_.allow_for_moving_walls();
+  if (outgrown_) {
+    engine_.file_all();
+  } else {
+    std::sort(stale_.begin(), stale_.end());
+    stale_.erase(std::unique(stale_.begin(), stale_.end()), stale_.end());
+    for (const Index ball : stale_) engine_.obstacles_.survey(ball);
+    for (const Index ball : stale_) engine_.predictor_.predict(ball);
+  }
+  if (balls_.now > overdue * engine_.precise_until_) engine_.move_origin(balls_.now);
+}
+
+} // namespace carom::detail

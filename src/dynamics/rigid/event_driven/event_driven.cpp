@@ -1,0 +1,141 @@
+#include "dynamics/rigid/event_driven/event_driven.hpp"
+
+#include "dynamics/rigid/islands/mode_policy.hpp"
+#include "dynamics/rigid/islands/pockets.hpp"
+
+namespace carom::detail {
+
+void EventDriven::book(const ImpactResolver::Outcome& outcome, double energy_before) {
+  mode_policy::add_work(world_, group_, {outcome.settled, outcome.lively, outcome.collisions, outcome.friction_work});
+  report_.met = true;
+  report_.virial = outcome.virial;
+  report_.flights = outcome.flights;
+  for (const ContactResult& impact : outcome.impacts) {
+    if (world_.model->is_wall(impact.a) || world_.model->is_wall(impact.b))
+      report_.wall_impulses.push_back(impact.impulse);
+  }
+  report_.energy_change = world_.kinetic_energy(group_.bodies) - energy_before;
+  report_.contacts.insert(report_.contacts.end(), outcome.impacts.begin(), outcome.impacts.end());
+}
+
+bool EventDriven::strikes_resting_bodies() {
+  // Of the speed of a fall through a near miss.
+  constexpr double slowest_blow = 30;
+  const Pace pace = Pace::of(world_, group_.bodies, group_.constraints);
+  const double fall = std::sqrt(2 * pace.acceleration * world_.precision.near_miss * pace.size);
+  bool rests = false;
+  bool blow = false;
+  for (const Constraint& constraint : group_.constraints) {
+    const JacobianRow row = world_.row(constraint);
+    if (!constraint.is_one_sided() || !world_.is_engaged(constraint, row)) continue;
+    rests = rests || std::abs(world_.speed(constraint, row)) < fall;
+    blow = blow || -world_.speed(constraint, row) > slowest_blow * fall;
+  }
+  return rests && blow;
+}
+
+/// Takes a blow on resting bodies through the law, with all that they nearly touch. False if nothing came of it.
+///
+/// A cascade gives a resting contact the same vanishing gap as any other, and any real gap would be far wider than
+/// that. So one that is too small to matter otherwise would still decide which contact closes first.
+bool EventDriven::strike_near_misses(Index body) {
+  const auto is_pocket = [this](const Constraint& constraint) {
+    return world_.bodies[constraint.a].pocket || world_.bodies[constraint.b].pocket;
+  };
+  if (builder_.gather(body, group_, true) &&
+      std::none_of(group_.constraints.begin(), group_.constraints.end(), is_pocket)) {
+    const double energy_before = world_.kinetic_energy(group_.bodies);
+    const ImpactResolver::Outcome& outcome = resolver_.strike(group_, report_.tally);
+    if (outcome.collisions > 0) {
+      book(outcome, energy_before);
+      graph_.loosen(group_.bodies, EventQueue::Kind::impact);
+      return true;
+    }
+  }
+  builder_.gather(body, group_);
+  return false;
+}
+
+void EventDriven::meet(Index body) {
+  const bool gathered = builder_.gather(body, group_);
+  if (take_by_pockets(world_, graph_, group_.bodies, EventQueue::Kind::impact, report_)) return;
+  const bool overworked = mode_policy::is_overworked(world_, group_);
+  if (world_.soft && !gathered) world_.give_up(world_.islands[world_.bodies[body].island].constraints);
+  if (!world_.soft && (!gathered || overworked)) {
+    start_stepping(group_.bodies);
+    return;
+  }
+  const double crush_speed = world_.crush_limit.speed();
+  for (const Index member : group_.bodies) {
+    if (fastest_point(world_.bodies[member], world_.motion(member)) > crush_speed && !group_.constraints.empty())
+      world_.give_up(group_.constraints);
+  }
+  const ImpactOptions& options = world_.model->settings().options;
+  const bool cascades = options.law == Law::cascade && options.custom_law == nullptr;
+  if (cascades && builder_.had_near_miss() && strikes_resting_bodies() && strike_near_misses(body)) return;
+  const double energy_before = world_.kinetic_energy(group_.bodies);
+  const ImpactResolver::Outcome* outcome = nullptr;
+  try {
+    outcome = &resolver_.resolve(group_, report_.tally);
+    if (world_.soft && !outcome->settled) world_.give_up(group_.constraints);
+  } catch (...) {
+    for (const Index member : group_.bodies) world_.forget_motion(member);
+    throw;
+  }
+  if (world_.soft) {
+    report_.tally.collisions += builder_.ended().size();
+    report_.contacts = builder_.ended();
+  }
+  book(*outcome, energy_before);
+
+  if (!outcome->settled) {
+    start_stepping(group_.bodies);
+    return;
+  }
+  for (const Index leader : graph_.split(group_)) integrate(leader);
+  collisions_.watch(group_.bodies);
+}
+
+void EventDriven::continue_series(Index leader) {
+  group_.bodies = world_.islands[leader].bodies;
+  world_.add_soft_impulses(leader);
+  integrate(leader);
+  collisions_.watch(group_.bodies);
+}
+
+void EventDriven::start_stepping(const std::vector<Index>& bodies) {
+  graph_.loosen(bodies, EventQueue::Kind::step_start);
+  mode_policy::unsettle(world_, bodies);
+}
+
+void EventDriven::fly(Index body) {
+  world_.bodies[body].still_steps = 0;
+  world_.islands[body].mode = Mode::free;
+  world_.let_fly(body);
+  world_.events.set(EventQueue::Kind::series_end, body, later(world_.now, world_.bodies[body].path.easy_time()));
+}
+
+void EventDriven::integrate(Index leader) {
+  Island& island = world_.islands[leader];
+  const BodySim& first = world_.bodies[leader];
+  const bool tumbles = first.inertia_tensor && !(is_zero(world_.motion(leader).spin) && is_zero(first.push.angular));
+  if (island.constraints.empty() && !tumbles) {
+    fly(leader);
+    return;
+  }
+  report_.spoils_averages = report_.spoils_averages || !island.constraints.empty();
+  const TaylorIntegrator::Ending ending = integrator_.plan(island);
+  const bool ran_out = ending == TaylorIntegrator::Ending::step;
+  const Mode mode =
+      ending == TaylorIntegrator::Ending::failure ? Mode::stepping : mode_policy::after_series(world_, leader, ran_out);
+  if (mode == Mode::stepping) {
+    if (world_.soft) world_.give_up(island.constraints);
+    start_stepping(std::vector<Index>(island.bodies));
+    return;
+  }
+  island.mode = mode;
+  world_.events.cancel(EventQueue::Kind::series_end, leader);
+  world_.events.set(ran_out ? EventQueue::Kind::series_end : EventQueue::Kind::impact, leader, first.path.end);
+}
+
+} // namespace carom::detail

@@ -1,0 +1,180 @@
+#include "dynamics/rigid/readout.hpp"
+
+#include "dynamics/rigid/constraints/soft_contact.hpp"
+#include "dynamics/rigid/event_driven/contact_forces.hpp"
+#include "dynamics/rigid/state/excerpt.hpp"
+#include "dynamics/rigid/time_stepping/time_stepping.hpp"
+#include "numeric/sum.hpp"
+#include "numeric/threads.hpp"
+#include "scene/keywords.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// In a hasty look, an island with more constraints shows the forces of its last event.
+constexpr std::size_t quickly_weighed = 200;
+
+void describe_force(WorldState& world, const Constraint& constraint, Result& result) {
+  if (constraint.role == Constraint::Role::spring || constraint.force == 0 || !result.run) return;
+  const JacobianRow row = world.row(constraint);
+  if (constraint.is_contact()) {
+    ContactResult contact = world.result_of(constraint, row);
+    contact.force = constraint.force;
+    contact.friction_force = world.on_later(constraint, constraint.frictions[Friction::sliding].force);
+    result.contacts.push_back(world.model->listed(contact));
+    return;
+  }
+  const bool on_b = world.bodies[constraint.b].id == world.model->joint(constraint.source).a;
+  const double force = on_b ? constraint.force : -constraint.force;
+  JointLoad& load = result.run->joints[world.model->rosters().joints.index_of(constraint.source)];
+  load.force += row.normal * force;
+  if (constraint.form == Constraint::Form::turn) load.torque += row.torque_b * force;
+}
+
+} // namespace
+
+const StepOutcome* Readout::known_outcome(Index leader) const {
+  if (world_.now == world_.islands[leader].plan.end) return &world_.islands[leader].plan.outcome;
+  const std::scoped_lock lock(mutex_);
+  const auto found = glimpses_.find(leader);
+  return found == glimpses_.end() ? nullptr : &found->second;
+}
+
+/// The step is taken again, up to now.
+const StepOutcome& Readout::outcome_so_far(Index leader) const {
+  if (const StepOutcome* known = known_outcome(leader)) return *known;
+  Excerpt excerpt(world_, world_.islands[leader].bodies);
+  StepOutcome outcome;
+  MoreauJeanStep(excerpt.world).take_until_now(excerpt.world.islands[excerpt.local(leader)], outcome);
+  const std::scoped_lock lock(mutex_);
+  return glimpses_.try_emplace(leader, excerpt.in_whole(std::move(outcome))).first->second;
+}
+
+const StepOutcome& Readout::outcome_shown(Index leader) const {
+  return hasty && known_outcome(leader) == nullptr ? world_.islands[leader].plan.outcome : outcome_so_far(leader);
+}
+
+void Readout::catch_up(unsigned threads) const {
+  std::vector<Index> leaders;
+  std::size_t bodies = 0;
+  for (const Index leader : world_.stepping_islands) {
+    if (known_outcome(leader) != nullptr) continue;
+    leaders.push_back(leader);
+    bodies += world_.islands[leader].bodies.size();
+  }
+  // Fewer take less time than it does to start the threads.
+  constexpr std::size_t worth_threads = 64;
+  run_jobs(leaders.size(), bodies < worth_threads ? 1 : threads, [&](std::size_t k) { outcome_so_far(leaders[k]); });
+}
+
+BodyState Readout::state(Index body) const {
+  const BodySim& sim = world_.bodies[body];
+  if (!world_.is_stepping(body)) {
+    BodyState state = sim.path.state_at(world_.now, world_.dimension);
+    state.removed = sim.removed;
+    return state;
+  }
+  const bool guessed = hasty && known_outcome(sim.island) == nullptr;
+  return (guessed ? world_.islands[sim.island].plan.nearer_end(world_.now) : outcome_so_far(sim.island).ends)[sim.slot];
+}
+
+double Readout::kinetic_energy() const {
+  Sum<double> energy;
+  for (Index body = 0; body < world_.bodies.size(); ++body) {
+    if (!world_.bodies[body].fixed) energy.add(world_.bodies[body].mass * length_squared(state(body).velocity) / 2);
+  }
+  return energy.value();
+}
+
+void Readout::describe_links(Scene& scene) const {
+  const Rosters& rosters = world_.model->rosters();
+  for (const Constraint& link : world_.links) {
+    const bool is_spring = link.role == Constraint::Role::spring;
+    if (link.form == Constraint::Form::turn || !(is_spring ? rosters.springs : rosters.joints).has(link.source))
+      continue;
+    const Pose<double> pose_a = Motion::of(state(link.a)).pose;
+    const Vector on_a = pose_a.placed(link.on_a);
+    const Vector on_b = Motion::of(state(link.b)).pose.placed(link.on_b);
+    const auto ends_from = [&](std::size_t first) {
+      return world_.bodies[link.a].id == first ? std::array{on_a, on_b} : std::array{on_b, on_a};
+    };
+    if (is_spring) {
+      Spring& spring = scene.springs[rosters.springs.index_of(link.source)];
+      spring.points = ends_from(world_.model->spring(link.source).a);
+      spring.length = link.rest;
+      continue;
+    }
+    Joint& joint = scene.joints[rosters.joints.index_of(link.source)];
+    joint.points =
+        has_two_points(joint.kind) ? ends_from(world_.model->joint(link.source).a) : std::array{on_b, Vector{}};
+    if (joint.kind == JointKind::rope) joint.length = link.rest;
+    if (has_axis(joint.kind) && link.a != world_.ground_body) joint.axis = pose_a.turned(link.direction_b);
+  }
+}
+
+void Readout::describe_briefly(Result& result) const {
+  for (const Index leader : world_.stepping_islands) note_step(result.notes, outcome_shown(leader));
+  for (Index leader = 0; world_.soft && leader < world_.islands.size(); ++leader) {
+    for (const Constraint& constraint : world_.islands[leader].constraints) {
+      if (constraint.role != Constraint::Role::soft) continue;
+      const JacobianRow row =
+          JacobianRow::of(constraint, Motion::of(state(constraint.a)), Motion::of(state(constraint.b)));
+      result.after.energy += stored_energy(world_, constraint, row.gap);
+    }
+  }
+}
+
+void Readout::describe_forces(Result& result) const {
+  std::vector<Index> members;
+  for (const Island& island : world_.islands) {
+    if (island.mode == Mode::stepping || !island.constraints.empty())
+      members.insert(members.end(), island.bodies.begin(), island.bodies.end());
+  }
+  Excerpt excerpt(world_, std::move(members));
+  WorldState& world = excerpt.world;
+  for (const Index body : excerpt.members()) world.set_motion(excerpt.local(body), Motion::of(state(body)));
+
+  ContactForces forces(world);
+  for (const Index leader : excerpt.members()) {
+    const Island& island = world.islands[excerpt.local(leader)];
+    if (island.mode == Mode::stepping) {
+      // A step that has only begun has no forces of its own yet.
+      const StepOutcome& so_far = outcome_shown(leader);
+      const StepOutcome shown = so_far.stepped ? excerpt.in_excerpt(so_far) : island.plan.outcome;
+      for (const ClosedConstraint& closed : shown.closed) describe_force(world, closed.constraint, result);
+      continue;
+    }
+    if (island.constraints.empty()) continue;
+    Group group{island.bodies, island.constraints};
+    std::vector<JacobianRow> rows;
+    rows.reserve(group.constraints.size());
+    for (const Constraint& constraint : group.constraints) rows.push_back(world.row(constraint));
+    // Friction leaves the forces undetermined, so an island shows those that it fell asleep with.
+    const bool keeps_forces = (island.mode == Mode::asleep && island.has_friction()) ||
+                              (hasty && island.constraints.size() > quickly_weighed);
+    for (const Constraint& constraint :
+         !keeps_forces && forces.weigh(group, rows) ? group.constraints : island.constraints)
+      describe_force(world, constraint, result);
+  }
+  std::stable_sort(result.contacts.begin(), result.contacts.end(), [](const ContactResult& p, const ContactResult& q) {
+    return std::tie(p.a, p.b, p.point.x, p.point.y) < std::tie(q.a, q.b, q.point.x, q.point.y);
+  });
+}
+
+std::vector<SoftContactPast> Readout::soft_contacts() const {
+  std::vector<SoftContactPast> pasts;
+  for (Index leader = 0; world_.soft && leader < world_.islands.size(); ++leader) {
+    const Island& island = world_.islands[leader];
+    for (Index i = 0; i < island.constraints.size(); ++i) {
+      const Constraint& constraint = island.constraints[i];
+      if (constraint.role != Constraint::Role::soft) continue;
+      const Compression& past = constraint.compression;
+      pasts.push_back({world_.model->index_of(world_.bodies[constraint.a].id),
+                       world_.model->index_of(world_.bodies[constraint.b].id), constraint.on_b, past.pardon, past.peak,
+                       past.impulse + world_.soft_impulse_so_far(leader, i), past.speed_before});
+    }
+  }
+  return pasts;
+}
+
+} // namespace carom::detail

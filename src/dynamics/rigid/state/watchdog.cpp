@@ -1,0 +1,33 @@
+#include "dynamics/rigid/state/watchdog.hpp"
+
+#include "text/words.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// In events.
+std::uint64_t patience_with(const WorldState& world) {
+  return 200'000 + std::uint64_t{100} * (world.bodies.size() + world.pairs.size());
+}
+
+} // namespace
+
+void Watchdog::check_clock(const WorldState& world) {
+  const Instant next = world.events.first_time();
+  const bool moves_on = elapsed(last_event, next) > epsilon * elapsed(start, next);
+  events_at_this_time = moves_on ? 0 : events_at_this_time + 1;
+  last_event = next;
+  if (events_at_this_time <= patience_with(world)) return;
+  const auto [kind, subject] = world.events.first();
+  const Index body = kind == EventQueue::Kind::pair ? world.bodies_of(world.pairs[subject])[0] : subject;
+  throw Error(fmt::format("the clock is stuck at time {}, at body {}. Try another \"accuracy\".", to_double(next),
+                          in_quotes(world.model->name(world.bodies[body].id))));
+}
+
+void Watchdog::check_collisions(const WorldState& world, std::uint64_t collisions) {
+  constexpr double end_of_time = 1e100;
+  if (to_double(world.events.first_time()) > end_of_time || ++events_since_collision > patience_with(world))
+    refuse("no collision follows the first {}, so the run would never end. Give a time to stop at.", collisions);
+}
+
+} // namespace carom::detail
