@@ -30,5 +30,11 @@ void pyramid();
 void heap();
 /// The cost of an event with few bodies far away, and with many.
 void far_bodies();
+/// Adding, removing, placing and re-aiming a body in a large world.
+void edits();
+/// Sixteen separate heaps, on one thread and on two.
+void threads();
+/// The C++ call that bench/python.py compares `carom.resolve` with.
+void touching_pairs();
 
 } // namespace carom::bench

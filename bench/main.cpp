@@ -26,7 +26,10 @@ int main(int argc, char** argv) try {
                        Entry{"pool", pool},
                        Entry{"pyramid", pyramid},
                        Entry{"heap", heap},
-                       Entry{"far-bodies", far_bodies}};
+                       Entry{"far-bodies", far_bodies},
+                       Entry{"edits", edits},
+                       Entry{"threads", threads},
+                       Entry{"touching-pairs", touching_pairs}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   for (const std::string_view name : wanted) {

@@ -1,6 +1,7 @@
 """The Python package beside the command line, and beside PyPI's billiards and pymunk. Usage: python.py COMMAND"""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -46,6 +47,43 @@ def beside_the_command(command: str) -> None:
     ours, theirs, ratio = take_turns(from_python, from_the_command, 41)
     print("\nMillion collisions a CPU second.\n\n| From Python | From the command line | Ratio |\n|---|---|---|")
     print(f"| {collisions / ours / 1e6:.2f} | {collisions / theirs / 1e6:.2f} | {ratio} |")
+
+
+def beside_the_library(command: str) -> None:
+    """On the scene of `carom_bench touching-pairs`."""
+    pair, second = np.divmod(np.arange(10_000), 2)
+    scene = carom.Scene()
+    scene.add_balls(
+        np.column_stack([3 * (pair % 70) + second, 2 * (pair // 70)]), np.column_stack([1 - second, 0 * second])
+    )
+
+    def from_the_library() -> float:
+        # Otherwise it gives its memory back after each call, and takes nearly twice as long.
+        keeping = {**os.environ, "MALLOC_TRIM_THRESHOLD_": "1000000000", "MALLOC_MMAP_THRESHOLD_": "1000000000"}
+        line = [f"{command}_bench", "touching-pairs"]
+        return float(subprocess.run(line, capture_output=True, text=True, check=True, env=keeping).stdout.split()[-1])
+
+    ours, theirs, ratio = take_turns(
+        lambda: cpu_seconds(lambda: [carom.resolve(scene).velocities for _ in range(15)]) / 15, from_the_library, 7
+    )
+    print("\nMilliseconds to resolve 10,000 balls.\n\n| From Python | From C++ | Ratio |\n|---|---|---|")
+    print(f"| {1e3 * ours:.1f} | {1e3 * theirs:.1f} | {ratio} |")
+
+
+def controlled_tick() -> None:
+    rod = {"type": "rod", "bodies": ["bob"], "points": [[1, 0], [0, 0]]}
+    world = carom.World(
+        {"gravity": [0, -10], "bodies": [{"name": "bob", "radius": 0.1, "position": [1, 0]}], "joints": [rod]}
+    )
+
+    def ticks() -> None:
+        for tick in range(5000):
+            world.set_force(0, (0.001 * (tick % 100), 0.0))
+            world.advance(0.001)
+            _ = world.positions, world.velocities
+
+    seconds = statistics.median(cpu_seconds(ticks) for _ in range(5)) / 5000
+    print(f"\nMicroseconds to push a pendulum, advance it by 1 ms and read it: {1e6 * seconds:.1f}")
 
 
 class Billiards:
@@ -111,6 +149,8 @@ def beside_a_peer(kind: type[Billiards | Pymunk], duration: float) -> None:
 
 if __name__ == "__main__":
     beside_the_command(sys.argv[1])
+    beside_the_library(sys.argv[1])
+    controlled_tick()
     print("\n| Engine | Simulated seconds a CPU second | Ratio | Change of energy | Deepest overlap |")
     print("|---|---|---|---|---|")
     beside_a_peer(Billiards, 1)

@@ -201,9 +201,10 @@ void resume_run(const Request& given, const Streams& streams) {
   const double now = checkpoint.world.time();
   Run run(request, plan_of(request, saved_number(saved, "start").value_or(now), now), streams);
   if (!checkpoint.exact) {
-    streams.errors << fmt::format("carom: another release wrote {}, so the run goes on from its positions and "
-                                  "velocities, and not bit for bit.\n",
-                                  given.scene);
+    streams.errors << fmt::format(
+        "carom: {} holds no engine's state that this release can use, so the run goes on from its positions and "
+        "velocities, and not bit for bit.\n",
+        given.scene);
   }
   run.resume(checkpoint.world, saved);
 }

@@ -15,8 +15,9 @@ struct Checkpoint {
   /// It has no listener.
   World world;
   Attachments attachments{};
-  /// False if another release wrote it, with an engine that has changed since. The world then goes on from the
-  /// saved positions and velocities, with its averages, its soft contacts and the note `checkpoint`.
+  /// False if another release wrote it, with an engine that has changed since, or if the engine's state is not sound.
+  /// The world then goes on from the saved positions and velocities, with its averages, its soft contacts and the note
+  /// `checkpoint`.
   bool exact = true;
 };
 

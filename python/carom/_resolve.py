@@ -30,7 +30,9 @@ def resolve(
         changes: Top-level keys in place of the scene's, such as `restitution=0.9`.
     """
     source = source_of(scene, {"law": law, **changes}, exact=exact)
-    return Result(*_core.resolve_exactly(source, bool(trace))) if exact else Result._of(_core.resolve(source, bool(trace)))
+    return (
+        Result(*_core.resolve_exactly(source, bool(trace))) if exact else Result._of(_core.resolve(source, bool(trace)))
+    )
 
 
 class Comparison(Mapping[str, Result]):
@@ -74,7 +76,10 @@ class Comparison(Mapping[str, Result]):
         return f"<carom.Comparison of {', '.join(self)}>"
 
     def _repr_svg_(self) -> str | None:
-        return svg_of(lambda: _core.comparison_picture([result._drawable() for result in self.values()]), len(self.order_sensitivity))
+        return svg_of(
+            lambda: _core.comparison_picture([result._drawable() for result in self.values()]),
+            len(self.order_sensitivity),
+        )
 
 
 def compare(scene: SceneLike, **changes: Any) -> Comparison:

@@ -99,7 +99,9 @@ class Result:
         if key == ("orientation" if flat else "angle"):
             raise AttributeError("bodies have angles in 2D, and orientations in 3D.")
         row = () if flat and key in ("angle", "spin") else (4 if key == "orientation" else self.dimension,)
-        column: NDArray[Any] = self._native.column(key) if self._native else self._array([body[key] for body in self._data["bodies"]])
+        column: NDArray[Any] = (
+            self._native.column(key) if self._native else self._array([body[key] for body in self._data["bodies"]])
+        )
         return column.reshape(-1, *row)
 
     def _change(self, key: str) -> Change:

@@ -74,7 +74,9 @@ class Scene(dict[str, Any]):
                 raise ValueError(f"{name} has the shape {array.shape}, which does not fit {shape}.") from None
         if twice := keys.keys() & {"position", "velocity", "radius", "mass"}:
             raise TypeError(f"add_balls got {min(twice)} as a key, but takes that from its arrays.")
-        balls = [{"position": p, "velocity": v, "radius": r, "mass": m, **keys} for p, v, r, m in zip(*columns, strict=True)]
+        balls = [
+            {"position": p, "velocity": v, "radius": r, "mass": m, **keys} for p, v, r, m in zip(*columns, strict=True)
+        ]
         for ball in balls if "diameter" in keys else []:
             del ball["radius"]
         if balls:
@@ -162,7 +164,11 @@ def source_of(scene: Any, changes: Mapping[str, Any] | None = None, *, exact: bo
     whole = kept | changes
     bodies = whole.get("bodies")
     # Joints, springs and contacts name their bodies, so the reader must see those.
-    alone = not exact and isinstance(bodies, list) and not {"joints", "springs", "contacts"} & {str(key).lower() for key in whole}
+    alone = (
+        not exact
+        and isinstance(bodies, list)
+        and not {"joints", "springs", "contacts"} & {str(key).lower() for key in whole}
+    )
     more_balls = _core.later_balls(whole["bodies"]) if alone else None
     if more_balls:
         whole["bodies"] = whole["bodies"][:1]

@@ -51,7 +51,9 @@ class World:
 
     __slots__ = ("__weakref__", "_arrays", "_core", "_events")
 
-    def __init__(self, scene: SceneLike, law: str | None = None, *, events: bool = False, threads: int = 1, **changes: Any) -> None:
+    def __init__(
+        self, scene: SceneLike, law: str | None = None, *, events: bool = False, threads: int = 1, **changes: Any
+    ) -> None:
         source = source_of(scene, {"law": law, **changes})
         if law is not None and source.is_checkpoint():
             source = source_of(Scene.load(scene), {"law": law})
@@ -174,7 +176,13 @@ class World:
         Give a list of bodies, and a row for each, to move an assembly whose joints hold in the new pose.
         """
         rows = [self.index(each) for each in (body if isinstance(body, list | tuple | range | np.ndarray) else [body])]
-        given = {"positions": position, "velocities": velocity, "spins": spin, "angles": angle, "orientations": orientation}
+        given = {
+            "positions": position,
+            "velocities": velocity,
+            "spins": spin,
+            "angles": angle,
+            "orientations": orientation,
+        }
         if given["orientations" if self.dimension == 2 else "angles"] is not None:
             raise ValueError("a body has an angle in 2D, and an orientation in 3D.")
         self._arrays.set_rows(rows, {name: values for name, values in given.items() if values is not None})
@@ -386,7 +394,10 @@ class World:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"checkpoint": self._arrays.synced().checkpoint(), "events": None if self._events is None else self.events}
+        return {
+            "checkpoint": self._arrays.synced().checkpoint(),
+            "events": None if self._events is None else self.events,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._adopt(_core.World.from_checkpoint(state["checkpoint"], state["events"] is not None), False)

@@ -74,8 +74,81 @@ def test_a_refused_change_leaves_the_world_as_it_was():
     with pytest.raises(AttributeError):
         world.velocity = 0
     assert world.result() == before
-    with pytest.raises(ValueError, match="has a joint"):
-        carom.World("linkage").positions = 9
+    with pytest.raises(ValueError, match=r"joint between .* would miss"):
+        carom.World("linkage").positions += 9
+
+
+def test_ids_follow_their_bodies_through_edits_and_pickles():
+    scene = two_balls()
+    scene.add_ball((0, 3), name="bob")
+    scene.add_joint("rod", "cue", points=[(0, 0), (0, -2)])
+    scene.add_joint("rod", "bob", points=[(0, 3), (0, 5)])
+    world = carom.World(scene)
+    cue, bob, rod = world.body_id("cue"), world.body_id(-1), world.joint_id(1)
+    world.remove_body(cue)
+    added = world.body_id(world.add_body(radius=0.5, position=(9, 9)))
+    for same in (world, pickle.loads(pickle.dumps(world))):
+        assert (same.index(bob), same.index(added), same.index(rod), same.index("1")) == (1, 2, 0, 0)
+        assert cue not in same and "cue" not in same and bob in same
+        with pytest.raises(ValueError, match="removed"):
+            same.set_force(cue, (1, 0))
+    assert pickle.loads(pickle.dumps(bob)) == bob != carom.JointId(bob.index, bob.generation)
+
+
+def test_set_state_puts_back_a_pocketed_ball_and_moves_an_assembly():
+    scene = two_balls()
+    scene.add_ball((6, 0), fixed=True, pocket=True)
+    world = carom.World(scene)
+    world.advance(5)
+    assert world.removed.tolist() == [False, True, False]
+    world.set_state(1, position=(0, 4), velocity=(0, 1))
+    world.advance(1)
+    assert not world.removed.any()
+    assert_allclose(world.positions[1], [0, 5])
+
+    scene = two_balls()
+    scene.add_joint("rod", "cue", 1, points=[(0, 0), (3, 0)])
+    world = carom.World(scene)
+    with pytest.raises(ValueError, match="would miss by 2"):
+        world.set_state("cue", position=(3, 5))
+    world.set_state(["cue", 1], position=[(5, 5), (5, 8)], velocity=(0, 2))
+    world.advance(1)
+    assert_allclose(world.positions, [[5, 7], [5, 10]])
+
+
+def test_threads_change_no_result():
+    scene = carom.Scene(gravity=[0, -10], restitution=0.3, friction=0.4)
+    scene.add_body(shape="plane", normal=(0, 1))
+    for heap in range(4):
+        scene.add_balls([(50 * heap + 0.02 * k + 1.1 * (k % 5), 0.6 + 1.1 * (k // 5)) for k in range(30)])
+    one, all_cores = carom.World(scene, events=True), carom.World(scene, events=True, threads=0)
+    for world in (one, all_cores):
+        world.advance(1.5)
+    assert one.result() == all_cores.result()
+    assert_array_equal(one.events, all_cores.events)
+    with pytest.raises(ValueError, match="threads"):
+        one.threads = -1
+
+
+def test_pickles_and_previews_need_no_temporary_folder(monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", "/no/such/folder")
+    world = pickle.loads(pickle.dumps(carom.World("linkage")))
+    for shown in (world, world.result(), carom.resolve("cradle"), carom.compare("cradle"), carom.Scene.load("break")):
+        assert "<svg" in shown._repr_svg_()
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_balls_from_arrays_give_what_their_file_gives(dimension):
+    random = np.random.default_rng(dimension)
+    scene = carom.Scene(restitution=0.5)
+    places = np.outer(np.arange(20), np.eye(dimension)[0])
+    scene.add_balls(places, random.normal(size=places.shape), masses=random.uniform(1, 2, 20))
+    scene.save("balls.json")
+    result = carom.resolve(scene)
+    stored = pickle.loads(pickle.dumps(result))
+    assert result == carom.resolve("balls.json") == stored
+    for key in ("positions", "velocities", "spins", "names", "energy", "momentum", "angular_momentum", "law", "time"):
+        assert_array_equal(getattr(result, key), getattr(stored, key))
 
 
 def test_a_spring_goes_with_its_body():

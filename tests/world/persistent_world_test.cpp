@@ -142,6 +142,16 @@ TEST(PersistentWorld, TheAveragesGoOnThroughEdits) {
   }
 }
 
+TEST(PersistentWorld, AGasThatHasBeenEmptiedIsSavedAndFilledAgain) {
+  World world({.gas = Gas{4, 0.1}});
+  while (world.body_count() > 0) world.remove_body(0);
+  Checkpoint saved = parse_checkpoint(checkpoint_bytes(world));
+  EXPECT_TRUE(saved.exact);
+  saved.world.add_body(ball({1, 1}, {1, 0}));
+  saved.world.advance_to(2);
+  EXPECT_TRUE(near(saved.world.state(0).position, {3, 1}));
+}
+
 TEST(PersistentWorld, BallsGoBackToTheirOwnEngineWhenTheLastBoxLeaves) {
   World world({.bodies = {ball({}, {1, 0}), box({1, 1}, {0, 5})}});
   world.advance_to(1);
@@ -196,7 +206,7 @@ TEST(PersistentWorld, RigidBodiesFollowRandomEdits) {
     Scene scene = seed % 4 == 3 ? random_world_3d(seed) : random_world(seed);
     if (seed % 2 == 0) scene = roughened(scene, seed);
     scene.options.law = Law::simultaneous;
-    EXPECT_TRUE(follows_edits(scene, seed, 12, 0.05, 1e-3)) << seed;
+    EXPECT_TRUE(follows_edits(scene, seed, 12, 0.0531, 1e-3)) << seed;
   }
 }
 

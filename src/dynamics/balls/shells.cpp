@@ -128,7 +128,7 @@ bool Shells::is_sound(const Bounds& domain) const {
                         sizing_.first_skin < infinity && sizing_.thickest_skin >= sizing_.first_skin &&
                         further_images().size() <= most_images &&
                         std::all_of(further_images().begin(), further_images().end(), is_image);
-  if (!is_sized || lists_.stride() != NeighbourLists(0, balls_->dimension).stride()) return false;
+  if (!is_sized && balls_->count() > 0) return false;
   for (Index ball = 0; ball < balls_->count(); ++ball) {
     const BallRecord& record = balls_->records[ball];
     // A shell is at most a few periods outside the domain.

@@ -37,18 +37,25 @@ void check_custom_law(SectionReader& file, const CustomLaw* given) {
          in_quotes(name));
 }
 
-/// Null if the file has no state that an engine of this release can take.
-std::unique_ptr<WorldParts> exact_world_in(SectionReader& file, const CustomLaw* custom_law) {
-  for (const EngineKind kind : {EngineKind::balls, EngineKind::rigid}) {
-    if (!file.has(section_of(kind))) continue;
-    std::unique_ptr<WorldParts> parts = read_stable_part(file, kind, custom_law);
-    file.read_values(section_of(kind), *parts->engine);
-    return parts;
+/// Null if the file has no state that an engine of this release can take. `why_not` then gives the cause.
+std::unique_ptr<WorldParts> exact_world_in(SectionReader& file, const CustomLaw* custom_law, std::string& why_not) {
+  constexpr std::string_view first_balls = "ball engine 1";
+  const EngineKind kind = file.has(section_of(EngineKind::rigid)) ? EngineKind::rigid : EngineKind::balls;
+  why_not = "Another release wrote the checkpoint.";
+  if (!file.has(section_of(kind)) && !file.has(first_balls)) return nullptr;
+  std::unique_ptr<WorldParts> parts = read_stable_part(file, kind, custom_law);
+  try {
+    if (file.has(section_of(kind))) {
+      file.read_values(section_of(kind), *parts->engine);
+    } else {
+      file.read(first_balls,
+                [&](Archive& archive) { dynamic_cast<BallEngine&>(*parts->engine).load_first_layout(archive); });
+    }
+  } catch (const InputError& error) {
+    // Its checksums have passed, so the stable part may well be sound.
+    why_not = fmt::format("The engine could not be restored, because {}", error.what());
+    return nullptr;
   }
-  if (!file.has("ball engine 1")) return nullptr;
-  std::unique_ptr<WorldParts> parts = read_stable_part(file, EngineKind::balls, custom_law);
-  file.read("ball engine 1",
-            [&](Archive& archive) { dynamic_cast<BallEngine&>(*parts->engine).load_first_layout(archive); });
   return parts;
 }
 
@@ -62,17 +69,19 @@ std::unique_ptr<WorldParts> stable_world_in(SectionReader& file, const CustomLaw
     file.read_values("carryover", carryover);
   }
   parts->engine->resume(carryover);
-  add_note(
-      parts->engine->tally.notes, "checkpoint",
-      "Another release wrote the checkpoint. The run went on from its positions and velocities, so not bit for bit.");
   return parts;
 }
 
 Checkpoint checkpoint_in(SectionReader& file, const CustomLaw* custom_law) {
   check_custom_law(file, custom_law);
-  std::unique_ptr<WorldParts> parts = exact_world_in(file, custom_law);
+  std::string why_not;
+  std::unique_ptr<WorldParts> parts = exact_world_in(file, custom_law, why_not);
   const bool exact = parts != nullptr;
-  if (!exact) parts = stable_world_in(file, custom_law);
+  if (!exact) {
+    parts = stable_world_in(file, custom_law);
+    add_note(parts->engine->tally.notes, "checkpoint",
+             why_not + " The run went on from its positions and velocities, so not bit for bit.");
+  }
   Checkpoint checkpoint{WorldParts::world_of(std::move(parts)), {}, exact};
   for (const Section& section : file.sections()) {
     if (section.name.starts_with(attachment_prefix))
