@@ -175,7 +175,8 @@ class World:
 
         Give a list of bodies, and a row for each, to move an assembly whose joints hold in the new pose.
         """
-        rows = [self.index(each) for each in (body if isinstance(body, list | tuple | range | np.ndarray) else [body])]
+        bodies: Any = body if isinstance(body, list | tuple | range | np.ndarray) else [body]
+        rows = [self.index(each) for each in bodies]
         given = {
             "positions": position,
             "velocities": velocity,
@@ -202,7 +203,7 @@ class World:
         self._arrays.moving().set_force(self.index(body), [*push, 0][:3], axial)
 
     def index(self, body: BodyLike | JointId) -> int:
-        """The row of the body with that name or id, or a joint's place. An index is checked, and may count from the end."""
+        """The row of a body by its name or id, or a joint's place. An index is checked, and may count from the end."""
         count = self._core.body_count()
         if isinstance(body, int | np.integer) and -count <= body < count:
             return int(body) % count
@@ -234,7 +235,7 @@ class World:
 
     @property
     def threads(self) -> int:
-        """Bodies that are apart advance on up to so many, with the same results for any count. Assign 0 for all cores."""
+        """Bodies that are apart advance on up to so many. No result depends on it. Assign 0 for all cores."""
         return self._core.threads()
 
     @threads.setter

@@ -61,9 +61,7 @@ void check_joints(const WorldState& world, std::span<const Restatement> changes,
       if (!can_be_kept(world, link, a, b)) {
         refuse("the fixed bodies {} have a joint, so they must move as one and cannot spin.", world.name(link));
       }
-      const auto miss = [&](double gap) {
-        return link.role == Constraint::Role::rope ? std::max(0.0, -gap) : std::abs(gap);
-      };
+      const auto miss = [&](double gap) { return link.is_one_sided_link() ? std::max(0.0, -gap) : std::abs(gap); };
       const double before = miss(JacobianRow::of(link, Motion::of(state_of(link.a)), Motion::of(state_of(link.b))).gap);
       const double after = miss(JacobianRow::of(link, a, b).gap);
       const Margins margins(world.precision, link.size,
@@ -128,7 +126,7 @@ double Editor::restore_soft_contacts(const std::vector<SoftContactPast>& pasts) 
     for (const Index member : group.bodies) done[member] = 1;
     bool restored = false;
     for (Constraint& constraint : group.constraints) {
-      if (constraint.role != Constraint::Role::soft) continue;
+      if (!constraint.is_soft_contact()) continue;
       if (const std::optional<SoftContactPast> past = take_past(world_, constraint, by_bodies)) {
         restore_past(world_, constraint, *past);
         restored = true;
@@ -146,7 +144,8 @@ void Editor::allow_overlap(Index index) {
   ContactPair& pair = world_.pairs[index];
   if (pair.a == no_index || world_.bounding_gap(pair) > 0) return;
   const double depth = -world_.placed(pair).separations(separations_).gap;
-  if (depth > 4 * step_tolerance(world_.precision, pair.size, world_.margins(pair))) pair.allowance = depth;
+  if (depth > threshold::kept_overlap * step_tolerance(world_.precision, pair.size, world_.margins(pair)))
+    pair.allowance = depth;
 }
 
 void Editor::raise_crush_limit(Index body) {

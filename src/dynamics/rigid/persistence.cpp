@@ -50,8 +50,9 @@ void persist(Archive& archive, Compression& compression) {
 }
 
 void persist(Archive& archive, Constraint& constraint) {
-  CAROM_PERSIST_ALL(archive, constraint, form, role, active, a, b, on_a, on_b, direction, shift, rest, size, floor,
-                    source, link, feature, stiffness, damping, compression, force, direction_b, frictions, slow_slip)
+  CAROM_PERSIST_ALL(archive, constraint, form, kind, origin, reversed, active, a, b, on_a, on_b, direction, shift, rest,
+                    size, floor, source, link, feature, stiffness, damping, compression, force, direction_b, frictions,
+                    slow_slip)
 }
 
 void persist(Archive& archive, CachedContact& cached) { CAROM_PERSIST_ALL(archive, cached, feature, force, frictions) }

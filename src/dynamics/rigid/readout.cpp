@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t quickly_weighed = 200;
 
 void describe_force(WorldState& world, const Constraint& constraint, Result& result) {
-  if (constraint.role == Constraint::Role::spring || constraint.force == 0 || !result.run) return;
+  if (constraint.is_spring() || constraint.force == 0 || !result.run) return;
   const JacobianRow row = world.row(constraint);
   if (constraint.is_contact()) {
     ContactResult contact = world.result_of(constraint, row);
@@ -89,7 +89,7 @@ double Readout::kinetic_energy() const {
 void Readout::describe_links(Scene& scene) const {
   const Rosters& rosters = world_.model->rosters();
   for (const Constraint& link : world_.links) {
-    const bool is_spring = link.role == Constraint::Role::spring;
+    const bool is_spring = link.is_spring();
     if (link.form == Constraint::Form::turn || !(is_spring ? rosters.springs : rosters.joints).has(link.source))
       continue;
     const Pose<double> pose_a = Motion::of(state(link.a)).pose;
@@ -116,7 +116,7 @@ void Readout::describe_briefly(Result& result) const {
   for (const Index leader : world_.stepping_islands) note_step(result.notes, outcome_shown(leader));
   for (Index leader = 0; world_.soft && leader < world_.islands.size(); ++leader) {
     for (const Constraint& constraint : world_.islands[leader].constraints) {
-      if (constraint.role != Constraint::Role::soft) continue;
+      if (!constraint.is_soft_contact()) continue;
       const JacobianRow row =
           JacobianRow::of(constraint, Motion::of(state(constraint.a)), Motion::of(state(constraint.b)));
       result.after.energy += stored_energy(world_, constraint, row.gap);
@@ -167,7 +167,7 @@ std::vector<SoftContactPast> Readout::soft_contacts() const {
     const Island& island = world_.islands[leader];
     for (Index i = 0; i < island.constraints.size(); ++i) {
       const Constraint& constraint = island.constraints[i];
-      if (constraint.role != Constraint::Role::soft) continue;
+      if (!constraint.is_soft_contact()) continue;
       const Compression& past = constraint.compression;
       pasts.push_back({world_.model->index_of(world_.bodies[constraint.a].id),
                        world_.model->index_of(world_.bodies[constraint.b].id), constraint.on_b, past.pardon, past.peak,

@@ -48,7 +48,7 @@ using Indices = std::vector<std::uint32_t>;
 using Motion = Skip<BodyState, Bytes<96>>;
 using Feature = Bytes<21>;
 
-struct Mover {
+struct SavedBody {
   DoubleDouble start;
   double unit = 1;
   Polynomial<Vector> position;
@@ -62,7 +62,7 @@ struct Mover {
   double path_time(const DoubleDouble& now) const { return to_double(now - start) / unit; }
 };
 
-struct Tie {
+struct SavedConstraint {
   static constexpr std::uint8_t soft = 4;
   std::uint8_t role = 0;
   SoftContactPast past;
@@ -83,14 +83,15 @@ struct Tie {
 };
 
 struct Island {
-  std::vector<Tie> ties;
+  std::vector<SavedConstraint> constraints;
   std::vector<Polynomial<double>> forces;
 
   void persist(Archive& archive) {
-    using Outcome = Skip<std::vector<Motion>, Bytes<1>, SkipList<Tie, Bytes<81>>, std::vector<ContactResult>, Bytes<9>>;
+    using Outcome =
+        Skip<std::vector<Motion>, Bytes<1>, SkipList<SavedConstraint, Bytes<81>>, std::vector<ContactResult>, Bytes<9>>;
     Skip<Bytes<16>, Indices> before;
     Skip<Bytes<24>, std::vector<Bytes<12>>, std::vector<Motion>, Bytes<16>, Outcome, Bytes<16>, Outcome> plan;
-    archive(before, ties, forces, plan);
+    archive(before, constraints, forces, plan);
   }
 };
 
@@ -100,33 +101,33 @@ struct Island {
 Carryover carryover_in_first_rigid_layout(Archive& archive, const WorldModel& model) {
   using namespace first_layout;
   DoubleDouble now;
-  std::vector<Mover> movers;
-  Skip<SkipList<std::vector<Vector>, std::vector<Vector>, Bytes<100>, Indices>, std::vector<Tie>,
+  std::vector<SavedBody> bodies;
+  Skip<SkipList<std::vector<Vector>, std::vector<Vector>, Bytes<100>, Indices>, std::vector<SavedConstraint>,
        std::vector<Bytes<68>>, Indices, Bytes<4>, SkipList<Bytes<62>, std::vector<Bytes<101>>>, Indices>
-      solids_links_tree_and_pairs;
+      colliders_links_and_pairs;
   std::vector<first_layout::Island> islands;
-  Skip<Bytes<4>, std::vector<Bytes<24>>, Indices, Bytes<16>> agenda_and_time;
+  Skip<Bytes<4>, std::vector<Bytes<24>>, Indices, Bytes<16>> events_and_time;
   DoubleDouble start;
   Bytes<40> counters;
   Bytes<1> has_pockets;
   Carryover carryover;
-  archive(now, movers, solids_links_tree_and_pairs, islands, agenda_and_time, start, counters);
+  archive(now, bodies, colliders_links_and_pairs, islands, events_and_time, start, counters);
   carryover.averages.persist_first_fields(archive);
   archive(carryover.only_impacts, has_pockets);
-  archive.require(movers.size() > model.bodies().count() && islands.size() == movers.size(),
+  archive.require(bodies.size() > model.bodies().count() && islands.size() == bodies.size(),
                   "the engine's bodies are not the scene's");
   carryover.averages.move_origin(to_double(now - start), 0);
 
   for (std::size_t leader = 0; leader < islands.size(); ++leader) {
-    const auto& [ties, forces] = islands[leader];
-    for (std::size_t i = 0; i < ties.size(); ++i) {
-      if (ties[i].role != Tie::soft) continue;
-      SoftContactPast& past = carryover.soft_contacts.emplace_back(ties[i].past);
-      if (i < forces.size()) past.impulse += forces[i].integral_to(movers[leader].path_time(now)) * movers[leader].unit;
+    const auto& [constraints, forces] = islands[leader];
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+      if (constraints[i].role != SavedConstraint::soft) continue;
+      SoftContactPast& past = carryover.soft_contacts.emplace_back(constraints[i].past);
+      if (i < forces.size()) past.impulse += forces[i].integral_to(bodies[leader].path_time(now)) * bodies[leader].unit;
     }
   }
   for (Index body = 0; body < model.bodies().count() && !is_zero(model.period()); ++body) {
-    const Vector offset = movers[body].position.at(movers[body].path_time(now)) - model.body(body).position;
+    const Vector offset = bodies[body].position.at(bodies[body].path_time(now)) - model.body(body).position;
     for (int axis = 0; axis < model.settings().dimension; ++axis)
       carryover.crossings.push_back(crossings_in(offset[axis], model.period()[axis]));
   }

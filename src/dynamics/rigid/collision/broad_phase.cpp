@@ -1,14 +1,6 @@
 #include "dynamics/rigid/collision/broad_phase.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// Of a collider's bounding radius.
-constexpr double thinnest_skin = 0.3;
-constexpr std::size_t few_neighbours = 2;
-constexpr std::size_t many_neighbours = 6;
-
-} // namespace
 
 bool BroadPhase::needs_fat_boxes(const BodySim& sim) const {
   return sim.first_collider < sim.end_collider && world_.colliders[sim.first_collider].own.core != Core::plane;
@@ -60,7 +52,7 @@ void BroadPhase::follow(Index body) {
   double wait = infinity;
   if (needs_fat_boxes(sim) && !(sim.fixed && sim.path.is_still())) {
     double left = room(body);
-    if (left < sim.skin / 3) {
+    if (left < sim.skin / threshold::skin_in_room) {
       renew(body, 0);
       left = sim.skin;
     }
@@ -70,7 +62,7 @@ void BroadPhase::follow(Index body) {
 }
 
 void BroadPhase::make_room(Index body, double reach) {
-  if (needs_fat_boxes(world_.bodies[body]) && room(body) < reach) renew(body, 1.5 * reach);
+  if (needs_fat_boxes(world_.bodies[body]) && room(body) < reach) renew(body, threshold::skin_in_reach * reach);
 }
 
 void BroadPhase::renew(Index body, double least_skin) {
@@ -82,13 +74,17 @@ void BroadPhase::renew(Index body, double least_skin) {
     smallest = std::min(smallest, world_.colliders[i].bound);
   }
   const std::size_t colliders = sim.end_collider - sim.first_collider;
-  if (pairs <= few_neighbours * colliders) sim.skin *= 2;
-  if (pairs > many_neighbours * colliders) sim.skin /= pairs > 4 * many_neighbours * colliders ? 4 : 2;
+  if (pairs <= threshold::few_neighbours * colliders) sim.skin *= 2;
+  if (pairs > threshold::many_neighbours * colliders)
+    sim.skin /= pairs > threshold::crowded_neighbours * colliders ? 4 : 2;
   for (int axis = 0; axis < 3; ++axis) {
-    if (world_.model->period()[axis] > 0) sim.skin = std::min(sim.skin, world_.model->period()[axis] / 4);
+    if (world_.model->period()[axis] > 0)
+      sim.skin = std::min(sim.skin, world_.model->period()[axis] / threshold::skins_a_period);
   }
-  const double blur = 1e-9 * largest_component(world_.motion(body).position);
-  sim.skin = std::max({sim.skin, thinnest_skin * std::max(smallest, sim.size / 16), least_skin, blur});
+  const double blur = threshold::skin_blur * largest_component(world_.motion(body).position);
+  sim.skin =
+      std::max({sim.skin, threshold::thinnest_skin * std::max(smallest, sim.size / threshold::skin_pieces_a_body),
+                least_skin, blur});
   for (Index i = sim.first_collider; i < sim.end_collider; ++i) file(i);
   for (Index i = sim.first_collider; i < sim.end_collider; ++i) update_pairs(i);
 }

@@ -38,9 +38,10 @@ SeparationWatch::Verdict SeparationWatch::verdict_on(const Feature& feature) con
 }
 
 void SeparationWatch::watch_gap(const Series<double>& gap, Verdict& verdict) const {
-  const double trusted = trusted_span(gap, pair_.sink / 32, verdict.until);
+  const double trusted = trusted_span(gap, pair_.sink / threshold::gap_errors_a_sink, verdict.until);
   if (trusted < verdict.until) verdict = {trusted, false, verdict.closing};
-  const double level = std::min(std::max(pair_.floor, pair_.floor_under(gap[0])), gap[0] - pair_.sink / 4);
+  const double level =
+      std::min(std::max(pair_.floor, pair_.floor_under(gap[0])), gap[0] - pair_.sink / threshold::least_falls_a_sink);
   const double time = closing_time(gap, level, pair_.sink, verdict.until);
   if (time == infinity) return;
   verdict = {time, true,
@@ -102,8 +103,9 @@ SeparationWatch::Verdict SeparationWatch::watch_distance(const Series<Vector>& o
   gap[0] = distance - pair_.radii;
   Verdict verdict;
   // From afar, the dip of very fine pieces would be too shallow to count.
-  if (pair_.dimension == 3 && square(pair_.radii) < 1024 * pair_.sink * distance && distance > 32 * pair_.radii)
-    watch_shrinking(offset, 1.0 / 16, verdict);
+  if (pair_.dimension == 3 && square(pair_.radii) < threshold::fine_dip * pair_.sink * distance &&
+      distance > threshold::fine_distance * pair_.radii)
+    watch_shrinking(offset, threshold::fine_approach, verdict);
   watch_gap(gap, verdict);
   return verdict;
 }
@@ -149,7 +151,7 @@ SeparationWatch::Verdict SeparationWatch::watch_crossing(const Feature& feature)
   normal.add(cross_series(along, aside), 1 / sine);
 
   Verdict verdict;
-  watch_shrinking(normal, 0.5, verdict);
+  watch_shrinking(normal, threshold::crossing_shrink, verdict);
   Series<double> gap = dot(normal, offset_between(pair_.a, piece_a.mesh->edges[feature.of_a].from, pair_.b,
                                                   piece_b.mesh->edges[feature.of_b].from, 1));
   if (pair_.radii > 0) gap.add(length_series(normal), -pair_.radii);

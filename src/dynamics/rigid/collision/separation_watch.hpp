@@ -30,7 +30,8 @@ struct PairSweep {
   /// A soft corner that has sunk in has a contact of its own to follow it, and needs few more looks.
   double floor_under(double gap) const {
     const double depth = std::max(0.0, -gap);
-    return -depth - sink - (soft ? std::min(1e4 * depth, size / 16) : 0);
+    return -depth - sink -
+           (soft ? std::min(threshold::soft_look_growth * depth, size / threshold::soft_looks_a_size) : 0);
   }
 };
 

@@ -1,14 +1,6 @@
 #include "dynamics/rigid/collision/time_of_impact.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// In radians. Past it, the series of a sine is cut off too early.
-constexpr double widest_turn = 0.7;
-/// Of the depth that counts as sinking: an error that does not matter.
-constexpr double negligible_share = 1e-3;
-
-} // namespace
 
 /// Long enough to cross the distance a few times over.
 double TimeOfImpact::choose_window(const ContactPair& pair, double distance) const {
@@ -17,12 +9,13 @@ double TimeOfImpact::choose_window(const ContactPair& pair, double distance) con
   const double speed = size_of(sweep_.b.motion->velocity - sweep_.a.motion->velocity);
   const double acceleration =
       size_of(sweep_.b.sim->path.acceleration_at(now) - sweep_.a.sim->path.acceleration_at(now));
-  window = std::min(window, time_to_cover(std::ldexp(4 * distance, pair.idle_looks), speed, acceleration));
+  window = std::min(window, time_to_cover(std::ldexp(threshold::window_in_distances * distance, pair.idle_looks), speed,
+                                          acceleration));
   for (const PairSweep::Side* side : {&sweep_.a, &sweep_.b}) {
     if (side->sim->arm == 0) continue;
     const Path& path = side->sim->path;
     const double spin_up = path.end == never ? size_of(path.spin.term_or_zero(1)) : 0;
-    window = std::min(window, time_to_cover(widest_turn, size_of(side->motion->spin), spin_up));
+    window = std::min(window, time_to_cover(threshold::widest_turn, size_of(side->motion->spin), spin_up));
   }
   return window;
 }
@@ -45,7 +38,7 @@ bool TimeOfImpact::look(Index index) {
   ContactPair& pair = world_.pairs[index];
   const auto wait = [&](double time, bool armed) {
     pair.armed = armed;
-    pair.idle_looks = armed ? 0 : std::min(pair.idle_looks + 1, 200);
+    pair.idle_looks = armed ? 0 : std::min(pair.idle_looks + 1, threshold::most_idle_looks);
     world_.look_again(index, later(world_.now, time));
     return false;
   };
@@ -89,7 +82,7 @@ bool TimeOfImpact::look(Index index) {
   const double travel = drift + turn_a * arm_of(sweep_.a) + turn_b * arm_of(sweep_.b);
   if (padding > 0) {
     // A stepping island takes in whatever comes near, so the exact time does not matter.
-    if (gap <= padding / 8) return true;
+    if (gap <= padding / threshold::padding_in_gaps) return true;
     return gap > travel ? wait(quiet, false) : wait(window * gap / travel, false);
   }
 
@@ -99,7 +92,7 @@ bool TimeOfImpact::look(Index index) {
   sweep_.floor = pair.floor = std::max(pair.floor, sweep_.floor_under(gap));
   if (gap - travel > (gap > sweep_.touch ? 0 : sweep_.floor)) return wait(quiet, false);
 
-  const double negligible = negligible_share * sweep_.sink;
+  const double negligible = threshold::negligible_share * sweep_.sink;
   trim(sweep_.between, negligible);
   for (PairSweep::Side* side : {&sweep_.a, &sweep_.b}) {
     side->sweep.follow_axes(side->motion->pose, world_.dimension, side->sim->arm > 0 ? lever : 0, negligible);

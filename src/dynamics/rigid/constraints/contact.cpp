@@ -3,10 +3,6 @@
 namespace carom::detail {
 namespace {
 
-/// Of the constraint's size. Sharp edges need no fence on their normal, since a face would meet first. This one only
-/// tells when they have swung right through parallel.
-constexpr double swung_share = 0.1;
-
 /// The feature with the face or edge as a's, as the constraint has it.
 Feature as_constrained(const Feature& feature) { return feature.rests_on_b() ? feature.mirrored() : feature; }
 
@@ -132,7 +128,7 @@ void fences_of(const WorldState& world, const Constraint& constraint, std::vecto
   if (feature.has_face()) {
     fence_face(a, feature.of_a, fences);
   } else if (feature.kind == Feature::Kind::edges) {
-    const double least_lean = radii_of(a, b) > 0 ? 0 : -swung_share * constraint.size;
+    const double least_lean = radii_of(a, b) > 0 ? 0 : -threshold::swung_share * constraint.size;
     fence_edge(a, feature.of_a, false, least_lean, fences);
     fence_edge(b, feature.of_b, true, least_lean, fences);
   } else {

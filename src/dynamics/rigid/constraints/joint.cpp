@@ -23,8 +23,10 @@ void add_joint(WorldState& world, Index source) {
   const bool two_points = has_two_points(joint.kind);
   Constraint constraint =
       link_between(world, joint.a, joint.b, {joint.points[0], joint.points[two_points ? 1 : 0]}, source);
-  constraint.role = joint.kind == JointKind::rope ? Constraint::Role::rope : Constraint::Role::joint;
-  constraint.active = constraint.role == Constraint::Role::joint;
+  constraint.origin = Constraint::Origin::joint;
+  constraint.reversed = joint.kind == JointKind::rope;
+  constraint.kind = constraint.reversed ? Constraint::Kind::one_sided : Constraint::Kind::equality;
+  constraint.active = constraint.is_equality();
   if (two_points) {
     constraint.rest = std::max(length(joint.points[1] - joint.points[0]), joint.length.value_or(0));
     world.links.push_back(constraint);

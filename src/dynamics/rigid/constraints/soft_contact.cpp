@@ -12,7 +12,7 @@ double force_curve(const WorldState& world, const Constraint& constraint, double
 /// Of the energy stored. Less than a thousandth of the speed is none.
 double returned_share(const WorldState& world, const Constraint& constraint) {
   const double restitution = world.restitution(constraint);
-  return restitution < 1e-3 ? 0 : square(restitution);
+  return restitution < threshold::least_restitution ? 0 : square(restitution);
 }
 
 /// Phases overlap by this much, so that each lasts a while. It also keeps Hertz's force off its branch point.
@@ -20,11 +20,14 @@ double phase_margin(WorldState& world, const Constraint& constraint) {
   const Margins margins = world.margins(constraint);
   const double give = constraint.compression.peak - constraint.compression.onset;
   const bool unloads = constraint.compression.onset > 0 && give > 0;
-  return std::max(4 * margins.round_off, unloads ? std::min(margins.sink, 1e-4 * give) : margins.sink);
+  return std::max(threshold::phase_round_offs * margins.round_off,
+                  unloads ? std::min(margins.sink, threshold::phase_share * give) : margins.sink);
 }
 
 /// The faint forerunners of a wave stay elastic, which spares an event for each of their swings.
-double elastic_depth(WorldState& world, const Constraint& constraint) { return 256 * world.margins(constraint).sink; }
+double elastic_depth(WorldState& world, const Constraint& constraint) {
+  return threshold::elastic_sinks * world.margins(constraint).sink;
+}
 
 /// At its peak, the force would stop this within a depth that does not matter.
 double slow_speed(WorldState& world, const Constraint& constraint) {
@@ -34,7 +37,8 @@ double slow_speed(WorldState& world, const Constraint& constraint) {
 
 Phase plastic_phase(WorldState& world, const Constraint& constraint, const JacobianRow& row) {
   const double speed = world.speed(constraint, row);
-  if (-row.gap < constraint.compression.peak - 4 * world.margins(constraint).sink) return Phase::released;
+  if (-row.gap < constraint.compression.peak - threshold::released_sinks * world.margins(constraint).sink)
+    return Phase::released;
   if (std::abs(speed) <= slow_speed(world, constraint)) return Phase::set;
   return speed < 0 ? Phase::loading : Phase::released;
 }
@@ -42,7 +46,7 @@ Phase plastic_phase(WorldState& world, const Constraint& constraint, const Jacob
 } // namespace
 
 bool is_hertz(const WorldState& world, const Constraint& constraint) {
-  return constraint.role == Constraint::Role::soft && world.model->settings().options.law == Law::hertz;
+  return constraint.is_soft_contact() && world.model->settings().options.law == Law::hertz;
 }
 
 void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& row) {
@@ -50,13 +54,14 @@ void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& 
   const double overlap = -row.gap;
   const bool deepest = overlap >= state.peak;
   state.peak = std::max(state.peak, overlap);
-  if (state.peak < 1.5 * world.margins(constraint).sink) state.peak = 0;
+  if (state.peak < threshold::phase_lead * world.margins(constraint).sink) state.peak = 0;
   const double returned = state.peak < elastic_depth(world, constraint) ? 1 : returned_share(world, constraint);
   state.onset = state.peak * (1 - returned);
   constraint.stiffness = world.model->stiffness(world.bodies[constraint.a].id, world.bodies[constraint.b].id);
   if (state.peak > 0 && returned == 0) {
     state.phase = plastic_phase(world, constraint, row);
-  } else if (state.peak == 0 || (!deepest && overlap - state.onset < 1.5 * phase_margin(world, constraint))) {
+  } else if (state.peak == 0 ||
+             (!deepest && overlap - state.onset < threshold::phase_lead * phase_margin(world, constraint))) {
     state.phase = Phase::released;
   } else {
     state.phase = returned == 1 || (deepest && world.speed(constraint, row) <= 0) ? Phase::loading : Phase::unloading;
@@ -105,7 +110,7 @@ bool yield_or_release(const WorldState& world, Constraint& constraint) {
 }
 
 double elastic_force(const WorldState& world, const Constraint& constraint, double gap, double speed) {
-  if (constraint.role == Constraint::Role::spring) return -constraint.stiffness * gap - constraint.damping * speed;
+  if (constraint.is_spring()) return -constraint.stiffness * gap - constraint.damping * speed;
   const bool springy =
       constraint.compression.phase == Phase::loading || constraint.compression.phase == Phase::unloading;
   return springy ? force_curve(world, constraint, std::max(0.0, -gap - constraint.compression.onset)) : 0;

@@ -7,7 +7,8 @@ namespace carom::detail {
 void add_spring(WorldState& world, Index source) {
   const Spring& spring = world.model->spring(source);
   Constraint constraint = link_between(world, spring.a, spring.b, spring.points, source);
-  constraint.role = Constraint::Role::spring;
+  constraint.origin = Constraint::Origin::spring;
+  constraint.kind = Constraint::Kind::elastic;
   constraint.rest = spring.length.value_or(length(spring.points[1] - spring.points[0]));
   constraint.stiffness = spring.stiffness;
   // With no length it is one spring along each axis, which stays smooth where its ends meet.

@@ -4,17 +4,6 @@
 #include "solver/lcp/row_basis.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// Their coupling is dense, so more are cheaper in a stepping island.
-constexpr std::size_t most_sliders = 200;
-/// With friction, a row follows from the others below this share of its diagonal. One that barely counted would take
-/// forces far past their limits.
-constexpr double redundant_friction_pivot = 1e-8;
-/// Of its limit: friction that has no room for more.
-constexpr double full_friction = 0.999;
-
-} // namespace
 
 void ActiveConstraints::list(Island& island) {
   island_ = &island;
@@ -50,7 +39,7 @@ std::ptrdiff_t ActiveConstraints::rank() const {
 }
 
 void ActiveConstraints::factor(Island& island) {
-  factor(island, island.has_friction() ? redundant_friction_pivot : redundant_pivot);
+  factor(island, island.has_friction() ? threshold::redundant_friction_pivot : redundant_pivot);
 }
 
 void ActiveConstraints::factor(Island& island, double least_pivot) {
@@ -65,7 +54,7 @@ void ActiveConstraints::factor(Island& island, double least_pivot) {
     problem_.inverse_mass.insert(problem_.inverse_mass.end(), world_.freedoms, world_.bodies[body].mass);
   }
   const auto [lightest, heaviest] = mass_range(world_, island.bodies);
-  const auto is_joint = [](const Constraint& constraint) { return constraint.role == Constraint::Role::joint; };
+  const auto is_joint = [](const Constraint& constraint) { return constraint.is_equality(); };
   const auto factor_with = [&](SparseResponse<double>& response) {
     response_ = &response;
     response.assemble(problem_);
@@ -78,7 +67,7 @@ void ActiveConstraints::factor(Island& island, double least_pivot) {
   };
   independent_.assign(rows.size(), 1);
   judge_.set_least_pivot(least_pivot);
-  const bool unequal = heaviest > 100 * lightest;
+  const bool unequal = heaviest > threshold::unequal_masses * lightest;
   if (unequal) factor_with(judge_);
   std::fill(problem_.inverse_mass.begin(), problem_.inverse_mass.end(), 1.0);
   factor_with(unequal ? weighed_ : judge_);
@@ -94,7 +83,7 @@ double ActiveConstraints::joint_play() const {
   bool redundant = false;
   for (const ActiveRow& active : rows) {
     const Constraint& constraint = island_->constraints[active.constraint];
-    if (constraint.role != Constraint::Role::joint) continue;
+    if (!constraint.is_equality()) continue;
     reach = std::max({reach, constraint.size, constraint.rest, size_of(constraint.on_b)});
     redundant = redundant || !active.independent;
   }
@@ -111,7 +100,7 @@ void ActiveConstraints::spare_full_friction() {
     for (Friction& friction : constraint.frictions) {
       const double force = length(friction.force);
       if (!constraint.active || !friction.sticks() ||
-          !(constraint.force > 0 && force > full_friction * friction.coefficient * constraint.force))
+          !(constraint.force > 0 && force > threshold::full_friction * friction.coefficient * constraint.force))
         continue;
       spared.emplace_back(&friction, friction);
       friction = {std::min(force / constraint.force, friction.coefficient), Friction::Mode::creeps, friction.force,
@@ -159,7 +148,7 @@ bool ActiveConstraints::add_drags() {
     add_drag(rows[i]);
   }
   if (sliders_.empty()) return true;
-  if (sliders_.size() > most_sliders) return false;
+  if (sliders_.size() > threshold::most_sliders) return false;
 
   if (answers_.size() < sliders_.size()) answers_.resize(sliders_.size());
   coupling_.matrix.set_zero(drags_.size());
@@ -171,7 +160,7 @@ bool ActiveConstraints::add_drags() {
     response_->solve(answers_[s]);
     for (Index r = 0; r < drags_.size(); ++r) coupling_.matrix[r][s] = answers_[s][sliders_[r]] + (r == s ? 1 : 0);
   }
-  return coupling_.factor(1e-6);
+  return coupling_.factor(threshold::sliding_pivot);
 }
 
 void ActiveConstraints::solve() {

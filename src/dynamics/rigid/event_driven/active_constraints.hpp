@@ -63,7 +63,7 @@ private:
   Flags independent_;
   /// Rows are judged to depend on each other as if all masses were equal, unless they nearly are.
   SparseResponse<double> judge_;
-  SparseResponse<double> weighed_{1e-16};
+  SparseResponse<double> weighed_{threshold::weighed_pivot};
   SparseResponse<double>* response_ = nullptr;
 
   /// The rows of the contacts that slide, the friction of a unit force on each, and the impulses that answer it.

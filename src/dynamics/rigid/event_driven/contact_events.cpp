@@ -4,17 +4,10 @@
 #include "dynamics/rigid/constraints/soft_contact.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// Of the forces on its bodies: a contact lets go when it would pull this hard.
-constexpr double least_pull = 1e-9;
-/// Of the same: friction lets go when it would pass its limit by this much.
-constexpr double least_excess = 1e-7;
-
-} // namespace
 
 double ContactEvents::excess_allowed(const Constraint& constraint, const Friction& friction) const {
-  return std::max(least_excess, world_.precision.accuracy) * friction.coefficient * force_scales_.at(constraint) +
+  return std::max(threshold::least_excess, world_.precision.accuracy) * friction.coefficient *
+             force_scales_.at(constraint) +
          std::numeric_limits<double>::min();
 }
 
@@ -27,7 +20,7 @@ bool ContactEvents::is_overloaded(const Constraint& constraint) const {
 }
 
 bool ContactEvents::gives_way(const Constraint& constraint) const {
-  return (constraint.is_one_sided() && -constraint.force > least_pull * force_scales_.at(constraint)) ||
+  return (constraint.is_one_sided() && -constraint.force > threshold::least_pull * force_scales_.at(constraint)) ||
          is_overloaded(constraint);
 }
 
@@ -59,7 +52,7 @@ double ContactEvents::first_halt(Index index, Friction::Kind kind, double until)
   Series<Vector> heading = drag.heading;
   if (!creeps) heading.degree = 0;
   const Series<double> along = dot(heading, drag.motion.part);
-  const double noise = constraint.slow_slip / 1024;
+  const double noise = constraint.slow_slip / threshold::slip_noises;
   double time = first_fall(along, along[0] > noise ? 0 : std::min(along[0], 0.0) - noise, 0, until);
   if (creeps && kind == Friction::sliding && constraint.frictions[Friction::rolling].acts()) {
     time = std::min(time, first_fall(negated(along), -2 * constraint.slow_slip, 0, std::min(time, until)));
@@ -109,16 +102,16 @@ double ContactEvents::first_change(Index index, double until) {
     time = std::min(time, first_fall(series, level, 0, std::min(time, until)));
   };
   if (constraint.active && constraint.is_one_sided()) {
-    watch(track.force, -least_pull * force_scales_.at(constraint) - std::numeric_limits<double>::min());
+    watch(track.force, -threshold::least_pull * force_scales_.at(constraint) - std::numeric_limits<double>::min());
   }
-  if (constraint.role == Constraint::Role::rope && !constraint.active) {
+  if (constraint.is_one_sided_link() && !constraint.active) {
     const Series<double> gap = series_.gap(index);
     time = std::min(time, closing_time(gap, std::min(constraint.floor, gap[0]), margins.sink, until));
   }
-  if (constraint.role == Constraint::Role::soft && constraint.active)
-    watch(negated(track.force), -(1 + 1e-6) * yield_force(world_, constraint));
-  if (constraint.role == Constraint::Role::soft && !constraint.active) time = first_soft_change(index, until);
-  if (constraint.role == Constraint::Role::spring && constraint.form == Constraint::Form::span && constraint.rest > 0)
+  if (constraint.is_soft_contact() && constraint.active)
+    watch(negated(track.force), -(1 + threshold::yield_excess) * yield_force(world_, constraint));
+  if (constraint.is_soft_contact() && !constraint.active) time = first_soft_change(index, until);
+  if (constraint.is_spring() && constraint.form == Constraint::Form::span && constraint.rest > 0)
     watch(track.measure, -2 * margins.sink);
   if (!constraint.is_contact()) return time;
   if (constraint.active && constraint.has_friction())
@@ -136,7 +129,8 @@ double ContactEvents::first_change(Index index, double until) {
     } else {
       inside.add(dot(direction, track.normal), constraint.size);
     }
-    watch(inside, std::min(fence.least, inside[0]) - 4 * margins.touch - depth / 8);
+    watch(inside, std::min(fence.least, inside[0]) - threshold::fence_touches * margins.touch -
+                      depth / threshold::depths_a_blur);
   }
   return time;
 }
@@ -147,8 +141,8 @@ double ContactEvents::first_parting(const ActiveConstraints::ActiveRow& active, 
   const Series<double> measure =
       active.friction ? dot({{active.axis}}, series_.drag(active.constraint, *active.friction).motion.part)
                       : series_.gap(active.constraint);
-  const double floor =
-      active.friction ? -std::abs(measure[0]) - constraint.slow_slip / 64 : std::min(constraint.floor, -3 * play);
+  const double floor = active.friction ? -std::abs(measure[0]) - constraint.slow_slip / threshold::parting_slips
+                                       : std::min(constraint.floor, -threshold::parting_plays * play);
   return std::min(first_fall(measure, floor, 0, until), first_fall(negated(measure), floor, 0, until));
 }
 
@@ -161,7 +155,7 @@ bool ContactEvents::end_at_partings(double& until) const {
     const double parting = first_parting(active, until, 0);
     if (!(parting < until)) continue;
     joint_parts = joint_parts || (!active.independent && !constraint.is_contact());
-    const bool has_play = !active.independent && constraint.role == Constraint::Role::joint;
+    const bool has_play = !active.independent && constraint.is_equality();
     until = std::min(until, has_play ? first_parting(active, until, play) : parting);
   }
   return joint_parts;

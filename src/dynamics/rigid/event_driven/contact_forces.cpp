@@ -1,12 +1,6 @@
 #include "dynamics/rigid/event_driven/contact_forces.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// Of the forces on a contact's bodies: a smaller force is round-off.
-constexpr double least_active = 1e-11;
-
-} // namespace
 
 void ContactForces::start(Group& group, const std::vector<JacobianRow>& rows) {
   group_ = &group;
@@ -26,25 +20,25 @@ void ContactForces::start(Group& group, const std::vector<JacobianRow>& rows) {
     speeds_.push_back(world_.speed(constraint, rows[i]));
     openings_.push_back((series_.earlier_speed(i, 1) + series_.latest_speed(i, 1)) / series_.unit());
     if (constraint.is_rigid())
-      acceleration_ =
-          std::max(acceleration_, constraint.role == Constraint::Role::joint ? std::abs(openings_[i]) : -openings_[i]);
+      acceleration_ = std::max(acceleration_, constraint.is_equality() ? std::abs(openings_[i]) : -openings_[i]);
   }
   noise_ = world_.precision.still * std::max(pace.speed, std::sqrt(acceleration_ * pace.size));
-  wedged_force_ = 1e5 * mass_ * (acceleration_ + square(pace.speed) / pace.size);
+  wedged_force_ = threshold::wedged_force * mass_ * (acceleration_ + square(pace.speed) / pace.size);
 }
 
 void ContactForces::add_row(const Constraint& constraint, const JacobianRow& row, double slack, bool equality) {
   if (problem_.rows.size() == 0) problem_.inverse_mass.assign(group_->bodies.size() * world_.freedoms, 1);
   world_.add_entries(constraint, row, problem_.rows);
-  problem_.end_row(slack, equality, constraint.role == Constraint::Role::joint);
+  problem_.end_row(slack, equality, constraint.is_equality());
 }
 
 bool ContactForces::find_forces() {
   problem_.clear();
   for (const Index i : candidates_) {
-    add_row(group_->constraints[i], (*rows_)[i], openings_[i], group_->constraints[i].role == Constraint::Role::joint);
+    add_row(group_->constraints[i], (*rows_)[i], openings_[i], group_->constraints[i].is_equality());
     // What is left of the speeds makes redundant constraints disagree by more than round-off.
-    problem_.background_speed = std::max(problem_.background_speed, 16 * series_.speed_terms(i) / series_.unit());
+    problem_.background_speed =
+        std::max(problem_.background_speed, threshold::redundant_speeds * series_.speed_terms(i) / series_.unit());
   }
   if (candidates_.empty()) return true;
   if (std::any_of(candidates_.begin(), candidates_.end(),
@@ -65,7 +59,7 @@ bool ContactForces::drop_moving_contacts() {
     Constraint& constraint = group_->constraints[i];
     const double closing =
         std::min(constraint.force * problem_.rows.weighted_square(row++, problem_.inverse_mass), acceleration_);
-    const bool moves = constraint.is_one_sided() && constraint.role != Constraint::Role::soft && constraint.force > 0 &&
+    const bool moves = constraint.is_one_sided() && !constraint.is_soft_contact() && constraint.force > 0 &&
                        std::abs(speeds_[i]) > noise_ &&
                        square(speeds_[i]) > 2 * closing * world_.margins(constraint).hop;
     if (moves) constraint.force = 0;
@@ -106,12 +100,12 @@ bool ContactForces::stop_active_constraints() {
     fastest = std::max(fastest, std::abs(speeds_[i]));
     const double terms = (*rows_)[i].speed_terms(world_.motion(constraint.a), world_.motion(constraint.b));
     problem_.background_speed = std::max(problem_.background_speed, terms);
-    moving = moving || (constraint.active ? std::abs(speeds_[i]) : -speeds_[i]) > 8 * epsilon * terms;
+    moving = moving ||
+             (constraint.active ? std::abs(speeds_[i]) : -speeds_[i]) > threshold::speed_round_offs * epsilon * terms;
     const double slip = constraint.active && constraint.has_friction() ? add_halted_slips(i) : 0;
     fastest = std::max(fastest, slip);
-    moving = moving || slip > noise_ / 16;
-    stopped_ +=
-        constraint.is_one_sided() && constraint.role != Constraint::Role::soft && std::abs(speeds_[i]) > noise_ ? 1 : 0;
+    moving = moving || slip > noise_ / threshold::slips_a_noise;
+    stopped_ += constraint.is_one_sided() && !constraint.is_soft_contact() && std::abs(speeds_[i]) > noise_ ? 1 : 0;
   }
   if (!moving) return true;
   jolt_ = fastest;
@@ -120,7 +114,7 @@ bool ContactForces::stop_active_constraints() {
   double energy = 0;
   for (const double part : change) energy += square(part) / 2;
   // Rows that all but depend on each other can turn a tiny speed into a great change.
-  if (energy > 1e3 * mass_ * square(fastest)) return false;
+  if (energy > threshold::most_stopped_energy * mass_ * square(fastest)) return false;
   stopped_energy_ += energy;
   for (Index k = 0; k < group_->bodies.size(); ++k) {
     const Twist twist = world_.unscaled(world_.bodies[group_->bodies[k]], &change[k * world_.freedoms]);
@@ -134,11 +128,11 @@ bool ContactForces::settle(Group& group, const std::vector<JacobianRow>& rows) {
   stopped_ = 0;
   stopped_energy_ = 0;
   // Stopping a small motion can start or turn a slip, and the friction must then be found again.
-  for (int tries = 0; tries < 4; ++tries) {
+  for (int tries = 0; tries < threshold::settling_tries; ++tries) {
     jolt_ = 0;
     if (!choose_active_constraints(group, rows)) return false;
     const auto jolted = [this](const Constraint& constraint) {
-      return constraint.active && constraint.has_friction() && jolt_ > constraint.slow_slip / 1024;
+      return constraint.active && constraint.has_friction() && jolt_ > constraint.slow_slip / threshold::slip_noises;
     };
     if (std::none_of(group.constraints.begin(), group.constraints.end(), jolted)) break;
   }
@@ -146,7 +140,7 @@ bool ContactForces::settle(Group& group, const std::vector<JacobianRow>& rows) {
 }
 
 bool ContactForces::choose_active_constraints(Group& group, const std::vector<JacobianRow>& rows) {
-  for (Constraint& constraint : group.constraints) constraint.active = constraint.role == Constraint::Role::joint;
+  for (Constraint& constraint : group.constraints) constraint.active = constraint.is_equality();
   start(group, rows);
   bool contacts = false;
   bool closing = false;
@@ -155,8 +149,8 @@ bool ContactForces::choose_active_constraints(Group& group, const std::vector<Ja
     if (!world_.is_engaged(constraint, rows[i])) continue;
     const bool slow =
         std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * world_.margins(constraint).hop;
-    if (constraint.active && !slow && std::abs(speeds_[i]) > 1e4 * noise_) return false;
-    if (!constraint.active && !slow && constraint.role != Constraint::Role::soft)
+    if (constraint.active && !slow && std::abs(speeds_[i]) > threshold::joint_impact * noise_) return false;
+    if (!constraint.active && !slow && !constraint.is_soft_contact())
       continue; // one that has set is slow by its own measure
     candidates_.push_back(i);
     contacts = contacts || !constraint.active;
@@ -173,7 +167,7 @@ bool ContactForces::choose_active_constraints(Group& group, const std::vector<Ja
     if (std::abs(constraint.force) > wedged_force_) return false;
     const bool sunk = rows[i].gap < -world_.margins(constraint).sink / 2;
     constraint.active =
-        constraint.active || constraint.force > (sunk ? 0 : least_active * force_scales_.at(constraint));
+        constraint.active || constraint.force > (sunk ? 0 : threshold::least_active * force_scales_.at(constraint));
   }
   return stop_active_constraints();
 }

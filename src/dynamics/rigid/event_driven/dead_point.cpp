@@ -3,17 +3,6 @@
 namespace carom::detail {
 namespace {
 
-/// Pivots, which go as the square of the angle from the dead point. A small body on a long arm has small ones anywhere.
-/// The widest is for linkages that are redundant too, whose misfit hides the dead point from nearer by.
-constexpr std::array zones{1e-4, 1e-6, 1e-8, 1e-10};
-/// Of the linkage's own energy: the most that a bend may turn aside. One that misses its dead point by much more than
-/// the accuracy fails this, and its series then follows the turn that it truly takes. So does one that is slow there.
-constexpr double slight_bend = 1e-4;
-/// Of the shift: how well it is found.
-constexpr double shift_error = 1e-4;
-constexpr int most_doublings = 24;
-constexpr int most_projections = 40;
-
 /// Bends a series so that by `span` its value has gained `shift`, and its slope `kick`.
 Series<Vector> bend(const Vector& shift, const Vector& kick, double span) {
   return {{Vector{}, Vector{}, (shift * 3.0 - kick * span) / square(span),
@@ -41,7 +30,7 @@ std::vector<Twist> bulk_motion(WorldState& world, const std::vector<Index>& bodi
     angular_momentum += cross(arm, motions[k].linear) * sim.mass + own * motions[k].angular;
     for (int axis = 0; axis < 3; ++axis) {
       // Points in a line have no moment about it.
-      const Vector along = axis_vector<double>(axis) * ((1 + 1e-12) * length_squared(arm));
+      const Vector along = axis_vector<double>(axis) * ((1 + threshold::line_moment) * length_squared(arm));
       inertia.rows[axis] += own.rows[axis] + (along - arm * arm[axis]) * sim.mass;
     }
   }
@@ -91,10 +80,11 @@ bool DeadPoint::shift_to_nearest(std::vector<Twist>& shifts) {
   for (const Index body : bodies) {
     ends.push_back(world_.motion(body));
     const double touch = world_.margins(body, body, world_.bodies[body].size).touch;
-    round_off += world_.bodies[body].mass * square(std::max(touch, active_.joint_play() / 8));
+    round_off +=
+        world_.bodies[body].mass * square(std::max(touch, active_.joint_play() / threshold::shift_errors_a_play));
   }
   shifts.assign(bodies.size(), {});
-  for (int turn = 0; turn < most_projections; ++turn) {
+  for (int turn = 0; turn < threshold::most_projections; ++turn) {
     for (Index i = 0; i < active_.rows.size(); ++i)
       active_.values[i] = active_.rows[i].row.gap - speed_of(active_.rows[i], shifts);
     active_.solve();
@@ -105,7 +95,8 @@ bool DeadPoint::shift_to_nearest(std::vector<Twist>& shifts) {
       world_.displace(bodies[k], shifts[k].linear, shifts[k].angular);
     }
     active_.factor(active_.island());
-    if (mass_product(step, step) <= round_off + square(shift_error) * mass_product(shifts, shifts)) return true;
+    if (mass_product(step, step) <= round_off + square(threshold::shift_error) * mass_product(shifts, shifts))
+      return true;
   }
   return false;
 }
@@ -165,8 +156,7 @@ bool DeadPoint::leap(const Pace& pace, double least_pivot, double most_bend) {
   std::vector<Constraint>& constraints = active_.island().constraints;
   const std::ptrdiff_t rank = active_.rank();
   for (const ActiveConstraints::ActiveRow& active : active_.rows) {
-    if (!active.independent && constraints[active.constraint].role == Constraint::Role::joint)
-      constraints[active.constraint].force = 0;
+    if (!active.independent && constraints[active.constraint].is_equality()) constraints[active.constraint].force = 0;
   }
   series_.start(bodies, constraints, pace);
   series_.add_term(0, true);
@@ -178,9 +168,9 @@ bool DeadPoint::leap(const Pace& pace, double least_pivot, double most_bend) {
 
   // Out of the zone, the row counts again.
   const Instant start = world_.now;
-  double span = std::sqrt(least_pivot) / 4;
+  double span = std::sqrt(least_pivot) / threshold::leaps_a_zone;
   for (int doublings = 0;; ++doublings, span *= 2) {
-    if (doublings == most_doublings || !(span < longest)) return false;
+    if (doublings == threshold::most_doublings || !(span < longest)) return false;
     world_.now = later(start, span * unit);
     active_.factor(active_.island(), least_pivot);
     if (active_.rank() > rank) break;
@@ -207,7 +197,7 @@ bool DeadPoint::leap(const Pace& pace, double least_pivot, double most_bend) {
 /// A step that ends right by a dead point leaves a drift that the weak row would mend by a great shift.
 bool DeadPoint::drop_weak_joint() {
   const std::ptrdiff_t rank = active_.rank();
-  active_.factor(active_.island(), zones[2]);
+  active_.factor(active_.island(), threshold::zones[2]);
   return active_.rank() < rank && active_.joint_play() > 0;
 }
 
@@ -220,7 +210,7 @@ bool DeadPoint::regains_rank() {
   motions.reserve(bodies.size());
   for (const Index body : bodies) motions.push_back(world_.motion(body));
   world_.now = world_.bodies[bodies[0]].path.end;
-  active_.factor(active_.island(), zones.back());
+  active_.factor(active_.island(), threshold::zones.back());
   const bool regains = active_.rank() > rank;
   world_.now = start;
   for (Index k = 0; k < bodies.size(); ++k) world_.set_motion(bodies[k], motions[k]);
@@ -236,15 +226,15 @@ bool DeadPoint::pass(const Pace& pace, bool joint_parts) {
   const Instant start = world_.now;
   const std::ptrdiff_t rank = active_.rank();
   // From right at the dead point there is no other way out, so any bend is taken, in as short a step as can be.
-  for (std::size_t zone = joint_parts || active_.joint_play() > 0 ? 0 : 1; zone < zones.size(); ++zone) {
-    const double least_pivot = zones.at(joint_parts ? zones.size() - 1 - zone : zone);
+  for (std::size_t zone = joint_parts || active_.joint_play() > 0 ? 0 : 1; zone < threshold::zones.size(); ++zone) {
+    const double least_pivot = threshold::zones.at(joint_parts ? threshold::zones.size() - 1 - zone : zone);
     active_.factor(active_.island(), least_pivot);
     if (joint_parts && active_.rank() > rank) continue;
     if (!joint_parts && active_.rank() == rank) return false;
     std::vector<std::pair<Motion, Path>> before;
     before.reserve(bodies.size());
     for (const Index body : bodies) before.emplace_back(world_.motion(body), world_.bodies[body].path);
-    const bool passed = leap(pace, least_pivot, joint_parts ? infinity : slight_bend);
+    const bool passed = leap(pace, least_pivot, joint_parts ? infinity : threshold::slight_bend);
     world_.now = start;
     for (Index k = 0; k < bodies.size(); ++k) {
       world_.set_motion(bodies[k], before[k].first);

@@ -1,12 +1,6 @@
 #include "dynamics/rigid/event_driven/drift_correction.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// Of the kinetic energy. Stopping a drift can only lose some.
-constexpr double most_gain = 1e-10;
-
-} // namespace
 
 /// Whether the last solve of the active rows is a shift for which their rows can speak.
 bool DriftCorrection::is_small_shift() const {
@@ -15,8 +9,8 @@ bool DriftCorrection::is_small_shift() const {
   for (Index k = 0; k < bodies.size(); ++k) {
     const BodySim& sim = world_.bodies[bodies[k]];
     const Twist shift = active_.change_of(k);
-    const double most =
-        std::max({8 * world_.precision.step_overlap * sim.size, play, world_.margins(bodies[k], bodies[k], 0).touch});
+    const double most = std::max({threshold::mending_shift * world_.precision.step_overlap * sim.size, play,
+                                  world_.margins(bodies[k], bodies[k], 0).touch});
     if (!(size_of(shift.linear) + size_of(shift.angular) * sim.arm <= most)) return false;
   }
   // A ball's turning moves no surface, but takes a joint's point along an arc.
@@ -40,10 +34,10 @@ bool DriftCorrection::remove_drift() {
     const Constraint& constraint = active_.island().constraints[rows[i].constraint];
     const Margins margins = world_.margins(constraint);
     const double gap = active_.values[i] = rows[i].row.gap;
-    const double allowed = std::max(world_.precision.step_overlap * constraint.size,
-                                    constraint.role == Constraint::Role::joint ? play : 0);
-    if (std::abs(gap) > 4 * std::max(allowed, margins.touch)) return false;
-    drifted = drifted || (rows[i].independent && std::abs(gap) > margins.round_off / 4);
+    const double allowed =
+        std::max(world_.precision.step_overlap * constraint.size, constraint.is_equality() ? play : 0);
+    if (std::abs(gap) > threshold::mended_gap * std::max(allowed, margins.touch)) return false;
+    drifted = drifted || (rows[i].independent && std::abs(gap) > margins.round_off / threshold::drifts_a_round_off);
   }
   if (drifted) {
     active_.solve();
@@ -84,7 +78,7 @@ bool DriftCorrection::stop_drift() {
   const auto driven = [this](const Constraint& constraint) {
     return world_.bodies[constraint.a].is_moving_wall() || world_.bodies[constraint.b].is_moving_wall();
   };
-  if (energy() <= (1 + most_gain) * before ||
+  if (energy() <= (1 + threshold::most_gain) * before ||
       std::any_of(active_.island().constraints.begin(), active_.island().constraints.end(), driven))
     return true;
   for (Index k = 0; k < bodies.size(); ++k) {

@@ -5,10 +5,6 @@
 namespace carom::detail {
 namespace {
 
-/// Of the friction. An equilibrium that needs all but this share of it may be missed.
-constexpr double cone_error = 1e-4;
-constexpr int most_edge_rounds = 30;
-
 template <class Visit> void for_each_entry(const BlockRow& row, Index freedoms, Visit visit) {
   for (Index k = 0; k < freedoms; ++k) {
     if (row.a != no_index && row.on_a[k] != 0) visit(row.a * freedoms + k, row.on_a[k]);
@@ -100,7 +96,7 @@ bool Equilibrium::add_edges(double tolerance) {
       for (Index row = cone.first; slip > 0 && row < cone.first + cone.count; ++row)
         edge.emplace_back(row, -cone.coefficient * rows[row].slack / slip);
     }
-    if (lift > 0 && (1 - cone_error) * lift > rows[normal].slack + 2 * tolerance) add_edge(std::move(edge));
+    if (lift > 0 && (1 - threshold::cone_error) * lift > rows[normal].slack + 2 * tolerance) add_edge(std::move(edge));
   }
   return edges_.size() > before;
 }
@@ -114,7 +110,7 @@ bool Equilibrium::find(BlockProblem& problem, const Flags& may_stick, const Warm
   }
   apply_kept_impulses();
   for (const Contact& contact : contacts_) add_edge({{contact.normal, 1}});
-  for (int round = 0; round == 0 || (round < most_edge_rounds && add_edges(goal.tolerance)); ++round) {
+  for (int round = 0; round == 0 || (round < threshold::most_edge_rounds && add_edges(goal.tolerance)); ++round) {
     if (!solver_.solve(projection_, goal)) return false;
     for (BlockProblem* rows : {&problem, &projection_}) {
       for (BlockRow& row : rows->rows) row.slack = slack_after(row, solver_, freedoms_);

@@ -19,8 +19,6 @@ void EventDriven::book(const ImpactResolver::Outcome& outcome, double energy_bef
 }
 
 bool EventDriven::strikes_resting_bodies() {
-  // Of the speed of a fall through a near miss.
-  constexpr double slowest_blow = 30;
   const Pace pace = Pace::of(world_, group_.bodies, group_.constraints);
   const double fall = std::sqrt(2 * pace.acceleration * world_.precision.near_miss * pace.size);
   bool rests = false;
@@ -29,7 +27,7 @@ bool EventDriven::strikes_resting_bodies() {
     const JacobianRow row = world_.row(constraint);
     if (!constraint.is_one_sided() || !world_.is_engaged(constraint, row)) continue;
     rests = rests || std::abs(world_.speed(constraint, row)) < fall;
-    blow = blow || -world_.speed(constraint, row) > slowest_blow * fall;
+    blow = blow || -world_.speed(constraint, row) > threshold::slowest_blow * fall;
   }
   return rests && blow;
 }

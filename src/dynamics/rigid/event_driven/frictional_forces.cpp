@@ -3,14 +3,6 @@
 #include "dynamics/rigid/event_driven/equilibrium.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// A slack that no force can close, so that friction stays at its limit.
-constexpr double boundless = 1e130;
-/// The solver's stiff springs leave too much round-off for more. The series makes the forces exact.
-constexpr double finest = 1e-9;
-
-} // namespace
 
 bool FrictionalForces::add_friction(Index index, Constraint& constraint, const JacobianRow& row, Friction::Kind kind,
                                     Index normal) {
@@ -27,7 +19,7 @@ bool FrictionalForces::add_friction(Index index, Constraint& constraint, const J
         slack;
   };
   if (slips) {
-    add(friction.heading = source.axes[0] = unit(slip), boundless);
+    add(friction.heading = source.axes[0] = unit(slip), threshold::boundless);
     return true;
   }
   const Vector growth = series_.slip_term(index, kind, 1) / series_.unit();
@@ -36,12 +28,12 @@ bool FrictionalForces::add_friction(Index index, Constraint& constraint, const J
 }
 
 bool FrictionalForces::solve(BlockProblem& problem, const WarmGoal& goal) {
-  return solver_.solve(problem, goal) && solver_.friction_error() <= 32;
+  return solver_.solve(problem, goal) && solver_.friction_error() <= threshold::friction_errors;
 }
 
 std::size_t FrictionalForces::count_stirred(const BlockProblem& problem, double tolerance) const {
   const auto stirs = [&](Index index) {
-    return std::abs(slack_after(problem.rows[index], solver_, world_.freedoms)) > 16 * tolerance;
+    return std::abs(slack_after(problem.rows[index], solver_, world_.freedoms)) > threshold::stirring * tolerance;
   };
   std::size_t count = 0;
   for (std::size_t i = 0; i < sources_.size(); ++i) {
@@ -63,7 +55,8 @@ bool FrictionalForces::prefer_rest(Index bodies, const WarmGoal& goal, bool solv
   std::size_t stirred = solved ? count_stirred(problem_, goal.tolerance) : sources_.size() + 1;
   if (stirred == 0) return false;
   Flags may_stick;
-  for (const BlockCone& cone : problem_.cones) may_stick.push_back(problem_.rows[cone.first].slack != boundless);
+  for (const BlockCone& cone : problem_.cones)
+    may_stick.push_back(problem_.rows[cone.first].slack != threshold::boundless);
   // Contacts that slip already may have to keep their load, as under a puck, or give it up, as on a block that is drawn
   // from a tower.
   std::vector<BlockProblem> starts{problem_};
@@ -91,7 +84,7 @@ void FrictionalForces::take_frictions() {
     friction.force = {};
     for (Index k = 0; k < cone.count; ++k)
       friction.force += sources_[i].axes[k] * problem_.rows[cone.first + k].impulse;
-    if (problem_.rows[cone.first].slack == boundless) continue;
+    if (problem_.rows[cone.first].slack == threshold::boundless) continue;
     if (cone.sticks || is_zero(friction.force)) {
       friction.mode = Friction::Mode::sticks;
     } else {
@@ -110,35 +103,38 @@ bool FrictionalForces::find(Group& group, const std::vector<JacobianRow>& rows, 
     Constraint& constraint = group.constraints[i];
     normals_.push_back(static_cast<Index>(problem_.rows.size()));
     problem_.rows.emplace_back(world_.block_row(constraint, rows[i])).slack = openings[i];
-    round_off = std::max(round_off, 64 * epsilon * series_.speed_terms(i) / series_.unit());
+    round_off = std::max(round_off, threshold::force_round_offs * epsilon * series_.speed_terms(i) / series_.unit());
     if (!constraint.has_friction()) continue;
     const Motion& a = world_.motion(constraint.a);
     const Motion& b = world_.motion(constraint.b);
     const double speed = rows[i].speed_terms(a, b) + (size_of(a.spin) + size_of(b.spin)) * constraint.size / 2;
-    constraint.slow_slip = std::max(
-        16 * scales.noise, world_.precision.slip * std::max(speed, std::sqrt(scales.acceleration * constraint.size)));
+    constraint.slow_slip =
+        std::max(threshold::stirring * scales.noise,
+                 world_.precision.slip * std::max(speed, std::sqrt(scales.acceleration * constraint.size)));
     bool slides = false;
     for (const Friction::Kind kind : friction_kinds) {
       if (kind == Friction::rolling && slides) {
         constraint.frictions[kind].mode = Friction::Mode::idles;
       } else if (constraint.frictions[kind].coefficient > 0) {
         slides = add_friction(i, constraint, rows[i], kind, normals_.back());
-        sources_.back().rests = size_of(a.spin - b.spin) * constraint.size <= 16 * scales.noise &&
-                                size_of(series_.slip_term(i, Friction::sliding, 0)) <= 16 * scales.noise;
+        sources_.back().rests =
+            size_of(a.spin - b.spin) * constraint.size <= threshold::stirring * scales.noise &&
+            size_of(series_.slip_term(i, Friction::sliding, 0)) <= threshold::stirring * scales.noise;
       }
     }
   }
 
   solver_.start(static_cast<Index>(group.bodies.size()), mass_range(world_, group.bodies).second);
   // What is left of the speeds makes redundant constraints disagree.
-  const double accuracy = std::max(world_.precision.accuracy, finest);
-  const double tolerance = accuracy / 16 * scales.acceleration + round_off + scales.noise / series_.unit();
-  const WarmGoal goal{tolerance, tolerance / 64, accuracy, 40};
+  const double accuracy = std::max(world_.precision.accuracy, threshold::finest);
+  const double tolerance =
+      accuracy / threshold::force_errors_an_accuracy * scales.acceleration + round_off + scales.noise / series_.unit();
+  const WarmGoal goal{tolerance, tolerance / threshold::ideal_force_errors, accuracy, threshold::force_rounds};
   const bool solved = solve(problem_, goal);
   if (!prefer_rest(static_cast<Index>(group.bodies.size()), goal, solved) && !solved) return false;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     const BlockRow& row = problem_.rows[normals_[k]];
-    const bool faint = !row.equality && row.impulse * row.response() <= tolerance / 4;
+    const bool faint = !row.equality && row.impulse * row.response() <= tolerance / threshold::faint_forces;
     group.constraints[candidates[k]].force = faint ? 0 : row.impulse;
   }
   take_frictions();

@@ -53,7 +53,7 @@ void ImpactResolver::pose_impact(const Group& group) {
       link.arm_a = lever_a;
       link.arm_b = lever_b;
     }
-    if (constraint.role == Constraint::Role::joint) link.kind = ContactKind::joint;
+    if (constraint.is_equality()) link.kind = ContactKind::joint;
     if (constraint.form == Constraint::Form::turn) {
       link.kind = ContactKind::angular_joint;
       link.normal = unit(row.torque_b);
@@ -82,8 +82,10 @@ std::uint64_t ImpactResolver::step_budget(const Group& group) const {
   if (world_.soft) return World::no_limit;
   const auto [lightest, heaviest] = mass_range(world_, group.bodies);
   // A light body between a heavy one and a wall truly bounces π √(mass ratio) times.
-  const double steps_a_row = 500 + 20 * std::sqrt(std::min(heaviest / lightest, 1e16));
-  return 20'000 + static_cast<std::uint64_t>(steps_a_row) * struck_.size();
+  const double steps_a_row =
+      threshold::budget_a_row +
+      threshold::budget_a_root_ratio * std::sqrt(std::min(heaviest / lightest, threshold::greatest_budget_ratio));
+  return threshold::least_step_budget + static_cast<std::uint64_t>(steps_a_row) * struck_.size();
 }
 
 bool ImpactResolver::follow_law(const Group& group, Tally& tally) {
@@ -91,7 +93,8 @@ bool ImpactResolver::follow_law(const Group& group, Tally& tally) {
   options.trace = false;
   const std::uint64_t budget = step_budget(group);
   const std::uint64_t own_limit = std::exchange(options.step_limit, std::min(options.step_limit, budget));
-  resolver_.solver().rescues_left = builder_.problem().has_friction() ? 8 : budget / 100;
+  resolver_.solver().rescues_left =
+      builder_.problem().has_friction() ? threshold::frictional_rescues : budget / threshold::steps_a_rescue;
   std::uint64_t impacts = 0;
   for (const Index body : group.bodies) impacts = std::max(impacts, world_.bodies[body].impacts);
   for (const Index body : group.bodies) world_.bodies[body].impacts = impacts + 1;
@@ -136,14 +139,13 @@ void ImpactResolver::fix_gaps(Group& group) {
     Constraint& constraint = group.constraints[i];
     const double sink = world_.margins(constraint).sink;
     double gap = rows_[i].gap;
-    if (constraint.active && constraint.is_one_sided() && std::abs(gap) > 4 * sink) {
-      const double allowance =
-          constraint.role == Constraint::Role::contact ? world_.pairs[constraint.source].allowance : 0;
-      const double kept = std::max(gap, std::min(gap + 4 * sink, -allowance));
+    if (constraint.active && constraint.is_one_sided() && std::abs(gap) > threshold::drift_sinks * sink) {
+      const double allowance = constraint.is_rigid_contact() ? world_.pairs[constraint.source].allowance : 0;
+      const double kept = std::max(gap, std::min(gap + threshold::drift_sinks * sink, -allowance));
       constraint.rest += (gap > 0 ? gap : kept) * constraint.sense();
-      gap = 4 * sink;
+      gap = threshold::drift_sinks * sink;
     }
-    constraint.floor = constraint.active ? -std::abs(gap) - 8 * sink : std::min(gap, 0.0) - sink;
+    constraint.floor = constraint.active ? -std::abs(gap) - threshold::stray_sinks * sink : std::min(gap, 0.0) - sink;
   }
 }
 
@@ -162,7 +164,7 @@ void ImpactResolver::start(const Group& group) {
 void ImpactResolver::start_and_set_aside(Group& group) {
   start(group);
   aside_.clear();
-  const auto is_joint = [](const Constraint& constraint) { return constraint.role == Constraint::Role::joint; };
+  const auto is_joint = [](const Constraint& constraint) { return constraint.is_equality(); };
   if (std::count_if(group.constraints.begin(), group.constraints.end(), is_joint) < 2) return;
   pose_impact(group);
   const Flags redundant = redundant_joints(builder_.problem());
@@ -202,8 +204,8 @@ const ImpactResolver::Outcome& ImpactResolver::resolve(Group& group, Tally& tall
     const double acceleration = forces_.acceleration();
     const double time_step = Pace::of(world_, group.bodies, group.constraints).time_step(world_.precision);
     outcome_.settled = follow_law(group, tally) && settle(group, tally);
-    outcome_.lively =
-        outcome_.collisions > 0 && !(resolver_.result().fastest_approach() / acceleration < time_step / 10);
+    outcome_.lively = outcome_.collisions > 0 && !(resolver_.result().fastest_approach() / acceleration <
+                                                   time_step / threshold::lively_flights_a_step);
   }
   take_back(group);
   fix_gaps(group);

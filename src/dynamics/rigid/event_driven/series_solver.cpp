@@ -1,15 +1,8 @@
 #include "dynamics/rigid/event_driven/series_solver.hpp"
 
+#include "numeric/limits.hpp"
+
 namespace carom::detail {
-namespace {
-
-/// In units of the island's pace. Motion that is a polynomial has no error to end its step, so each step may
-/// be as long as all before it, between these.
-constexpr double first_span = 4096;
-constexpr double longest_span = 1e20;
-constexpr int most_passes = 12;
-
-} // namespace
 
 /// Sets the active rows' values to their term k + 1 of speed, and returns the largest.
 double SeriesSolver::measure_term(int k) {
@@ -35,9 +28,9 @@ void SeriesSolver::constrain_term(int k) {
   const int usual_passes = rows.size() > 2 && k < 3 && (k == 0 || active_.island().constraints.size() > 1) ? 2 : 1;
   const int passes = active_.has_unequal_masses() ? 3 : usual_passes;
   double last = 0;
-  for (int pass = 0; pass < (active_.has_unequal_masses() ? most_passes : passes); ++pass) {
+  for (int pass = 0; pass < (active_.has_unequal_masses() ? threshold::most_passes : passes); ++pass) {
     const double largest = measure_term(k);
-    if (pass >= passes && !(16 * largest < last)) break;
+    if (pass >= passes && !(threshold::pass_gain * largest < last)) break;
     last = largest;
     active_.solve();
     series_.correct_term(k, active_.change);
@@ -80,7 +73,8 @@ void SeriesSolver::take_forces() {
 }
 
 double SeriesSolver::longest_steady_step() const {
-  return std::clamp(elapsed(active_.island().since, world_.now) / series_.unit(), first_span, longest_span);
+  return std::clamp(elapsed(active_.island().since, world_.now) / series_.unit(), threshold::first_span,
+                    threshold::longest_span);
 }
 
 double SeriesSolver::longest_step() const {
@@ -92,18 +86,21 @@ double SeriesSolver::longest_step() const {
   const bool has_friction = active_.island().has_friction();
   double span = longest_steady_step();
   for (const BodySeries& member : series_.members()) {
-    const double size = std::min(world_.bodies[member.body].size, world_.bodies[active_.island().bodies[0]].size * 1e3);
-    const double tolerance = world_.precision.step_error * std::clamp(4 * travel, 1e-4 * size, size);
+    const double size = std::min(world_.bodies[member.body].size,
+                                 world_.bodies[active_.island().bodies[0]].size * threshold::widest_size_ratio);
+    const double tolerance = world_.precision.step_error *
+                             std::clamp(threshold::size_in_travels * travel, threshold::least_travel * size, size);
     span = trusted_span(member.position, tolerance, span);
     // In a very short step, a small error of position is a large one of velocity.
     for (int k = series_order - 1; k <= series_order; ++k)
-      span = trusted_span(size_of(member.position[k]), k - 1, 4 * tolerance, span);
+      span = trusted_span(size_of(member.position[k]), k - 1, threshold::velocity_errors * tolerance, span);
     for (int axis = 0; member.turns && axis < world_.dimension; ++axis) {
       span = trusted_span(member.axes[axis], world_.precision.step_error, span);
     }
     // Friction spins up balls, whose axes are not followed.
     for (int k = series_order - 2; k < series_order && has_friction; ++k) {
-      span = trusted_span(size_of(member.spin[k]) * series_.unit() * std::min(size, 1e50), k, 48 * tolerance, span);
+      span = trusted_span(size_of(member.spin[k]) * series_.unit() * std::min(size, limit::largest_number), k,
+                          threshold::spin_errors * tolerance, span);
     }
   }
   return span;

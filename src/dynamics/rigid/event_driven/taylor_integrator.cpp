@@ -1,24 +1,17 @@
 #include "dynamics/rigid/event_driven/taylor_integrator.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// In units of the island's pace: a step this short may be nearing a dead point.
-constexpr double short_span = 0.05;
-/// With friction, a step this short is in a jam, whose force grows without bound (Painlevé).
-constexpr double jammed_span = 1e-9;
-
-} // namespace
 
 bool TaylorIntegrator::is_at_rest(const Pace& pace) {
   const Precision& precision = world_.precision;
-  const double acceleration = pace.acceleration + square(pace.spring_rate) * pace.size / 1000;
+  const double acceleration =
+      pace.acceleration + square(pace.spring_rate) * pace.size / threshold::spring_stretches_a_size;
   still_speed_ = precision.still * std::max(pace.speed, std::sqrt(acceleration * pace.size));
   const auto members = series_.members();
   return std::all_of(members.begin(), members.end(), [&](const BodySeries& member) {
     const BodySim& sim = world_.bodies[member.body];
     if (sim.fixed) return is_zero(member.velocity[0]) && !member.turns;
-    const double noise = 16 * epsilon * force_scales_.on(member.body) * sim.inverse_mass;
+    const double noise = threshold::rest_round_offs * epsilon * force_scales_.on(member.body) * sim.inverse_mass;
     const double change = size_of(member.velocity[1]) + size_of(member.spin[1]) * sim.size / 2;
     const double speed = size_of(member.velocity[0]) + (member.turns ? size_of(member.spin[0]) * sim.size : 0);
     return speed <= still_speed_ && change / series_.unit() <= precision.accuracy * acceleration + noise;
@@ -32,7 +25,8 @@ void TaylorIntegrator::lay_to_rest(const Island& island) {
     BodySim& sim = world_.bodies[island.bodies[i]];
     Motion& motion = world_.motion(island.bodies[i]);
     motion.velocity = {};
-    const bool stopped_by_friction = has_friction && size_of(motion.spin) * sim.size <= 16 * still_speed_;
+    const bool stopped_by_friction =
+        has_friction && size_of(motion.spin) * sim.size <= threshold::stirring * still_speed_;
     if (series_.members()[i].turns || stopped_by_friction) sim.path.spin[0] = motion.spin = {};
     sim.path.position.degree = sim.path.spin.degree = 0;
   }
@@ -78,14 +72,14 @@ TaylorIntegrator::Ending TaylorIntegrator::plan(Island& island) {
   }
 
   const double span = solver_.finish_series();
-  if (!(span > (has_friction ? jammed_span : 0))) return Ending::failure;
+  if (!(span > (has_friction ? threshold::jammed_span : 0))) return Ending::failure;
   double until = span;
   for (Index i = 0; i < constraints.size(); ++i) until = std::min(until, events_.first_change(i, until));
   const bool joint_parts = events_.end_at_partings(until);
   for (Index i = 0; i < island.forces.size(); ++i) island.forces[i] = series_.track(i).force;
   solver_.give_paths(until * series_.unit());
   const bool at_dead_point = joint_parts && dead_point_.regains_rank();
-  if ((at_dead_point || span < short_span) && dead_point_.pass(pace, at_dead_point)) return Ending::step;
+  if ((at_dead_point || span < threshold::short_span) && dead_point_.pass(pace, at_dead_point)) return Ending::step;
   return until < span ? Ending::change : Ending::step;
 }
 

@@ -185,7 +185,7 @@ double TaylorSeries::spring_force(Index index, int k) {
   RowSeries& track = tracks_[index];
   if (constraint.form == Constraint::Form::face) track.measure[k] = dot_term(track.normal, track.offset, k);
   const double squeeze = (k == 0 ? constraint.rest - constraint.compression.onset : 0) - track.measure[k];
-  if (constraint.role == Constraint::Role::spring) {
+  if (constraint.is_spring()) {
     return constraint.stiffness * squeeze -
            (constraint.damping > 0 ? constraint.damping * (earlier_speed(index, k) + latest_speed(index, k)) : 0);
   }

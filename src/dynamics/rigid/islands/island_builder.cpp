@@ -12,7 +12,8 @@ namespace {
 
 /// The scene may start at the limit of overlap, and then sink a little.
 Closeness closeness_in_run(double touch, double size) {
-  return {touch, std::max(1.5 * tolerance::overlap * size, 4 * touch)};
+  return {touch,
+          std::max(threshold::overlap_in_run * tolerance::overlap * size, threshold::touches_an_overlap * touch)};
 }
 
 /// Three contacts hold a face. The solver takes the last for those, so they must not be near to one line.
@@ -38,7 +39,9 @@ void put_widest_triangle_last(std::span<Touch<double>> touches) {
 void IslandBuilder::check_soft_depth(const ContactPair& pair, double depth) const {
   const Collider& a = world_.colliders[pair.a];
   const Collider& b = world_.colliders[pair.b];
-  if (depth <= std::clamp(0.49 * (a.thickness + b.thickness), pair.size / 16, pair.size)) return;
+  if (depth <= std::clamp(threshold::soft_crush * (a.thickness + b.thickness),
+                          pair.size / threshold::soft_crushes_a_size, pair.size))
+    return;
   refuse("at time {}, the soft bodies {} and {} are pressed right into each other. Raise the \"stiffness\", or leave "
          "them room.",
          to_double(world_.now), in_quotes(world_.model->name(world_.bodies[a.body].id)),
@@ -112,7 +115,8 @@ Constraint IslandBuilder::constraint_of(const Touch<double>& touch) {
           ? space_.feature_at(placed, touch.point, normal,
                               {touch.tolerance, closeness_in_run(touch.tolerance, world_.pairs[pair].size).overlap +
                                                     std::abs(touch.gap)})
-          : placed.feature_at(touch.point, normal, touch.gap, 2 * touch.tolerance + std::abs(touch.gap) / 8);
+          : placed.feature_at(touch.point, normal, touch.gap,
+                              2 * touch.tolerance + std::abs(touch.gap) / threshold::depths_a_blur);
   return feature ? contact_at(world_, pair, *feature) : passing_contact(world_, pair, touch.point, normal, touch.gap);
 }
 
@@ -133,7 +137,7 @@ void IslandBuilder::drop_idle_pins(std::vector<Constraint>& constraints) {
     const JacobianRow row = world_.row(constraint);
     const double still =
         world_.precision.accuracy * row.speed_terms(world_.motion(constraint.a), world_.motion(constraint.b));
-    return row.gap > lowest[constraint.source] - world_.margins(constraint).sink / 4 &&
+    return row.gap > lowest[constraint.source] - world_.margins(constraint).sink / threshold::pin_leads_a_sink &&
            world_.speed(constraint, row) >= -still;
   });
 }
@@ -180,8 +184,8 @@ void IslandBuilder::continue_soft_contacts(Group& group) {
   };
   std::multimap<Index, Constraint*> heirs;
   for (Constraint& constraint : group.constraints) {
-    if (constraint.role != Constraint::Role::contact) continue;
-    constraint.role = Constraint::Role::soft;
+    if (!constraint.is_rigid_contact()) continue;
+    constraint.kind = Constraint::Kind::elastic;
     constraint.compression.speed_before = world_.speed(constraint, world_.row(constraint));
     const double depth = -world_.row(constraint).gap;
     const bool placed_so =
@@ -193,13 +197,14 @@ void IslandBuilder::continue_soft_contacts(Group& group) {
   for (const Index body : group.bodies) {
     world_.add_soft_impulses(body);
     for (const Constraint& old : world_.islands[body].constraints) {
-      if (old.role != Constraint::Role::soft) continue;
+      if (!old.is_soft_contact()) continue;
       const auto [first, end] = heirs.equal_range(old.source);
       const auto distance = [&](const auto& heir) { return length(point_of(*heir.second) - point_of(old)); };
       const auto heir =
           std::min_element(first, end, [&](const auto& p, const auto& q) { return distance(p) < distance(q); });
       // A point lies midway through the overlap that counts, so it shifts with what is pardoned or set.
-      if (heir != end && distance(*heir) < old.size / 8 + old.compression.pardon + old.compression.peak) {
+      if (heir != end &&
+          distance(*heir) < old.size / threshold::heir_shifts_a_size + old.compression.pardon + old.compression.peak) {
         Constraint& constraint = *heir->second;
         const double counted =
             -world_.row(old).gap + (old.compression.phase == Compression::Phase::set ? old.compression.peak : 0);
@@ -215,7 +220,7 @@ void IslandBuilder::continue_soft_contacts(Group& group) {
     }
   }
   for (Constraint& constraint : group.constraints) {
-    if (constraint.role != Constraint::Role::soft) continue;
+    if (!constraint.is_soft_contact()) continue;
     constraint.rest -= constraint.compression.pardon;
     choose_phase(world_, constraint, world_.row(constraint));
   }

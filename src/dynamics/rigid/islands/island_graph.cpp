@@ -28,9 +28,7 @@ void IslandGraph::loosen(const std::vector<Index>& bodies, EventQueue::Kind next
 
 /// Contacts that carry no force are left to the time of impact, so they join nothing.
 const std::vector<Index>& IslandGraph::split(const Group& group) {
-  const auto binds = [](const Constraint& constraint) {
-    return constraint.active || constraint.role != Constraint::Role::contact;
-  };
+  const auto binds = [](const Constraint& constraint) { return constraint.active || !constraint.is_rigid_contact(); };
   const auto leader_of = [this](Index body) {
     while (world_.bodies[body].island != body) {
       body = world_.bodies[body].island = world_.bodies[world_.bodies[body].island].island;

@@ -18,6 +18,8 @@ constexpr double elastic_work = 0.01;
 constexpr double lively_work = 1e-5;
 /// For each row in each iteration of an impact with friction, which takes very many among wedged bodies.
 constexpr double friction_work_share = 0.02;
+/// So many collisions within an impact cost as much as one row.
+constexpr double collisions_a_row = 4;
 /// So many collisions for each contact are the mark of a wedge, which the next impact will find again.
 constexpr std::uint64_t wedged_collisions = 200;
 
@@ -44,6 +46,8 @@ constexpr int sleepy_steps = 8;
 /// In tolerances for overlap: how far a still body may go in a step, and how far its speed would take it.
 constexpr double still_shift = 4;
 constexpr double still_speed = 100;
+/// The shifts of its two axes, over this, are about how far its turning has moved its surface, in sizes.
+constexpr double still_turns = 4;
 /// Of a whole step: a shorter one proves no stillness.
 constexpr double telling_share = 0.4;
 /// With friction, more bodies in touch than this keep stepping until they rest. Their contacts would stick and slip too
@@ -95,7 +99,8 @@ void count_still_steps(WorldState& world, const Island& island, const StepOutcom
     const double turn = length(end.pose.axes[0] - start.pose.axes[0]) + length(end.pose.axes[1] - start.pose.axes[1]);
     const double tolerance =
         step_tolerance(world.precision, sim.size, world.margins(island.bodies[k], island.bodies[k], 0));
-    const bool still = length(end.position - start.position) + turn * sim.size / 4 <= still_shift * tolerance * share;
+    const bool still =
+        length(end.position - start.position) + turn * sim.size / still_turns <= still_shift * tolerance * share;
     sim.still_steps = still ? sim.still_steps + static_cast<int>(share > telling_share) : 0;
   }
 }
@@ -126,7 +131,8 @@ void add_work(WorldState& world, const Group& group, const Effort& effort) {
     return !constraint.is_one_sided() ||
            (world.restitution(constraint) == 1 && (effort.lively || !constraint.has_friction()));
   };
-  double work = 1 + static_cast<double>(group.constraints.size()) + static_cast<double>(effort.collisions) / 4;
+  double work =
+      1 + static_cast<double>(group.constraints.size()) + static_cast<double>(effort.collisions) / collisions_a_row;
   if (effort.settled && std::all_of(group.constraints.begin(), group.constraints.end(), elastic)) {
     const bool wedged = effort.collisions > wedged_collisions * group.constraints.size();
     work *= effort.lively && !wedged ? lively_work : elastic_work;

@@ -23,7 +23,8 @@ Pace Pace::of(WorldState& world, const std::vector<Index>& bodies, const std::ve
     world.motion(body); // its pose must be of now
     const Twist free = world.free_acceleration(sim);
     pace.size = std::min(pace.size, sim.size);
-    pace.speed = std::max({pace.speed, fastest_point(sim, world.motion(body)), sim.top_speed / 1000});
+    pace.speed =
+        std::max({pace.speed, fastest_point(sim, world.motion(body)), sim.top_speed / threshold::speed_memory});
     if (sim.inertia_tensor) pace.speed = std::max(pace.speed, length(world.motion(body).spin) * sim.size / 2);
     pace.acceleration = std::max(pace.acceleration, length(free.linear) + size_of(free.angular) * sim.size);
   }

@@ -24,7 +24,9 @@ struct Pace {
 };
 
 /// The share of its size that a body may move in one time step.
-inline double step_stride(const Precision& precision) { return std::min(4 * precision.time_step, 0.25); }
+inline double step_stride(const Precision& precision) {
+  return std::min(threshold::stride_in_steps * precision.time_step, threshold::longest_stride);
+}
 
 double fastest_point(const BodySim& sim, const BodyState& state);
 /// The lightest and the heaviest.

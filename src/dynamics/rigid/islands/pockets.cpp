@@ -13,7 +13,8 @@ std::optional<ContactResult> touch_with_pocket(WorldState& world, Index body) {
     if (touch || !world.bodies[other].pocket) return;
     const ContactPair& pair = world.pairs[index];
     const Margins margins = world.margins(pair);
-    const double near = std::max(margins.touch, 8 * step_tolerance(world.precision, pair.size, margins));
+    const double near =
+        std::max(margins.touch, threshold::pocket_reach * step_tolerance(world.precision, pair.size, margins));
     if (world.bounding_gap(pair) > near) return;
     const Separation separation = world.placed(pair).separations(separations);
     if (separation.gap > near) return;

@@ -44,10 +44,23 @@ struct Constraint {
     /// The height of b's line over a's, along `direction` × `direction_b`.
     cross,
   };
-  enum class Role : std::uint8_t { joint, contact, rope, spring, soft };
+  /// What the solvers do with its row. A contact's `frictions` add the rows of its cones.
+  enum class Kind : std::uint8_t {
+    /// Any force keeps the gap at zero.
+    equality,
+    /// A force that only pushes keeps the gap from falling below zero.
+    one_sided,
+    /// The force follows from the gap and its speed.
+    elastic,
+  };
+  /// What `source` counts.
+  enum class Origin : std::uint8_t { contact, joint, spring };
 
   Form form = Form::face;
-  Role role = Role::contact;
+  Kind kind = Kind::one_sided;
+  Origin origin = Origin::contact;
+  /// The gap opens as the measure falls, as a rope's does.
+  bool reversed = false;
   /// Its gap is kept as it is. A contact or rope is active while it carries a force.
   bool active = false;
   Index a = 0;
@@ -64,7 +77,7 @@ struct Constraint {
   double size = 0;
   /// A gap below this is an event; for an active constraint, so is one above its opposite.
   double floor = 0;
-  /// The joint, spring or pair that it comes from.
+  /// The pair that it comes from, or the id of its joint or spring.
   Index source = 0;
   /// Its own place among the links, if it is one.
   Index link = 0;
@@ -83,16 +96,20 @@ struct Constraint {
   double slow_slip = 0;
 
   bool acts_on(Index body) const { return a == body || b == body; }
-  bool is_contact() const { return role == Role::contact || role == Role::soft; }
-  bool is_one_sided() const {
-    return role == Role::contact || role == Role::rope || compression.phase == Compression::Phase::set;
-  }
+  bool is_contact() const { return origin == Origin::contact; }
+  bool is_spring() const { return origin == Origin::spring; }
+  bool is_equality() const { return kind == Kind::equality; }
+  /// Such as a rope, which may be slack.
+  bool is_one_sided_link() const { return kind == Kind::one_sided && !is_contact(); }
+  bool is_rigid_contact() const { return kind == Kind::one_sided && is_contact(); }
+  bool is_soft_contact() const { return kind == Kind::elastic && is_contact(); }
+  /// For now, as a soft contact is once it has set.
+  bool is_one_sided() const { return kind == Kind::one_sided || compression.phase == Compression::Phase::set; }
   bool has_friction() const {
     return frictions[0].coefficient + frictions[1].coefficient + frictions[2].coefficient > 0;
   }
-  bool is_rigid() const { return role == Role::joint || is_one_sided(); }
-  /// A rope's gap opens as its ends come nearer.
-  double sense() const { return role == Role::rope ? -1 : 1; }
+  bool is_rigid() const { return is_equality() || is_one_sided(); }
+  double sense() const { return reversed ? -1 : 1; }
 };
 
 /// A constraint at one moment. A unit force gives b `normal` and `torque_b`, and takes `normal` and

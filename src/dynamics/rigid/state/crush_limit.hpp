@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dynamics/rigid/state/thresholds.hpp"
 #include "numeric/real.hpp"
 
 #include <algorithm>
@@ -16,9 +17,8 @@ struct CrushLimit {
   double heaviest = 0;
 
   double speed() const {
-    constexpr double growth = 1e5;
     if (wall_speed == 0 || heaviest == 0) return infinity;
-    return growth * (wall_speed + std::sqrt(speed_squared)) * std::sqrt(heaviest / lightest);
+    return threshold::crush_growth * (wall_speed + std::sqrt(speed_squared)) * std::sqrt(heaviest / lightest);
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/shapes/pose.hpp"
+#include "dynamics/rigid/state/thresholds.hpp"
 
 #include <utility>
 
@@ -28,7 +29,7 @@ public:
     double worst = 0;
     for (int i = 0; i < 3; ++i)
       worst = std::max(worst, largest_component(inertia.rows[i] - axis_vector<double>(i) * moment));
-    return worst > 16 * epsilon * moment;
+    return worst > threshold::equal_moments * epsilon * moment;
   }
 
   Inertia matrix;
@@ -45,9 +46,10 @@ public:
   /// Euler's equations by the midpoint rule, which keeps the energy and the size of the angular momentum.
   Vector precessed(const Vector& spin, double duration) const {
     Vector middle = spin;
-    for (int tries = 0; tries < 30; ++tries) {
+    for (int tries = 0; tries < threshold::precession_tries; ++tries) {
       const Vector last = std::exchange(middle, spin + spin_for(cross(matrix * middle, middle)) * (duration / 2));
-      if (largest_component(middle - last) <= 4 * epsilon * largest_component(spin)) return middle * 2.0 - spin;
+      if (largest_component(middle - last) <= threshold::precession_round_offs * epsilon * largest_component(spin))
+        return middle * 2.0 - spin;
     }
     return spin;
   }

@@ -5,9 +5,6 @@
 namespace carom::detail {
 namespace {
 
-/// The size of the last terms of an orientation's series. What is cut off is far smaller.
-constexpr double turning_error = 1e-12;
-
 Pose<double> pose_in(const BodyState& state) { return pose_from(state.position, state.angle, state.orientation); }
 
 } // namespace
@@ -26,7 +23,9 @@ void Turning::expand(const Quaternion& start, Series<Vector> spin, double unit) 
     scalar[k + 1] = scalar_rate * (unit / (2 * (k + 1)));
     axis[k + 1] = axis_rate * (unit / (2 * (k + 1)));
   }
-  span = std::max(trusted_span(axis, turning_error, trusted_span(scalar, turning_error, 1e25)), epsilon * from);
+  span = std::max(trusted_span(axis, threshold::turning_error,
+                               trusted_span(scalar, threshold::turning_error, threshold::longest_turning)),
+                  epsilon * from);
 }
 
 Quaternion Turning::at(double s) const {
@@ -98,10 +97,11 @@ void Path::fly(const Instant& from, const BodyState& state, const Vector& accele
 }
 
 double Path::easy_time() const {
-  constexpr double easy_radians = 256;
-  if (spin.degree == 0 || size_of(cross(spin[0], spin[1])) <= turning_error / 64 * size_of(spin[0]) * size_of(spin[1]))
+  if (spin.degree == 0 || size_of(cross(spin[0], spin[1])) <= threshold::turning_error /
+                                                                  (4 * threshold::straight_turns) * size_of(spin[0]) *
+                                                                  size_of(spin[1]))
     return infinity;
-  return time_to_cover(easy_radians, size_of(spin[0]), size_of(spin[1]));
+  return time_to_cover(threshold::easy_radians, size_of(spin[0]), size_of(spin[1]));
 }
 
 BodyState Path::state_at(const Instant& time, int dimension, Turning* reached) const {
@@ -121,7 +121,8 @@ Quaternion Path::orientation_at(double s, Turning* reached) const {
   const Vector turn = spin.integral_to(s) * unit;
   double astray = 0;
   for (int k = spin.degree; k >= 0; --k) astray = (astray + size_of(cross(spin[k], turn))) * s;
-  if (!is_zero(turn) && astray * unit <= turning_error / 16 * size_of(turn) * std::max(1.0, size_of(turn)))
+  if (!is_zero(turn) && astray * unit <= threshold::turning_error / threshold::straight_turns * size_of(turn) *
+                                             std::max(1.0, size_of(turn)))
     return after_spinning(orientation, turn, 1);
 
   if (turning.span > 0 && s >= turning.from && s < turning.from + turning.span) return turning.at(s);
@@ -172,7 +173,7 @@ double Path::time_within(const Instant& from, double distance, double arm) const
   const double left = elapsed(from, end) / unit;
   if (left < infinity && travel.at(left) <= distance) return infinity;
   double time = std::min(left, time_to_cover(distance, travel[1], 2 * travel[2]));
-  while (travel.degree > 2 && time < infinity && travel.at(time) > distance) time *= 0.8;
+  while (travel.degree > 2 && time < infinity && travel.at(time) > distance) time *= threshold::time_shrink;
   return time * unit;
 }
 

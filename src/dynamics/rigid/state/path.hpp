@@ -3,6 +3,7 @@
 
 #include "carom/world.hpp"
 #include "collision/shapes/pose.hpp"
+#include "dynamics/rigid/state/thresholds.hpp"
 #include "numeric/double_double.hpp"
 #include "numeric/series.hpp"
 

@@ -65,7 +65,9 @@ private:
       return friction.mode <= Friction::Mode::idles && friction.coefficient >= 0 && is_tame(friction.coefficient) &&
              is_tame(friction.force) && is_tame(friction.heading);
     };
-    return c.form <= Constraint::Form::cross && c.role <= Constraint::Role::soft &&
+    return c.form <= Constraint::Form::cross && c.kind <= Constraint::Kind::elastic &&
+           c.origin <= Constraint::Origin::spring &&
+           (c.is_contact() ? !c.is_equality() : c.is_spring() == (c.kind == Constraint::Kind::elastic)) &&
            c.compression.phase <= Compression::Phase::set && is_length(c.size) &&
            all(std::array{c.on_a, c.on_b, c.direction, c.direction_b, c.shift},
                [](const Vector& v) { return is_tame(v); }) &&
@@ -75,7 +77,7 @@ private:
   }
 
   const Roster& roster_of(const Constraint& link) const {
-    return link.role == Constraint::Role::spring ? world_.model->rosters().springs : world_.model->rosters().joints;
+    return link.is_spring() ? world_.model->rosters().springs : world_.model->rosters().joints;
   }
 
   bool is_link_sound(Index index) const {
@@ -129,10 +131,9 @@ private:
       return fits(cached.feature, &world_.colliders[pair.a].own, &world_.colliders[pair.b].own) &&
              is_tame(cached.force);
     };
-    constexpr int most_idle_looks = 1000;
     return a != b && !(world_.bodies[a].fixed && world_.bodies[b].fixed) && is_tame(pair.shift) &&
            is_length(pair.size) && pair.allowance >= 0 && is_tame(pair.allowance) && pair.idle_looks >= 0 &&
-           pair.idle_looks < most_idle_looks && all(pair.cache, is_cached_well) &&
+           pair.idle_looks <= threshold::most_idle_looks && all(pair.cache, is_cached_well) &&
            is_pending(world_.events.time_of(EventQueue::Kind::pair, index));
   }
 
@@ -166,8 +167,8 @@ private:
     if (!constraint.is_contact()) {
       if (constraint.link >= world_.links.size() || constraint.feature || constraint.has_friction()) return false;
       const Constraint& link = world_.links[constraint.link];
-      return std::tie(link.a, link.b, link.role, link.source) ==
-                 std::tie(constraint.a, constraint.b, constraint.role, constraint.source) &&
+      return std::tie(link.a, link.b, link.kind, link.origin, link.source) ==
+                 std::tie(constraint.a, constraint.b, constraint.kind, constraint.origin, constraint.source) &&
              is_live_link(constraint.link);
     }
     if (!is_pair(constraint.source)) return false;

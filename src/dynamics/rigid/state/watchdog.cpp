@@ -7,7 +7,7 @@ namespace {
 
 /// In events.
 std::uint64_t patience_with(const WorldState& world) {
-  return 200'000 + std::uint64_t{100} * (world.bodies.size() + world.pairs.size());
+  return threshold::patience + threshold::patience_a_body * (world.bodies.size() + world.pairs.size());
 }
 
 } // namespace

@@ -274,7 +274,7 @@ BlockRow WorldState::block_row(const Constraint& constraint, const JacobianRow& 
   BlockRow block{.a = a.fixed ? no_index : a.slot, .b = b.fixed ? no_index : b.slot};
   scaled_push(a, -row.normal, -row.torque_a, block.on_a.data());
   scaled_push(b, row.normal, row.torque_b, block.on_b.data());
-  block.equality = constraint.role == Constraint::Role::joint;
+  block.equality = constraint.is_equality();
   return block;
 }
 

@@ -9,6 +9,7 @@
 #include "dynamics/rigid/state/event_queue.hpp"
 #include "dynamics/rigid/state/island.hpp"
 #include "dynamics/rigid/state/precision.hpp"
+#include "dynamics/rigid/state/thresholds.hpp"
 #include "dynamics/world_model.hpp"
 #include "solver/linear/sparse_rows.hpp"
 #include "solver/stepping/warm_solver.hpp"
@@ -113,7 +114,7 @@ struct WorldState {
   }
   /// Whether it can take an impulse now: it is rigid, and no slack rope.
   bool is_engaged(const Constraint& constraint, const JacobianRow& row) {
-    return constraint.is_rigid() && (constraint.role != Constraint::Role::rope || row.gap <= margins(constraint).touch);
+    return constraint.is_rigid() && (!constraint.is_one_sided_link() || row.gap <= margins(constraint).touch);
   }
 
   /// From gravity and from outside.

@@ -6,17 +6,6 @@
 #include <utility>
 
 namespace carom::detail {
-namespace {
-
-constexpr int most_tries = 12;
-/// Of what the solver aims at: an error of friction that is worth a note.
-constexpr double noted_friction_error = 100;
-/// Of a whole step. Over a shorter time, the round-off of a gap would look like a speed.
-constexpr double shortest_share = 1e-6;
-/// Of a whole step. Shorter steps are tried first.
-constexpr double shoving_share = 1.0 / 256;
-
-} // namespace
 
 template <class Visit> void MoreauJeanStep::for_each_constraint(Visit visit) {
   std::for_each(links_.begin(), links_.end(), visit);
@@ -87,10 +76,10 @@ double MoreauJeanStep::follow_constraints(int tries) {
   for (StepConstraint& link : links_) link.row = world_.row(link.constraint);
   // What the last step left is mended over a whole step, or it would take a great speed to mend it.
   const double kept = std::max(0.0, 1 - duration_ / island_->plan.usual_duration);
-  worst *= kept > 0 ? 0.25 : 1;
+  worst *= kept > 0 ? threshold::short_step_overlap : 1;
   for_each_constraint([&](StepConstraint& stepped) {
     const Constraint& constraint = stepped.constraint;
-    const bool joint = constraint.role == Constraint::Role::joint;
+    const bool joint = constraint.is_equality();
     const double allowance = constraint.is_contact() ? world_.pairs[constraint.source].allowance : 0;
     stepped.target = -allowance;
     if (kept > 0 || allowance > 0) {
@@ -127,7 +116,7 @@ void MoreauJeanStep::start_constraints() {
 
 void MoreauJeanStep::pull_springs(bool at_end) {
   for (const Constraint& constraint : island_->constraints) {
-    if (constraint.role != Constraint::Role::spring) continue;
+    if (!constraint.is_spring()) continue;
     const Motion a = at_end ? world_.motion(constraint.a) : contacts_.motion_at_start(constraint.a);
     const Motion b = at_end ? world_.motion(constraint.b) : contacts_.motion_at_start(constraint.b);
     const JacobianRow row = JacobianRow::of(constraint, a, b);
@@ -143,7 +132,7 @@ bool MoreauJeanStep::find_positions() {
   kick(false);
   pull_springs(false);
   for_each_constraint([this](const StepConstraint& stepped) { solver_.push(stepped, Impulses::of(stepped), 1); });
-  for (int tries = 0; tries < most_tries; ++tries) {
+  for (int tries = 0; tries < threshold::most_tries; ++tries) {
     solver_.clear_rows();
     for_each_constraint([this](const StepConstraint& stepped) {
       solver_.add_rows(stepped,
@@ -191,7 +180,7 @@ bool MoreauJeanStep::shove_apart() {
 
 /// As much of the first half's impulses as was no impact.
 Impulses MoreauJeanStep::second_guess(const StepConstraint& stepped) const {
-  if (stepped.constraint.role == Constraint::Role::joint) return {stepped.impulse};
+  if (stepped.constraint.is_equality()) return {stepped.impulse};
   if (!stepped.was_closed || stepped.impulse == 0) return {};
   Impulses guess{std::min(stepped.impulse, stepped.constraint.force * duration_)};
   for (const Friction::Kind kind : friction_kinds)
@@ -208,8 +197,8 @@ bool MoreauJeanStep::find_velocities(bool bounce) {
   closed_.clear();
   solver_.clear_rows();
   for_each_constraint([&](StepConstraint& stepped) {
-    const bool joint = stepped.constraint.role == Constraint::Role::joint;
-    if (!joint && stepped.row.gap - stepped.target > 4 * tolerance_) return;
+    const bool joint = stepped.constraint.is_equality();
+    if (!joint && stepped.row.gap - stepped.target > threshold::closed_gap * tolerance_) return;
     const double before = solver_.speed(stepped.constraint, stepped.row, first_velocities_);
     const bool struck = !joint && !stepped.was_closed && stepped.impulse > 0 && -before > slow_speed();
     closed_.push_back({&stepped, before, struck, second_guess(stepped)});
@@ -240,7 +229,7 @@ double MoreauJeanStep::energy(bool at_end) {
     sum += sim.turning_energy(pose, velocities[k].angular) - dot(sim.push.angular, tried_[k].angular) * gone;
   }
   for (const Constraint& constraint : island_->constraints) {
-    if (constraint.role != Constraint::Role::spring) continue;
+    if (!constraint.is_spring()) continue;
     const auto motion = [&](Index body) { return at_end ? world_.motion(body) : contacts_.motion_at_start(body); };
     sum +=
         stored_energy(world_, constraint, JacobianRow::of(constraint, motion(constraint.a), motion(constraint.b)).gap);
@@ -256,7 +245,8 @@ void MoreauJeanStep::record(StepOutcome& outcome) {
     motion.spin = solver_.velocities[k].angular;
     outcome.ends[k] = motion;
   }
-  outcome.friction_unsettled = std::max(first_friction_error_, solver_.friction_error()) > noted_friction_error;
+  outcome.friction_unsettled =
+      std::max(first_friction_error_, solver_.friction_error()) > threshold::noted_friction_error;
   for (const auto& [stepped, before, struck, second] : closed_) {
     const Impulses first = Impulses::of(*stepped);
     const Impulses& steady = std::abs(first.normal) < std::abs(second.normal) ? first : second;
@@ -283,14 +273,14 @@ bool MoreauJeanStep::finish(StepOutcome& outcome) {
   bool solved = find_velocities(true);
   const bool bounced = std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
   double gain = energy(true) - before;
-  if (bounced && (!solved || (gain > 1e-2 * before && !driven_))) {
+  if (bounced && (!solved || (gain > threshold::tolerable_gain * before && !driven_))) {
     solver_.velocities = coasting;
     solved = find_velocities(false);
     gain = energy(true) - before;
   }
   // To shed so much, for a light body that was flung, would stop the heavy ones dead.
-  const bool flung =
-      solver_.has_masses_far_apart() && !driven_ && gain > 1e-2 * before + solver_.heaviest() * square(slow_speed());
+  const bool flung = solver_.has_masses_far_apart() && !driven_ &&
+                     gain > threshold::tolerable_gain * before + solver_.heaviest() * square(slow_speed());
   if (!solved || flung) return false;
   if (gain > 0 && !driven_) {
     std::vector<const Constraint*> constraints;
@@ -312,7 +302,7 @@ bool MoreauJeanStep::take(const Island& island, double duration, StepOutcome& ou
   outcome.impacts.clear();
   outcome.lost_energy = 0;
   outcome.friction_unsettled = false;
-  outcome.stepped = duration >= shortest_share * plan.usual_duration;
+  outcome.stepped = duration >= threshold::shortest_share * plan.usual_duration;
   if (!outcome.stepped) {
     for (Motion& motion : outcome.ends)
       motion.displace(motion.velocity * duration, motion.spin * duration, world_.dimension);
@@ -331,13 +321,13 @@ bool MoreauJeanStep::take(const Island& island, double duration, StepOutcome& ou
     tolerance_ = std::min(tolerance_, step_tolerance(world_.precision, world_.bodies[body].size, margins));
     round_off = std::max(round_off, margins.round_off);
   }
-  tolerance_ = std::max(tolerance_, 4 * round_off);
+  tolerance_ = std::max(tolerance_, threshold::step_round_offs * round_off);
   acceleration_ = 0;
   driven_ = false;
   start_constraints();
   move_walls(false);
 
-  const bool may_shove = duration <= shoving_share * plan.usual_duration;
+  const bool may_shove = duration <= threshold::shoving_share * plan.usual_duration;
   const bool solved = (find_positions() && finish(outcome)) || (may_shove && shove_apart() && finish(outcome));
   move_walls(true);
   for (const Index body : island.bodies) world_.forget_motion(body);
@@ -358,7 +348,8 @@ std::vector<Constraint> MoreauJeanStep::hardest_pressed() const {
   });
   std::vector<Constraint> constraints;
   for (const StepConstraint& stepped : all) {
-    if (std::abs(stepped.impulse) >= std::abs(all[0].impulse) / 100) constraints.push_back(stepped.constraint);
+    if (std::abs(stepped.impulse) >= std::abs(all[0].impulse) / threshold::named_impulses)
+      constraints.push_back(stepped.constraint);
   }
   return constraints;
 }

@@ -3,18 +3,6 @@
 #include "dynamics/rigid/constraints/contact.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// Of the smaller body's size: a contact this near is given to the solver, and one that it has loaded
-/// may go this far past the end of its face.
-constexpr double near_share = 0.02;
-/// Of the same, in 3D: how far a normal may lean past its fence, and how near contacts stand in for each other.
-constexpr double lean_share = 0.2;
-constexpr double same_place_share = 1e-3;
-/// Edges with a smaller sine between them have no steady normal.
-constexpr double least_sine = 0.01;
-
-} // namespace
 
 Motion StepContacts::motion_at_start(Index body) const {
   const BodySim& sim = world_.bodies[body];
@@ -43,10 +31,10 @@ bool StepContacts::holds(const Constraint& constraint, const JacobianRow& row, d
   const Pose<double>& pose_a = world_.motion(constraint.a).pose;
   const Pose<double>& pose_b = world_.motion(constraint.b).pose;
   if (constraint.form == Constraint::Form::cross &&
-      length(cross(pose_a.turned(constraint.direction), pose_b.turned(constraint.direction_b))) < least_sine)
+      length(cross(pose_a.turned(constraint.direction), pose_b.turned(constraint.direction_b))) < threshold::least_sine)
     return false;
   // Points of two cores must keep their distance whether or not they are the nearest.
-  const double most_lean = firmly ? infinity : lean_share * constraint.size;
+  const double most_lean = firmly ? infinity : threshold::lean_share * constraint.size;
   const double lean = world_.dimension == 3 ? std::max(slack, most_lean) : slack;
   fences_of(world_, constraint, fences_);
   return std::all_of(fences_.begin(), fences_.end(), [&](const Fence& fence) {
@@ -105,13 +93,16 @@ bool StepContacts::is_served(const StepConstraint& contact, std::span<const Step
   return std::any_of(kept.begin(), kept.end(), [&](const StepConstraint& known) {
     if (contact.row.gap < std::min(known.row.gap, floor) - tolerance / 2) return false;
     return unpinned(known.constraint) == unpinned(contact.constraint) ||
-           length_squared(place(known) - place(contact)) < square(same_place_share * contact.constraint.size);
+           length_squared(place(known) - place(contact)) <
+               square(threshold::same_place_share * contact.constraint.size);
   });
 }
 
 bool StepContacts::keep_contacts(Index pair, double margin, double tolerance) {
   // The more tries, the firmer a pressed contact stays, or two could take turns for ever.
-  const double firm = tries_ == 0 ? tolerance : near_share * world_.pairs[pair].size * std::max(1, tries_ - 3);
+  const double firm =
+      tries_ == 0 ? tolerance
+                  : threshold::near_share * world_.pairs[pair].size * std::max(1, tries_ - threshold::loose_tries);
   bool loaded = false;
   for (; next_earlier_ < earlier_.size() && earlier_[next_earlier_].constraint.source == pair; ++next_earlier_) {
     const StepConstraint& contact = earlier_[next_earlier_];
@@ -132,7 +123,7 @@ bool StepContacts::keep_contacts(Index pair, double margin, double tolerance) {
 /// `near` has a bound on the pair's gap, which is kept up to date.
 double StepContacts::update_pair(NearPair& near, double travel) {
   const ContactPair& pair = world_.pairs[near.pair];
-  const double margin = near_share * pair.size + travel / 4;
+  const double margin = threshold::near_share * pair.size + travel / threshold::travels_a_margin;
   const bool had_contacts = next_earlier_ < earlier_.size() && earlier_[next_earlier_].constraint.source == near.pair;
   if (!had_contacts && near.gap > margin) return 0;
   const double tolerance = step_tolerance(world_.precision, pair.size, world_.margins(pair));
@@ -147,13 +138,14 @@ double StepContacts::update_pair(NearPair& near, double travel) {
   const bool could_pass = 2 * travel > world_.colliders[pair.a].thickness + world_.colliders[pair.b].thickness;
   const Nearness wanted{margin, tolerance / 2};
   if (!loaded && (overlap > 1 || could_pass)) {
-    const Separation entry = entered_from(pair, best, pair.allowance + 4 * tolerance);
+    const Separation entry = entered_from(pair, best, pair.allowance + threshold::closed_gap * tolerance);
     features_.clear();
-    if (entry.gap > -(pair.allowance + 2 * travel + 8 * tolerance)) find_features(placed, entry, wanted, 4 * tolerance);
+    if (entry.gap > -(pair.allowance + 2 * travel + threshold::entry_depth * tolerance))
+      find_features(placed, entry, wanted, threshold::closed_gap * tolerance);
     if (!features_.empty()) best = entry;
   }
   if (best.gap > margin) return overlap;
-  find_features(placed, best, wanted, overlap > 1 ? 0 : 4 * tolerance);
+  find_features(placed, best, wanted, overlap > 1 ? 0 : threshold::closed_gap * tolerance);
   for (const Feature& feature : features_) {
     const auto same = [&](const StepConstraint& contact) { return contact.constraint.feature == feature; };
     if (std::any_of(contacts.begin() + static_cast<std::ptrdiff_t>(begin), contacts.end(), same)) continue;
@@ -183,7 +175,7 @@ double StepContacts::update(const std::vector<Travel>& travels, int tries) {
     Travel both;
     for (const Index collider : {pair.a, pair.b}) {
       const BodySim& sim = world_.bodies[world_.colliders[collider].body];
-      const double wall = sim.is_moving_wall() ? pair.size / 4 : 0;
+      const double wall = sim.is_moving_wall() ? pair.size / threshold::travels_a_margin : 0;
       const Travel own = sim.fixed ? Travel{{{}, wall}, {{}, wall}} : travels[sim.slot];
       both.whole = {own.whole.shift - both.whole.shift, own.whole.swing + both.whole.swing};
       both.latest = {own.latest.shift - both.latest.shift, own.latest.swing + both.latest.swing};

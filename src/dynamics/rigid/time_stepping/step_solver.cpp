@@ -3,27 +3,13 @@
 #include "dynamics/rigid/islands/pace.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// How much worse an answer may be if the next try, or the next step, will mend it.
-constexpr double roughness = 3e3;
-/// The share by which friction may be off its limit, which is far less than a step's own error, and the rounds
-/// that one solve may spend on it. The next solve goes on from there.
-constexpr double friction_share = 1e-3;
-constexpr int friction_rounds = 8;
-/// Among more, friction is found less exactly.
-constexpr std::size_t few_bodies = 12;
-/// Past this, the warm solver may fail for want of digits, and no shorter step would help it.
-constexpr double great_mass_ratio = 1e5;
-
-} // namespace
 
 void StepSolver::start(const Island& island, double tolerance) {
   island_ = &island;
   tolerance_ = tolerance;
   const auto [lightest, heaviest] = mass_range(world_, island.bodies);
   heaviest_ = heaviest;
-  masses_far_apart_ = heaviest > great_mass_ratio * lightest;
+  masses_far_apart_ = heaviest > threshold::great_mass_ratio * lightest;
   solver_.start(static_cast<Index>(island.bodies.size()), heaviest_);
 }
 
@@ -49,7 +35,7 @@ bool StepSolver::acts(const StepConstraint& stepped, Friction::Kind kind) const 
   const JacobianRow row = JacobianRow::of(constraint, a, b);
   const auto [lever_a, lever_b] = world_.levers(constraint, row, a, b);
   const Vector slip = cross(row.normal, b.velocity + cross(b.spin, lever_b) - a.velocity - cross(a.spin, lever_a));
-  return length(slip) * island_->plan.usual_duration <= roughness * tolerance_;
+  return length(slip) * island_->plan.usual_duration <= threshold::roughness * tolerance_;
 }
 
 void StepSolver::push(const StepConstraint& stepped, const Impulses& impulses, double factor) {
@@ -87,7 +73,8 @@ void StepSolver::add_rows(const StepConstraint& stepped, double slack, const Imp
     const double coefficient = constraint.frictions[kind].coefficient;
     if (!acts(stepped, kind)) continue;
     const FrictionAxes axes(kind, stepped.row.normal, world_.dimension);
-    const bool sticks = length(impulses.frictions[kind]) < (1 - 4 * friction_share) * coefficient * impulses.normal;
+    const bool sticks = length(impulses.frictions[kind]) <
+                        (1 - threshold::sticking_shares * threshold::friction_share) * coefficient * impulses.normal;
     problem_.cones.push_back({normal, static_cast<Index>(problem_.rows.size()), axes.size(), coefficient, sticks});
     for (const Vector& axis : axes) {
       const JacobianRow row = world_.friction_row(constraint, stepped.row, kind, axis);
@@ -108,12 +95,12 @@ Impulses StepSolver::take_impulses(const StepConstraint& stepped) {
 
 /// To speeds that would cover less than the tolerance in `duration`.
 bool StepSolver::solve(double duration, int tries) {
-  const bool splits = velocities.size() > few_bodies;
+  const bool splits = velocities.size() > threshold::few_bodies;
   // Nothing mends a slip that should not have been.
   const bool rough = tries == 0 && (splits || problem_.cones.empty());
   const double tolerance = tolerance_ / (2 * duration);
-  const WarmGoal goal{tolerance * (rough ? roughness : 1), 1e-4 * tolerance, friction_share,
-                      tries < 2 ? friction_rounds : 0, splits};
+  const WarmGoal goal{tolerance * (rough ? threshold::roughness : 1), threshold::ideal_step_error * tolerance,
+                      threshold::friction_share, tries < 2 ? threshold::friction_rounds : 0, splits};
   std::optional<BlockProblem> untouched;
   if (masses_far_apart_) untouched = problem_;
   bool solved = solver_.solve(problem_, goal);

@@ -27,8 +27,7 @@ double SteppingIslandBuilder::reach_of(Index body) {
 
 std::optional<double> SteppingIslandBuilder::gap_within_reach(Index index, Index member, Index other) {
   const ContactPair& pair = world_.pairs[index];
-  // More than the time of impact's margin, or a body that it finds too near could be left out.
-  const double near = 1.25 * (reaches[world_.bodies[member].slot] + reach_of(other));
+  const double near = threshold::gathered_reach * (reaches[world_.bodies[member].slot] + reach_of(other));
   if (world_.bounding_gap(pair) > near) return std::nullopt;
   const double gap = world_.placed(pair).separations(separations_).gap;
   return gap <= near ? std::optional(gap) : std::nullopt;
@@ -80,7 +79,7 @@ void SteppingIslandBuilder::gather(Index body) {
   if (busy != no_index) return;
   longest_step = Pace::of(world_, group.bodies, group.constraints).time_step(world_.precision);
   // Under the far greater tension of a flat net, a step is shortened only where it fails.
-  const double shortest_swing = longest_step / 16;
+  const double shortest_swing = longest_step / threshold::swings_a_step;
   for (const Constraint& constraint : group.constraints)
     longest_step = std::min(longest_step, std::max(swing_time(world_, constraint), shortest_swing));
   for (const Index member : group.bodies) list_pairs(member);

@@ -9,12 +9,6 @@
 #include <utility>
 
 namespace carom::detail {
-namespace {
-
-/// Of a step that finds no way. After so many, the scene cannot go on.
-constexpr int most_halvings = 14;
-
-} // namespace
 
 void note_step(std::vector<Note>& notes, const StepOutcome& outcome) {
   add_note(notes, "crowd",
@@ -26,7 +20,7 @@ void note_step(std::vector<Note>& notes, const StepOutcome& outcome) {
 void TimeStepping::fall_asleep() {
   Group& group = builder_.group;
   for (Constraint& constraint : group.constraints)
-    constraint.active = constraint.active || (constraint.role == Constraint::Role::rope && constraint.force > 0);
+    constraint.active = constraint.active || (constraint.is_one_sided_link() && constraint.force > 0);
   for (const NearPair& near : builder_.pairs) {
     for (const CachedContact& cached : world_.pairs[near.pair].cache) {
       Constraint& constraint = group.constraints.emplace_back(contact_at(world_, near.pair, cached.feature));
@@ -95,7 +89,7 @@ void TimeStepping::plan_step(Index leader) {
   }
   while (!step_.take(island, duration, plan.outcome) || crushed) {
     duration /= 2;
-    if (!crushed && duration > std::ldexp(plan.usual_duration, -most_halvings)) continue;
+    if (!crushed && duration > std::ldexp(plan.usual_duration, -threshold::most_halvings)) continue;
     // The bodies stay loose where they are, so the world can still be read.
     for (const Index body : island.bodies) world_.bodies[body].reach = 0;
     plan = {};
