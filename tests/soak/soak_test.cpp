@@ -1,7 +1,8 @@
-// A slice of `make soak`, and the seeds at which it has found a fault.
+// A slice of `make soak`, and the scenes in which it has found a fault.
 #include "soak/trials.hpp"
 #include "support/expect.hpp"
 #include "support/random_scenes.hpp"
+#include "support/regressions.hpp"
 
 namespace carom::test {
 namespace {
@@ -13,6 +14,15 @@ testing::AssertionResult comes_through(const Trial& trial) {
                                      << file_of(trial.scene);
 }
 
+Trial impact_of(const std::string& name, Law law) {
+  Trial trial{name, regression(name)};
+  trial.scene.options.law = law;
+  if (!laws()[static_cast<std::size_t>(law)].takes_friction) trial.scene.friction = 0;
+  return trial;
+}
+
+Trial run_of(const std::string& name, double until) { return {name, regression(name), until}; }
+
 class NastyImpacts : public testing::TestWithParam<LawInfo> {};
 
 TEST_P(NastyImpacts, KeepEveryPromise) {
@@ -21,44 +31,45 @@ TEST_P(NastyImpacts, KeepEveryPromise) {
 }
 
 TEST_P(NastyImpacts, NearlyLockedOnesAreSolvedAndGainNothing) {
-  for (const std::uint64_t seed : {259, 569, 1059, 1380, 1465, 1854, 2542, 3219, 3832, 3919, 4866, 5762, 7410})
-    EXPECT_TRUE(comes_through(nasty_impact(seed, GetParam().law))) << seed;
+  for (const std::string& name : regressions_in("near-locked"))
+    EXPECT_TRUE(comes_through(impact_of(name, GetParam().law))) << name;
 }
 INSTANTIATE_TEST_SUITE_P(Laws, NastyImpacts, testing::ValuesIn(laws()));
 
 TEST(NastyImpact, TheLastPassNotesWhatItTakesFromHeavyBodies) {
-  for (const Law law : {Law::serial, Law::hybrid}) EXPECT_TRUE(comes_through(nasty_impact(25615, law)));
+  for (const Law law : {Law::serial, Law::hybrid})
+    EXPECT_TRUE(comes_through(impact_of("heavy-bodies-in-a-last-pass", law)));
 }
 
 TEST(NastyImpact, ASliverSqueezedByHeavyPlatesIsSolved) {
-  EXPECT_TRUE(comes_through(nasty_impact(1014188, Law::hybrid)));
+  EXPECT_TRUE(comes_through(impact_of("sliver-between-heavy-plates", Law::hybrid)));
 }
 
 TEST(NastyImpact, AJamOfFrictionKeepsTheMomentum) {
-  EXPECT_TRUE(comes_through(nasty_impact(2008808, Law::simultaneous)));
+  EXPECT_TRUE(comes_through(impact_of("friction-jam-with-joints", Law::simultaneous)));
 }
 
 TEST(NastyImpact, SpringsKeepTheEnergyAcrossASliver) {
-  for (const Law law : {Law::spring, Law::hertz}) EXPECT_TRUE(comes_through(nasty_impact(2068125, law)));
+  for (const Law law : {Law::spring, Law::hertz}) EXPECT_TRUE(comes_through(impact_of("springs-across-a-sliver", law)));
 }
 
 TEST(NastyImpact, APlasticFinishStopsWhatItsSqueezeFlingsSideways) {
-  const Trial trial = nasty_impact(2086358, Law::symmetric);
+  const Trial trial = impact_of("squeeze-that-flings-sideways", Law::symmetric);
   EXPECT_TRUE(comes_through(trial));
   EXPECT_FALSE(has_note(resolve(trial.scene).notes, "residual"));
 }
 
 TEST(NastyImpact, ANoteGivesTheEnergyThatANarrowWedgeTakes) {
-  for (const Law law : {Law::symmetric, Law::reflections}) EXPECT_TRUE(comes_through(nasty_impact(56389, law)));
+  for (const Law law : {Law::symmetric, Law::reflections}) EXPECT_TRUE(comes_through(impact_of("narrow-wedge", law)));
 }
 
 TEST(NastyImpact, NoContactApproachesWhereFrictionDoesNotConverge) {
-  for (const std::uint64_t seed : {46529, 76115}) EXPECT_TRUE(comes_through(nasty_impact(seed, Law::cascade))) << seed;
+  for (const std::string& name : regressions_in("unconverged-friction"))
+    EXPECT_TRUE(comes_through(impact_of(name, Law::cascade))) << name;
 }
 
 TEST(NastyImpact, StepsWithTwiceTheDigitsCountForMoreTowardsTheLimit) {
-  // Elastic cubes that fit their box exactly, the heavy ones on the light.
-  Scene scene = nasty_world(1004359).scene;
+  Scene scene = regression("heavy-cubes-on-light-in-a-tight-box");
   scene.options.step_limit = 1'000'000;
   const Result result = resolve(scene);
   EXPECT_TRUE(has_note(result.notes, "limit"));
@@ -71,16 +82,28 @@ TEST(NastyWorlds, KeepEveryPromise) {
 }
 
 TEST(NastyWorlds, CrowdsOfVeryUnequalMassesGoOn) {
-  for (const std::uint64_t seed : {54, 111, 157, 327, 4497}) EXPECT_TRUE(comes_through(nasty_world(seed))) << seed;
+  for (const Trial& trial :
+       {run_of("unequal-masses/4-balls-in-3d-jointed", 147549.4413734212), run_of("unequal-masses/5-bodies-in-2d", 0.1),
+        run_of("unequal-masses/8-bodies-in-3d", 1.2626709041810777), run_of("unequal-masses/8-bodies-in-3d-b", 2),
+        run_of("unequal-masses/8-bodies-in-3d-jointed", 84904035.59863491)})
+    EXPECT_TRUE(comes_through(trial)) << trial.kind;
 }
 
-TEST(NastyWorlds, ALinkageAtItsDeadPointGainsNothing) { EXPECT_TRUE(comes_through(nasty_world(4348))); }
+TEST(NastyWorlds, ALinkageAtItsDeadPointGainsNothing) {
+  EXPECT_TRUE(comes_through(run_of("linkage-at-its-dead-point", 2)));
+}
 
-TEST(NastyWorlds, ALightLinkThatSteersAHeavyBallKeepsItsJoints) { EXPECT_TRUE(comes_through(nasty_world(2004521))); }
+TEST(NastyWorlds, ALightLinkThatSteersAHeavyBallKeepsItsJoints) {
+  EXPECT_TRUE(comes_through(run_of("light-link-steers-a-heavy-ball", 394966.35147429013)));
+}
 
-TEST(NastyWorlds, MendingDriftDoesNotTurnABallOffItsRod) { EXPECT_TRUE(comes_through(nasty_world(2001500))); }
+TEST(NastyWorlds, MendingDriftDoesNotTurnABallOffItsRod) {
+  EXPECT_TRUE(comes_through(run_of("ball-on-a-drifting-rod", 2)));
+}
 
-TEST(NastyWorlds, ARopeThatChattersFarFromTheOriginDoesNotStretch) { EXPECT_TRUE(comes_through(nasty_world(966))); }
+TEST(NastyWorlds, ARopeThatChattersFarFromTheOriginDoesNotStretch) {
+  EXPECT_TRUE(comes_through(run_of("chattering-rope-far-from-the-origin", 0.0006936651806636674)));
+}
 
 } // namespace
 } // namespace carom::test

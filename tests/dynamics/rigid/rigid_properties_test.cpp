@@ -2,6 +2,7 @@
 #include "dynamics/balls/ball_engine.hpp"
 #include "dynamics/rigid/rigid_engine.hpp"
 #include "support/expect.hpp"
+#include "support/regressions.hpp"
 #include "support/rough_worlds.hpp"
 
 namespace carom::test {
@@ -31,13 +32,13 @@ TEST_P(RoughWorlds, FinishWithNoGainOverlapOrDrift) {
 INSTANTIATE_TEST_SUITE_P(Dimensions, RoughWorlds, testing::Values(2, 3));
 
 TEST(RoughWorld, KeepsItsGuaranteesWhereForcesAreOnlyRoundOff) {
-  for (const std::uint64_t seed : {35, 350, 1127})
-    EXPECT_EQ(broken_guarantee(roughened(random_world(seed), seed), 3), "") << seed;
+  for (const std::string& name : regressions_in("forces-at-round-off"))
+    EXPECT_EQ(broken_guarantee(regression(name), 3), "") << name;
 }
 
 TEST(RoughWorld, GetsThroughAJam) {
-  for (const std::uint64_t seed : {170, 309, 362})
-    EXPECT_EQ(broken_guarantee(roughened(random_world_3d(seed), seed), 2), "") << seed;
+  for (const std::string& name : regressions_in("frictional-jams"))
+    EXPECT_EQ(broken_guarantee(regression(name), 2), "") << name;
 }
 
 TEST(RoughWorld, HeapsComeToRestAndStay) {
@@ -81,9 +82,7 @@ TEST(RoughWorld, KeepsAFallingPyramidSymmetric) {
 }
 
 TEST(RandomWorld, KeepsItsGuaranteesWhereBodiesWedgeOrJam) {
-  for (const std::uint64_t seed : {188, 220, 259, 455, 723, 771, 875, 1149, 1628, 9811, 15027}) {
-    EXPECT_EQ(broken_guarantee(random_world(seed), 3), "") << seed;
-  }
+  for (const std::string& name : regressions_in("wedges")) EXPECT_EQ(broken_guarantee(regression(name), 3), "") << name;
 }
 
 TEST(RandomWorld, KeepsItsGuaranteesInAnyUnits) {
