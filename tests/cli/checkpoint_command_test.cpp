@@ -57,6 +57,16 @@ void expect_as_unbroken(Arguments plan, const std::vector<Arguments>& stops) {
   EXPECT_EQ(broken.folder.file_count(), 6U);
 }
 
+TEST(Resuming, MayChangeTheThreadsWithoutChangingTheFiles) {
+  expect_as_unbroken({"tumbling", "--every", "0.25"},
+                     {{"--until", "0.6", "--threads", "3"}, {"--until", "2", "--threads", "1"}});
+  for (const char* count : {"0", "1.5", "many"}) {
+    Session session;
+    EXPECT_NE(session.run({"tumbling", "--until", "1", "--threads", count}), 0);
+    EXPECT_TRUE(session.said("--threads")) << session.errors;
+  }
+}
+
 TEST(Resuming, GivesTheFilesOfAnUnbrokenRun) {
   // Three times 0.3 is just below 0.9, and three times 0.1 just above 0.3.
   expect_as_unbroken({"tumbling", "--every", "0.3"},

@@ -43,7 +43,7 @@ struct BlockCone {
   Index first = 0;
   Index count = 1;
   double coefficient = 0;
-  /// A guess going in, and whether it is within its limit coming out.
+  /// A guess going in. Unless the goal `splits`, it tells coming out whether the friction is within its limit.
   bool sticks = false;
 };
 
