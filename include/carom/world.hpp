@@ -9,7 +9,7 @@
 
 namespace carom {
 namespace detail {
-struct WorldParts;
+class WorldParts;
 } // namespace detail
 
 /// What changes about a body.
@@ -131,7 +131,7 @@ public:
   Result summary() const;
 
 private:
-  friend struct detail::WorldParts;
+  friend class detail::WorldParts;
   explicit World(std::unique_ptr<detail::WorldParts> parts);
   std::unique_ptr<detail::WorldParts> parts_;
 };

@@ -58,11 +58,11 @@ TEST(PersistentWorld, AListenerHearsOfIndicesWithTheEarlierFirst) {
 }
 
 TEST(PersistentWorld, ASoftCollisionEndsAsItWouldHaveWhateverIsDoneFarAway) {
-  Scene scene{.options = {.law = Law::hertz},
-              .restitution = 0.5,
-              .stiffness = 1e3,
-              .bodies = {ball({}, {1, 0}), ball({1, 0})},
-              .soft = true};
+  const Scene scene{.options = {.law = Law::hertz},
+                    .restitution = 0.5,
+                    .stiffness = 1e3,
+                    .bodies = {ball({}, {1, 0}), ball({1, 0})},
+                    .soft = true};
   for (const double when : {0.03, 0.08, 0.1}) {
     World world(scene);
     world.advance_to(when);

@@ -92,7 +92,11 @@ void BallEditor::file(Index ball) {
   } else if (vicinity.shells) {
     // Those that it crowds will thin their shells when they next leave them.
     std::vector<Index> crowded;
-    (*vicinity.shells.*(balls_.dimension == 2 ? &Shells::renew<2> : &Shells::renew<3>))(ball, crowded);
+    if (balls_.dimension == 2) {
+      vicinity.shells->renew<2>(ball, crowded);
+    } else {
+      vicinity.shells->renew<3>(ball, crowded);
+    }
   }
 }
 

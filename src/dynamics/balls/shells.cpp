@@ -100,7 +100,7 @@ void Shells::unfile(Index ball) {
   (grid_.*(balls_->dimension == 2 ? &ShellGrid::remove<2> : &ShellGrid::remove<3>))(ball);
   for (const Index other : lists_.of(ball)) lists_.remove(other, ball);
   const std::array<Index, Finds::slack> readable{};
-  lists_.assign(ball, {readable.data(), 0});
+  lists_.assign(ball, std::span(readable).first(0));
 }
 
 void Shells::add_near(const Bounds& region, std::vector<Index>& found) const {

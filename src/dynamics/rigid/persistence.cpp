@@ -113,6 +113,7 @@ void persist_body(Archive& archive, WorldState& world, Index body) {
 /// Makes them where the bodies say that they are. Every place must be a body's or free, and only one's.
 void remake_colliders(Archive& archive, WorldState& world) {
   std::vector<std::pair<Index, Index>> runs;
+  runs.reserve(world.free_colliders.size() + world.bodies.size());
   for (const auto& [count, first] : world.free_colliders) runs.emplace_back(first, count);
   for (const BodySim& sim : world.bodies) {
     if (sim.end_collider != sim.first_collider)

@@ -148,13 +148,13 @@ void BroadPhase::add_pair(Index index, Index other, const Vector& shift) {
 /// Pairs that it no longer needs are dropped when their other colliders are next filed.
 void BroadPhase::update_plane(Index plane) {
   world_.tree.query_where([&](const Bounds& box) { return !is_clear(box, plane); },
-                          [&](Index other) {
-                            const std::vector<Index>& pairs = world_.colliders[other].pairs;
+                          [&](Index collider) {
+                            const std::vector<Index>& pairs = world_.colliders[collider].pairs;
                             const auto is_its = [&](Index pair) {
                               return world_.pairs[pair].a == plane || world_.pairs[pair].b == plane;
                             };
-                            if (can_meet(plane, other) && std::none_of(pairs.begin(), pairs.end(), is_its))
-                              add_pair(other, plane, {});
+                            if (can_meet(plane, collider) && std::none_of(pairs.begin(), pairs.end(), is_its))
+                              add_pair(collider, plane, {});
                           });
 }
 

@@ -1,7 +1,7 @@
 // Finds everything that is in touch with a body now, or joined to it, and all that touches those.
 #pragma once
 
-#include "collision/manifold/space_features.hpp"
+#include "dynamics/rigid/collision/narrow_phase.hpp"
 #include "dynamics/rigid/islands/group.hpp"
 
 namespace carom::detail {
@@ -20,27 +20,11 @@ public:
   const std::vector<ContactResult>& ended() const { return ended_; }
 
 private:
-  void check_soft_depth(const ContactPair& pair, double depth) const;
-  Index piece_for(Index index);
   bool add_touches(Index index, bool near_misses);
-  Constraint constraint_of(const Touch<double>& touch);
-  void drop_idle_pins(std::vector<Constraint>& constraints);
-
-  void continue_soft_contacts(Group& group);
 
   WorldState& world_;
-  /// The colliders that have been tried for touches, each with its piece. Pieces are kept for their memory.
-  std::vector<Index> colliders_;
-  std::vector<Piece<double>> pieces_;
-  /// By collider, its place in those if it has one.
-  std::vector<Index> places_;
-  std::vector<Touch<double>> touches_;
-  /// The pairs that touch, in the order of their touches.
-  std::vector<Index> pairs_;
-  std::size_t next_pair_ = 0;
+  NarrowPhase narrow_phase_{world_};
   bool had_near_miss_ = false;
-  std::vector<Separation> separations_;
-  SpaceFeatures space_;
   std::vector<ContactResult> ended_;
 };
 

@@ -74,7 +74,10 @@ private:
 } // namespace
 
 void Excerpt::choose(const WorldState& whole, const std::vector<Index>& scenery) {
-  auto& [bodies, colliders, links, pairs] = numbering_;
+  std::vector<Index>& bodies = numbering_.bodies;
+  std::vector<Index>& colliders = numbering_.colliders;
+  std::vector<Index>& links = numbering_.links;
+  std::vector<Index>& pairs = numbering_.pairs;
   bodies = members_;
   bodies.insert(bodies.end(), scenery.begin(), scenery.end());
   bodies.push_back(whole.ground_body);

@@ -44,39 +44,6 @@ bool StepContacts::holds(const Constraint& constraint, const JacobianRow& row, d
   });
 }
 
-/// The best of the separations that also held when the step began. A body is put back on the side that it
-/// came from, even if it is now nearer the other, or right through.
-Separation StepContacts::entered_from(const ContactPair& pair, const Separation& best, double allowed) {
-  for (const auto& [piece, collider] : {std::pair(&start_a_, pair.a), std::pair(&start_b_, pair.b)}) {
-    *piece = world_.colliders[collider].own;
-    piece->place(world_.colliders[collider].own, motion_at_start(world_.colliders[collider].body).pose);
-  }
-  const ConvexPair start{start_a_, start_b_, pair.shift};
-  if (start.has_mesh() && !start.has_plane()) return space_.entered_from(start, world_.placed(pair), best, allowed);
-  Separation entry;
-  for (const Separation& separation : separations_) {
-    const auto& [kind, of_a, of_b, towards, along] = separation.feature;
-    if (separation.gap <= entry.gap) continue;
-    const bool held =
-        kind == Feature::Kind::corners
-            ? dot(start_b_.corners[of_b] + pair.shift - start_a_.corners[of_a],
-                  world_.placed(pair.b).corners[of_b] + pair.shift - world_.placed(pair.a).corners[of_a]) > 0
-            : start.along_face(kind, kind == Feature::Kind::face_of_a ? of_a : of_b).gap + start.radii() >= -allowed;
-    if (held) entry = separation;
-  }
-  return entry;
-}
-
-void StepContacts::find_features(const ConvexPair& placed, const Separation& separation, const Nearness& near,
-                                 double least_overlap) {
-  features_.clear();
-  if (placed.has_mesh()) {
-    space_.add_features(placed, separation, near, least_overlap, features_);
-  } else {
-    placed.add_features(separation, least_overlap, features_);
-  }
-}
-
 /// A corner on the rim of a face has crossings right beside it, and a pin is made anew wherever its edges
 /// now cross. Either is of use only if it has sunk in where the earlier contact has not.
 bool StepContacts::is_served(const StepConstraint& contact, std::span<const StepConstraint> kept, double tolerance) {
@@ -132,21 +99,22 @@ double StepContacts::update_pair(NearPair& near, double travel) {
   const std::size_t kept = contacts.size() - begin;
 
   const ConvexPair placed = world_.placed(pair);
-  Separation best = placed.separations(separations_);
+  Separation best = narrow_phase_.separation(pair);
   near.gap = best.gap;
   const double overlap = (-best.gap - pair.allowance) / tolerance;
   const bool could_pass = 2 * travel > world_.colliders[pair.a].thickness + world_.colliders[pair.b].thickness;
   const Nearness wanted{margin, tolerance / 2};
   if (!loaded && (overlap > 1 || could_pass)) {
-    const Separation entry = entered_from(pair, best, pair.allowance + threshold::closed_gap * tolerance);
-    features_.clear();
-    if (entry.gap > -(pair.allowance + 2 * travel + threshold::entry_depth * tolerance))
-      find_features(placed, entry, wanted, threshold::closed_gap * tolerance);
-    if (!features_.empty()) best = entry;
+    const auto [a, b] = world_.bodies_of(pair);
+    const Separation entry = narrow_phase_.entered_from(pair, {motion_at_start(a).pose, motion_at_start(b).pose}, best,
+                                                        pair.allowance + threshold::closed_gap * tolerance);
+    if (entry.gap > -(pair.allowance + 2 * travel + threshold::entry_depth * tolerance) &&
+        !narrow_phase_.features(placed, entry, wanted, threshold::closed_gap * tolerance).empty())
+      best = entry;
   }
   if (best.gap > margin) return overlap;
-  find_features(placed, best, wanted, overlap > 1 ? 0 : threshold::closed_gap * tolerance);
-  for (const Feature& feature : features_) {
+  const double least_overlap = overlap > 1 ? 0 : threshold::closed_gap * tolerance;
+  for (const Feature& feature : narrow_phase_.features(placed, best, wanted, least_overlap)) {
     const auto same = [&](const StepConstraint& contact) { return contact.constraint.feature == feature; };
     if (std::any_of(contacts.begin() + static_cast<std::ptrdiff_t>(begin), contacts.end(), same)) continue;
     const Constraint constraint = contact_at(world_, near.pair, feature);

@@ -1,8 +1,7 @@
 // The contacts of a stepping island, as its bodies are tried in one place after another within a step.
 #pragma once
 
-#include "collision/manifold/space_features.hpp"
-#include "dynamics/rigid/state/world_state.hpp"
+#include "dynamics/rigid/collision/narrow_phase.hpp"
 
 namespace carom::detail {
 
@@ -56,10 +55,6 @@ private:
   bool holds(const Constraint& constraint, const JacobianRow& row, double slack, bool firmly);
   /// True if one of them is pressed.
   bool keep_contacts(Index pair, double margin, double tolerance);
-  Separation entered_from(const ContactPair& pair, const Separation& best, double allowed);
-  /// Replaces `features_`.
-  void find_features(const ConvexPair& placed, const Separation& separation, const Nearness& near,
-                     double least_overlap);
   /// Whether a contact that was kept does the work of a new one in 3D.
   bool is_served(const StepConstraint& contact, std::span<const StepConstraint> kept, double tolerance);
 
@@ -70,12 +65,8 @@ private:
   int tries_ = 0;
   std::vector<StepConstraint> earlier_;
   std::size_t next_earlier_ = 0;
-  std::vector<Separation> separations_;
-  std::vector<Feature> features_;
-  SpaceFeatures space_;
+  NarrowPhase narrow_phase_{world_};
   std::vector<Fence> fences_;
-  Convex start_a_;
-  Convex start_b_;
 };
 
 } // namespace carom::detail
