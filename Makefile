@@ -15,7 +15,7 @@ EMSCRIPTEN = NODE_PATH=/usr/share/nodejs
 # A first build is soonest done in groups of files. After that, the build folder keeps its own choice.
 UNITY = $(if $(wildcard build/CMakeCache.txt),,-DCAROM_UNITY_BUILD=ON)
 
-.PHONY: all run lab lab-page test bench format lint sanitize threads fuzz soak wasm clean
+.PHONY: all run lab lab-page check test bench format lint sanitize threads fuzz soak wasm clean
 
 all:
 	cmake --preset release
@@ -45,6 +45,12 @@ lab-page: lab/node_modules/.package-lock.json
 
 lab: lab-page
 	cd lab && npx vite preview
+
+check:
+	@scripts/setup build test
+	cmake --preset test $(UNITY)
+	cmake --build --preset test -j $(JOBS) --target carom_tests
+	CAROM_TEST_SEEDS=0.1 ctest --preset test -j $(JOBS) -L library $(if $(ONLY),-R '$(ONLY)')
 
 test: $(VENV)/installed lab-page
 	@scripts/setup build test browser

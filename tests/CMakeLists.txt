@@ -21,7 +21,7 @@ carom_optimise_lightly(carom_tests)
 target_include_directories(carom_tests PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(carom_tests PRIVATE carom::carom carom_fmt GTest::gtest_main $<TARGET_NAME_IF_EXISTS:carom_commands>)
 target_compile_definitions(carom_tests PRIVATE CAROM_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
-gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(carom_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS library)
 
 file(GLOB releases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/released released/*)
 foreach(release IN LISTS releases)

@@ -85,7 +85,8 @@ def test_the_cpp_compiles_and_runs():
 
 
 def test_each_folder_of_the_source_includes_only_those_above_it_in_the_design():
-    rows = re.findall(r"^\| `([a-z_/]+)` \|", (ROOT / "docs/design.md").read_text(), re.MULTILINE)
+    layers = (ROOT / "docs/design.md").read_text().split("\n## Layers\n")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| `([a-z_/]+)` \|", layers, re.MULTILINE)
     sources = [file.relative_to(ROOT / "src") for file in (ROOT / "src").glob("*/**/*.?pp")]
     assert {str(file.parent) for file in sources} == set(rows)
     for file in sources:
