@@ -203,7 +203,7 @@ void resume_run(const Request& given, const Streams& streams) {
   if (!checkpoint.exact) {
     streams.errors << fmt::format(
         "carom: {} holds no engine's state that this release can use, so the run goes on from its positions and "
-        "velocities, and not bit for bit.\n",
+        "velocities, with its averages and soft contacts, but not bit for bit.\n",
         given.scene);
   }
   run.resume(checkpoint.world, saved);

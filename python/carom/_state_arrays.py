@@ -21,13 +21,19 @@ class StateArrays:
     def synced(self) -> _core.World:
         """For reading."""
         if self._lent and (changed := self._changed()):
+            lent = self._lent
             self._write(changed)
+            # They stay lent, or `world.velocities[:] -= world.momentum` would change an array that is let go.
+            for name, (values, _) in lent.items():
+                values[...] = self.core.array(name).reshape(values.shape)
+                self._lent[name] = values, values.tobytes()
         return self.core
 
     def moving(self) -> _core.World:
         """For changing."""
         if self._lent:
-            self.synced()
+            if changed := self._changed():
+                self._write(changed)
             self.detach()
         return self.core
 

@@ -42,7 +42,7 @@ class World:
 
     Args:
         scene: A file, an example's name, a dict or a `Scene`. A checkpoint is resumed exactly, unless
-            `law` or `changes` make it only a state to start from.
+            `law` or `changes` make it only a state to start a new world from, with new ids.
         law: One of `laws()`, in place of the scene's.
         events: Keep every collision in `events`.
         threads: As the attribute.
@@ -205,7 +205,7 @@ class World:
     def index(self, body: BodyLike | JointId) -> int:
         """The row of a body by its name or id, or a joint's place. An index is checked, and may count from the end."""
         count = self._core.body_count()
-        if isinstance(body, int | np.integer) and -count <= body < count:
+        if isinstance(body, int | np.integer) and not isinstance(body, bool) and -count <= body < count:
             return int(body) % count
         if (found := self._find(body)) is not None:
             return found
@@ -316,8 +316,10 @@ class World:
 
     @property
     def removed(self) -> NDArray[np.bool_]:
-        """Whether a pocket took each body."""
-        return self._core.array("removed").astype(bool)
+        """Whether a pocket took each body. `set_state` puts one back."""
+        taken = self._core.array("removed").astype(bool)
+        taken.flags.writeable = False
+        return taken
 
     @property
     def domain(self) -> dict[str, Any] | None:

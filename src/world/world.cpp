@@ -62,7 +62,7 @@ World::World(Scene scene) : parts_(std::make_unique<WorldParts>()) {
   History& history = parts_->history;
   const Model<double>& start = parts_->model->start();
   history.first_totals = start.is_gas() ? parts_->present_totals() : start.totals(start.scene());
-  if (is_soft(start.scene())) history.first_totals.energy += parts_->rigid()->starting_contact_energy();
+  if (is_soft(start.scene())) history.first_totals.energy += parts_->rigid()->make_all_soft_contacts({});
   for (const Body& body : start.scene().bodies) history.first_velocities.push_back(body.velocity);
 }
 

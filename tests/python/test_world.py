@@ -51,6 +51,15 @@ def test_arrays_can_be_assigned_or_changed_in_place(keys):
     assert world.positions.max() == pytest.approx(5)
 
 
+def test_an_array_stays_live_while_the_world_is_only_read():
+    world = carom.World({"bodies": [{"radius": 0.5, "position": [x, 0]} for x in (0, 3)]})
+    world.velocities[0] = 2, 0
+    world.velocities[:] -= world.momentum / 2
+    assert_allclose(world.result().velocities, [[1, 0], [-1, 0]])
+    with pytest.raises(ValueError, match="read-only"):
+        world.removed[0] = True
+
+
 def test_a_reversed_gas_retraces_its_path():
     world = carom.World("gas")
     world.advance(1)

@@ -74,6 +74,55 @@ TEST(PersistentWorld, ASoftCollisionEndsAsItWouldHaveWhateverIsDoneFarAway) {
   }
 }
 
+TEST(PersistentWorld, ASoftCollisionEndsAsItWouldHaveIfItIsMovedAsAWhole) {
+  for (const bool fixed : {false, true}) {
+    Scene scene{.options = {.law = Law::hertz},
+                .restitution = 0.5,
+                .stiffness = 1e3,
+                .bodies = {ball({}, {1, 0}), ball({1, 0})},
+                .soft = true};
+    scene.bodies[1].fixed = fixed;
+    for (const double when : {0.03, 0.11, 0.12, 0.14}) {
+      World world(scene);
+      world.advance_to(when);
+      const double energy = world.summary().after.energy;
+      std::vector<BodyState> states{world.state(0), world.state(1)};
+      for (BodyState& state : states) state.position.y += 3;
+      world.set_states(states);
+      EXPECT_NEAR(world.summary().after.energy, energy, 1e-12) << when;
+      Checkpoint saved = parse_checkpoint(checkpoint_bytes(world));
+      EXPECT_TRUE(saved.exact);
+      saved.world.advance_to(1);
+      EXPECT_NEAR(saved.world.state(1).velocity.x - saved.world.state(0).velocity.x, 0.5, 1e-6) << when;
+      EXPECT_EQ(saved.world.collisions(), 1U);
+    }
+  }
+}
+
+TEST(PersistentWorld, CountsTheEnergyOfASoftOverlapAsSoonAsItIsMade) {
+  World world({.options = {.law = Law::spring}, .stiffness = 100, .bodies = {ball({}), ball({0.9, 0})}, .soft = true});
+  EXPECT_NEAR(world.summary().after.energy, 0.5, 1e-12);
+  world.add_body(ball({-0.8, 0}));
+  EXPECT_NEAR(world.summary().after.energy, 2.5, 1e-12);
+  world.set_state(1, {.position = {5, 0}});
+  EXPECT_NEAR(world.summary().after.energy, 2, 1e-12);
+  world.advance_to(1);
+  EXPECT_NEAR(world.state(0).velocity.x, std::numbers::sqrt2, 1e-6);
+}
+
+TEST(PersistentWorld, HasAveragesAgainOnceAForceIsGoneAndTheyAreRestarted) {
+  World world({.gas = Gas{30, 0.2}});
+  const auto has_pressure_after_restart = [&] {
+    world.restart_averages();
+    world.advance_to(world.time() + 2);
+    return world.summary().run.value_or(RunReport{}).measurements.value_or(Measurements{}).pressure.has_value();
+  };
+  world.set_force(0, {1, 0});
+  EXPECT_FALSE(has_pressure_after_restart());
+  world.set_force(0, {});
+  EXPECT_TRUE(has_pressure_after_restart());
+}
+
 TEST(PersistentWorld, AFarBodyThatComesAndGoesLeavesEveryBitOfAPile) {
   for (const double friction : {0.0, 0.5}) {
     Scene scene = example_scene("pile");

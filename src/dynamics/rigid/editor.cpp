@@ -2,7 +2,6 @@
 
 #include "dynamics/rigid/constraints/joint.hpp"
 #include "dynamics/rigid/constraints/link.hpp"
-#include "dynamics/rigid/constraints/soft_contact.hpp"
 #include "dynamics/rigid/constraints/spring.hpp"
 #include "dynamics/rigid/state/bodies.hpp"
 #include "impact/friction_laws.hpp"
@@ -25,23 +24,6 @@ double scene_length(const Scene& scene) {
   }
   const double span = bounds.empty() ? 0 : std::max(largest_component(bounds.extent()), bounds.farthest_coordinate());
   return span > 0 ? span : 1;
-}
-
-/// The past of the contact that lay nearest to this one, which is taken from the list.
-std::optional<SoftContactPast> take_past(WorldState& world, const Constraint& constraint,
-                                         std::multimap<std::pair<std::size_t, std::size_t>, SoftContactPast>& pasts) {
-  const std::size_t a = world.model->index_of(world.bodies[constraint.a].id);
-  const std::size_t b = world.model->index_of(world.bodies[constraint.b].id);
-  const Vector point = world.motion(constraint.b).pose.placed(constraint.on_b);
-  const auto distance = [&](const auto& entry) {
-    return length(world.motion(entry.second.b == b ? constraint.b : constraint.a).pose.placed(entry.second.on_b) -
-                  point);
-  };
-  const auto [first, end] = pasts.equal_range(std::minmax(a, b));
-  if (first == end) return std::nullopt;
-  return pasts
-      .extract(std::min_element(first, end, [&](const auto& p, const auto& q) { return distance(p) < distance(q); }))
-      .mapped();
 }
 
 } // namespace
@@ -111,32 +93,6 @@ void Editor::populate() {
       graph_.wake(body);
     }
   }
-}
-
-double Editor::restore_soft_contacts(const std::vector<SoftContactPast>& pasts) {
-  std::multimap<std::pair<std::size_t, std::size_t>, SoftContactPast> by_bodies;
-  for (const SoftContactPast& past : pasts) by_bodies.emplace(std::minmax(past.a, past.b), past);
-  IslandBuilder builder(world_);
-  Group group;
-  Flags done(world_.bodies.size(), 0);
-  double energy = 0;
-  for (Index body = 0; body < world_.bodies.size(); ++body) {
-    if (world_.bodies[body].fixed || done[body]) continue;
-    builder.gather(body, group);
-    for (const Index member : group.bodies) done[member] = 1;
-    bool restored = false;
-    for (Constraint& constraint : group.constraints) {
-      if (!constraint.is_soft_contact()) continue;
-      if (const std::optional<SoftContactPast> past = take_past(world_, constraint, by_bodies)) {
-        restore_past(world_, constraint, *past);
-        restored = true;
-      }
-      energy += stored_energy(world_, constraint, world_.row(constraint).gap);
-    }
-    if (!restored) continue;
-    for (const Index leader : graph_.split(group)) graph_.wake(leader);
-  }
-  return energy;
 }
 
 /// An overlap that a body was placed with is kept, since pushing it out would add energy.

@@ -13,8 +13,6 @@ public:
 
   /// Fills an empty world from its model. Throws InputError if that holds what cannot be run.
   void populate();
-  /// Gives the soft contacts of a world that has just been filled their past, and returns the energy in them.
-  double restore_soft_contacts(const std::vector<SoftContactPast>& pasts);
 
   /// The leaders of the islands whose step must end before the body is edited.
   std::vector<Index> steps_around(Index body) const;

@@ -166,12 +166,7 @@ std::vector<SoftContactPast> Readout::soft_contacts() const {
   for (Index leader = 0; world_.soft && leader < world_.islands.size(); ++leader) {
     const Island& island = world_.islands[leader];
     for (Index i = 0; i < island.constraints.size(); ++i) {
-      const Constraint& constraint = island.constraints[i];
-      if (!constraint.is_soft_contact()) continue;
-      const Compression& past = constraint.compression;
-      pasts.push_back({world_.model->index_of(world_.bodies[constraint.a].id),
-                       world_.model->index_of(world_.bodies[constraint.b].id), constraint.on_b, past.pardon, past.peak,
-                       past.impulse + world_.soft_impulse_so_far(leader, i), past.speed_before});
+      if (island.constraints[i].is_soft_contact()) pasts.push_back(past_of(world_, leader, i));
     }
   }
   return pasts;

@@ -3,9 +3,12 @@
 #include "collision/broad_phase/periodic_query.hpp"
 #include "dynamics/rigid/editor.hpp"
 #include "dynamics/rigid/persistence.hpp"
+#include "dynamics/rigid/soft_contact_edits.hpp"
 #include "dynamics/rigid/window.hpp"
 #include "impact/notes.hpp"
 #include "numeric/interruption.hpp"
+
+#include <numeric>
 
 namespace carom::detail {
 
@@ -52,13 +55,25 @@ void RigidEngine::resume(const Carryover& carryover) {
       change.state.position[axis] += carryover.crossings[index * dimension + axis] * model().period()[axis];
     if (change.state.position != before) editor().restate(change);
   }
-  if (!carryover.soft_contacts.empty() && world_.soft) editor().restore_soft_contacts(carryover.soft_contacts);
+  if (!carryover.soft_contacts.empty() && world_.soft) make_all_soft_contacts(carryover.soft_contacts);
   books_.averages = carryover.averages;
   books_.averages.move_origin(0, readout_.kinetic_energy());
   books_.only_impacts = books_.only_impacts && carryover.only_impacts;
 }
 
-double RigidEngine::starting_contact_energy() { return editor().restore_soft_contacts({}); }
+double RigidEngine::make_all_soft_contacts(const std::vector<SoftContactPast>& pasts) {
+  std::vector<Index> bodies(world_.bodies.size());
+  std::iota(bodies.begin(), bodies.end(), 0);
+  return make_soft_contacts(world_, loop_->graph, bodies, pasts);
+}
+
+void RigidEngine::remake_soft_contacts(const std::vector<Index>& bodies, const std::vector<SoftContactPast>& pasts) {
+  try {
+    make_soft_contacts(world_, loop_->graph, bodies, pasts);
+  } catch (const InputError&) { // NOLINT(bugprone-empty-catch)
+    // The edit is made, and another may yet part the bodies that it crushes. Otherwise the next advance says so.
+  }
+}
 
 void RigidEngine::advance_to(double time, std::uint64_t collision_limit) {
   // A custom law is the user's code, which may not be fit for threads.
@@ -197,6 +212,12 @@ void RigidEngine::rewind() {
 void RigidEngine::restart_averages() {
   backup_.leads_here = false;
   books_.averages.restart(age(), readout_.kinetic_energy());
+  const auto is_pushed = [](const BodySim& sim) { return !sim.fixed && !is_zero(sim.push); };
+  const auto has_forces = [](const Island& island) {
+    return island.mode == Mode::stepping || !island.constraints.empty();
+  };
+  books_.only_impacts = std::none_of(world_.bodies.begin(), world_.bodies.end(), is_pushed) &&
+                        std::none_of(world_.islands.begin(), world_.islands.end(), has_forces);
 }
 
 void RigidEngine::describe_forces(Result& result) const {
@@ -254,6 +275,7 @@ template <class Edit> void RigidEngine::edit(Index id, Edit change) {
 
 void RigidEngine::add(Index id) {
   edit(id, [&](Index) { editor().add(id); });
+  if (world_.soft) remake_soft_contacts({world_.body_of(id)}, {});
 }
 
 void RigidEngine::remove(Index id) {
@@ -261,7 +283,13 @@ void RigidEngine::remove(Index id) {
 }
 
 void RigidEngine::restate(std::span<const Restatement> changes) {
+  std::vector<Index> soft_bodies;
+  for (const Restatement& change : changes) {
+    if (world_.soft && change.moved) soft_bodies.push_back(world_.body_of(change.id));
+  }
+  const std::vector<SoftContactPast> pasts = soft_pasts_of(world_, loop_->graph, soft_bodies);
   for (const Restatement& change : changes) edit(change.id, [&](Index) { editor().restate(change); });
+  if (!soft_bodies.empty()) remake_soft_contacts(soft_bodies, pasts);
 }
 
 void RigidEngine::set_push(Index id, const Twist& push) {

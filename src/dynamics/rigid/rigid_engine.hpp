@@ -51,8 +51,8 @@ public:
   void describe_forces(Result& result) const override;
   Measurements measure(const Domain& domain) const override;
   void find_near(const Bounds& region, std::vector<Index>& ids) const override;
-  /// In soft contacts, before the first advance.
-  double starting_contact_energy();
+  /// Before the first advance. Returns the energy in them.
+  double make_all_soft_contacts(const std::vector<SoftContactPast>& pasts);
 
   void check(std::span<const Restatement> changes) const override;
   void prepare_to_edit(Index id) override;
@@ -99,6 +99,7 @@ private:
   void tell(const EventReport& report);
   void back_up();
   Editor editor();
+  void remake_soft_contacts(const std::vector<Index>& bodies, const std::vector<SoftContactPast>& pasts);
   /// Makes an edit of one body, and books what that does to the kinetic energy and to the count of moving bodies.
   template <class Edit> void edit(Index id, Edit change);
 

@@ -72,6 +72,18 @@ void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& 
   if (state.phase == Phase::set) constraint.rest -= state.peak;
 }
 
+SoftContactPast past_of(const WorldState& world, Index leader, Index index) {
+  const Constraint& constraint = world.islands[leader].constraints[index];
+  const Compression& past = constraint.compression;
+  return {world.model->index_of(world.bodies[constraint.a].id),
+          world.model->index_of(world.bodies[constraint.b].id),
+          constraint.on_b,
+          past.pardon,
+          past.peak,
+          past.impulse + world.soft_impulse_so_far(leader, index),
+          past.speed_before};
+}
+
 void restore_past(WorldState& world, Constraint& constraint, const SoftContactPast& past) {
   if (constraint.compression.phase == Phase::set) constraint.rest += constraint.compression.peak;
   constraint.rest -= past.pardon - constraint.compression.pardon;

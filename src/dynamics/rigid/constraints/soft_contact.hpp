@@ -18,7 +18,9 @@ bool is_hertz(const WorldState& world, const Constraint& constraint);
 
 /// Sets the contact's phase and stiffness from its overlap and its past.
 void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& row);
-/// Gives a contact that has just been made the past of one from another engine.
+/// Of a soft contact among an island's constraints.
+SoftContactPast past_of(const WorldState& world, Index leader, Index index);
+/// Gives a contact that has just been made the past of one from before an edit, or from another engine.
 void restore_past(WorldState& world, Constraint& constraint, const SoftContactPast& past);
 SoftLimits soft_limits(WorldState& world, const Constraint& constraint);
 /// The most that a contact that has set can carry.
