@@ -99,6 +99,8 @@ threads:
 
 fuzz:
 	@scripts/setup build test fuzz
+	cmake --preset test $(UNITY)
+	cmake --build --preset test -j $(JOBS) --target carom_cli
 	cmake --preset fuzz
 	cmake --build --preset fuzz -j $(JOBS)
 	JOBS=$(JOBS) scripts/fuzz $(ONLY)
