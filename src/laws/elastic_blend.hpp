@@ -4,6 +4,7 @@
 
 #include "impact/impact.hpp"
 #include "numeric/interruption.hpp"
+#include "numeric/sort_uniquely.hpp"
 
 #include <numeric>
 
@@ -16,8 +17,7 @@ template <class Real, class Step> void repeat_while_approaching(Impact<Real>& im
   for (std::uint64_t steps = 0;; steps += approaching.size()) {
     for (const Index row : state.take_changed()) approaching.push_back(row);
     std::erase_if(approaching, [&](Index row) { return !state.approaches(row); });
-    std::sort(approaching.begin(), approaching.end());
-    approaching.erase(std::unique(approaching.begin(), approaching.end()), approaching.end());
+    sort_uniquely(approaching);
     if (approaching.empty()) return;
     if (steps >= impact.options.step_limit || impact.is_spent()) {
       impact.finish_at_limit();

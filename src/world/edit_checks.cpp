@@ -2,6 +2,7 @@
 
 #include "collision/broad_phase/periods.hpp"
 #include "collision/shapes/reach.hpp"
+#include "numeric/sort_uniquely.hpp"
 #include "scene/contact_search.hpp"
 
 namespace carom::detail {
@@ -33,8 +34,7 @@ std::vector<Index> neighbours_of(const WorldParts& world, const Model<double>& n
       if (may_reach(*world.model, id, world.engine->state(id).position, piece)) neighbours.push_back(id);
     }
   }
-  std::sort(neighbours.begin(), neighbours.end());
-  neighbours.erase(std::unique(neighbours.begin(), neighbours.end()), neighbours.end());
+  sort_uniquely(neighbours);
   return neighbours;
 }
 

@@ -1,5 +1,7 @@
 #include "dynamics/balls/ball_editor.hpp"
 
+#include "numeric/sort_uniquely.hpp"
+
 #include <numeric>
 
 namespace carom::detail {
@@ -198,8 +200,7 @@ void BallEditor::finish() {
   if (outgrown_) {
     engine_.file_all();
   } else {
-    std::sort(stale_.begin(), stale_.end());
-    stale_.erase(std::unique(stale_.begin(), stale_.end()), stale_.end());
+    sort_uniquely(stale_);
     for (const Index ball : stale_) engine_.obstacles_.survey(ball);
     for (const Index ball : stale_) engine_.predictor_.predict(ball);
   }

@@ -5,6 +5,7 @@
 #include "dynamics/rigid/constraints/spring.hpp"
 #include "dynamics/rigid/state/bodies.hpp"
 #include "impact/friction_laws.hpp"
+#include "numeric/sort_uniquely.hpp"
 
 namespace carom::detail {
 namespace {
@@ -130,8 +131,7 @@ std::vector<Index> Editor::steps_around(Index body) const {
     if (world_.pairs[pair].in_step) take(other);
   });
   for (const Index link : world_.bodies[body].links) take(world_.links[link].b);
-  std::sort(leaders.begin(), leaders.end());
-  leaders.erase(std::unique(leaders.begin(), leaders.end()), leaders.end());
+  sort_uniquely(leaders);
   return leaders;
 }
 

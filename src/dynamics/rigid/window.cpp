@@ -2,6 +2,7 @@
 
 #include "collision/broad_phase/periodic_query.hpp"
 #include "numeric/interruption.hpp"
+#include "numeric/sort_uniquely.hpp"
 #include "numeric/threads.hpp"
 
 #include <chrono>
@@ -71,8 +72,7 @@ void Window::find_jobs() {
     const auto [a, b] = world_.bodies_of(world_.pairs[pair]);
     active.push_back(region_of(is_member(a) ? a : b));
   }
-  std::sort(active.begin(), active.end());
-  active.erase(std::unique(active.begin(), active.end()), active.end());
+  sort_uniquely(active);
   const std::size_t regions_a_job = active.size() / (most_jobs_a_thread * threads_) + 1;
   for (std::size_t k = 0; k < active.size(); ++k) join(active[k], active[k - k % regions_a_job]);
   for (const Index body : active) jobs_[region_of(body)];

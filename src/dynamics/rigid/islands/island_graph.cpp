@@ -1,6 +1,7 @@
 #include "dynamics/rigid/islands/island_graph.hpp"
 
 #include "dynamics/rigid/state/bodies.hpp"
+#include "numeric/sort_uniquely.hpp"
 
 namespace carom::detail {
 
@@ -69,8 +70,7 @@ std::vector<Index> IslandGraph::wake_those_on(Index body) {
   if (sim.fixed) {
     world_.for_each_pair(body, [&](Index, Index other) { leaders.push_back(world_.bodies[other].island); });
     for (const Index link : sim.links) leaders.push_back(world_.bodies[world_.links[link].b].island);
-    std::sort(leaders.begin(), leaders.end());
-    leaders.erase(std::unique(leaders.begin(), leaders.end()), leaders.end());
+    sort_uniquely(leaders);
     std::erase_if(leaders, [&](Index leader) {
       const std::vector<Constraint>& constraints = world_.islands[leader].constraints;
       return std::none_of(constraints.begin(), constraints.end(), [&](const Constraint& c) { return c.acts_on(body); });

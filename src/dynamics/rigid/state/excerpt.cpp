@@ -2,14 +2,10 @@
 
 #include "dynamics/rigid/state/bodies.hpp"
 #include "numeric/interruption.hpp"
+#include "numeric/sort_uniquely.hpp"
 
 namespace carom::detail {
 namespace {
-
-void sort_uniquely(std::vector<Index>& indices) {
-  std::sort(indices.begin(), indices.end());
-  indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
-}
 
 // The two ways through a list of a Numbering.
 Index inwards(const std::vector<Index>& list, Index index) {

@@ -1,5 +1,7 @@
 #include "dynamics/rigid/time_stepping/energy_guard.hpp"
 
+#include "numeric/sort_uniquely.hpp"
+
 namespace carom::detail {
 
 void shed_energy(const WorldState& world, const Island& island, const std::vector<const Constraint*>& closed,
@@ -15,8 +17,7 @@ void shed_energy(const WorldState& world, const Island& island, const std::vecto
   };
   for (const Constraint* constraint : closed) take_part(*constraint);
   std::for_each(island.constraints.begin(), island.constraints.end(), take_part);
-  std::sort(slots.begin(), slots.end());
-  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  sort_uniquely(slots);
   Vector momentum;
   double mass = 0;
   for (const Index k : slots) {
