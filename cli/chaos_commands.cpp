@@ -17,10 +17,7 @@ namespace carom::cli {
 namespace {
 
 std::uint64_t count_flag(std::string_view flag, const std::string& text) {
-  constexpr std::string_view wanted = "a whole number from 0 to 1e15";
-  const double value = flag_number(flag, text, 0, 1e15, wanted);
-  if (value != std::floor(value)) throw InputError(fmt::format("{} is {}, but must be {}.", flag, text, wanted));
-  return static_cast<std::uint64_t>(value);
+  return flag_count(flag, text, 0, 1e15, "a whole number from 0 to 1e15");
 }
 
 bool names_a_terminal(const std::string& file) {

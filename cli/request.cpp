@@ -1,6 +1,9 @@
 #include "request.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <cmath>
 
 namespace carom::cli {
 namespace {
@@ -179,6 +182,13 @@ double flag_number(std::string_view flag, const std::string& text, double least,
   if (value < least || value > most)
     throw InputError(std::string(flag) + " is " + text + ", but must be " + std::string(wanted) + '.');
   return value;
+}
+
+std::uint64_t flag_count(std::string_view flag, const std::string& text, double least, double most,
+                         std::string_view wanted) {
+  const double value = flag_number(flag, text, least, most, wanted);
+  if (value != std::floor(value)) throw InputError(fmt::format("{} is {}, but must be {}.", flag, text, wanted));
+  return static_cast<std::uint64_t>(value);
 }
 
 } // namespace carom::cli

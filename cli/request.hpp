@@ -55,5 +55,8 @@ Request parse_arguments(const std::vector<std::string>& arguments);
 
 /// A flag's number, which must lie from `least` to `most`; `wanted` says so in words.
 double flag_number(std::string_view flag, const std::string& text, double least, double most, std::string_view wanted);
+/// The same for a whole number.
+std::uint64_t flag_count(std::string_view flag, const std::string& text, double least, double most,
+                         std::string_view wanted);
 
 } // namespace carom::cli

@@ -28,10 +28,7 @@ Recorders recorders_for(const Request& request, const Plan& plan, std::ostream& 
 int threads_of(const Request& request) {
   if (!request.threads) return 0;
   const std::string wanted = fmt::format("a whole number from 1 to {}", detail::limit::threads);
-  const double count = flag_number("--threads", *request.threads, 1, detail::limit::threads, wanted);
-  if (count != std::floor(count))
-    throw InputError(fmt::format("--threads is {}, but must be {}.", *request.threads, wanted));
-  return static_cast<int>(count);
+  return static_cast<int>(flag_count("--threads", *request.threads, 1, detail::limit::threads, wanted));
 }
 
 class Run {
