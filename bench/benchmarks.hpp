@@ -20,14 +20,12 @@ void large_racks();
 void friction_problems();
 /// A break, a hanging cradle and a small pile, beside the peer that the environment names.
 void rigid();
-/// 500 blocks falling into a pile, beside Box2D.
-void pile();
+/// The piles in the folder that the environment names, beside the peer that it names.
+void piles();
 /// The pool-table example played to rest, beside the peer that the environment names.
 void pool();
 /// 210 boxes with friction standing for a minute, beside Box2D.
 void pyramid();
-/// 200 cubes with friction falling into a heap, beside the peer that the environment names.
-void heap();
 /// The cost of an event with few bodies far away, and with many.
 void far_bodies();
 /// Adding, removing, placing and re-aiming a body in a large world.

@@ -1,5 +1,4 @@
 #include "benchmarks.hpp"
-#include "box2d.hpp"
 #include "peer_command.hpp"
 #include "timing.hpp"
 
@@ -55,37 +54,6 @@ std::vector<Body> loose_boxes(int count, int columns) {
   return boxes;
 }
 
-/// Between boxes and with the floor and sides, as a share of the smaller box's diagonal.
-double deepest_box_overlap(const Scene& scene) {
-  const auto axes = [](const Body& box) {
-    return std::array{Vector{std::cos(box.angle), std::sin(box.angle)},
-                      Vector{-std::sin(box.angle), std::cos(box.angle)}};
-  };
-  const auto reach = [&](const Body& box, const Vector& direction) {
-    return (std::abs(dot(axes(box)[0], direction)) * box.shape.size.x +
-            std::abs(dot(axes(box)[1], direction)) * box.shape.size.y) /
-           2;
-  };
-  const auto diagonal = [](const Body& box) { return std::hypot(box.shape.size.x, box.shape.size.y); };
-  const double width = scene.domain.value_or(Domain{}).max.x;
-  double deepest = 0;
-  for (const Body& a : scene.bodies) {
-    const double outside =
-        std::max(reach(a, {0, 1}) - a.position.y, reach(a, {1, 0}) - std::min(a.position.x, width - a.position.x));
-    deepest = std::max(deepest, outside / diagonal(a));
-    for (const Body& b : scene.bodies) {
-      const Vector offset = b.position - a.position;
-      if (&a >= &b || dot(offset, offset) > 2) continue;
-      double depth = std::numeric_limits<double>::infinity();
-      for (const Vector& axis : {axes(a)[0], axes(a)[1], axes(b)[0], axes(b)[1]}) {
-        depth = std::min(depth, reach(a, axis) + reach(b, axis) - std::abs(dot(offset, axis)));
-      }
-      deepest = std::max(deepest, depth / std::min(diagonal(a), diagonal(b)));
-    }
-  }
-  return deepest;
-}
-
 /// Microseconds for each collision, once the start is over.
 double collision_cost(const Scene& scene) {
   constexpr std::uint64_t collisions = 50'000;
@@ -135,37 +103,6 @@ void rigid() {
   beside_peer("Pile of 50", parse_scene(example("pile").text), 2);
   // The peer slows too much once the blocks lie on each other.
   beside_peer("Pile of 50, until it settles", parse_scene(example("pile").text), 10, false);
-}
-
-void pile() {
-  constexpr double duration = 10;
-  constexpr double interval = 0.1;
-  Scene scene{
-      .restitution = 0.5, .gravity = {0, -10}, .domain = Domain{{}, {37.5, 60}}, .bodies = loose_boxes(500, 25)};
-  for (Body& box : scene.bodies) box.velocity = {};
-  fmt::print("\n500 blocks falling into a pile: simulated seconds a CPU second, and the deepest overlap as a share of "
-             "a block's size.\n\n"
-             "| Accuracy | Carom | Box2D | Ratio | Carom's overlap | Box2D's overlap |\n|---|---|---|---|---|---|\n");
-  for (const double accuracy : {1e-9, 1e-6}) {
-    scene.accuracy = accuracy;
-    double our_overlap = 0;
-    double their_overlap = 0;
-    World watched(scene);
-    for (int look = 1; look * interval <= duration; ++look) {
-      watched.advance_to(look * interval);
-      our_overlap = std::max(our_overlap, deepest_box_overlap(watched.result().scene));
-    }
-    const auto ours = [&] { return seconds_to_run(scene, duration); };
-    if (!has_box2d()) {
-      fmt::print("| {} | {:.2f} | not installed | | {:.1e} | |\n", accuracy, duration / ours(), our_overlap);
-      continue;
-    }
-    const auto look = [&](const Scene& state) { their_overlap = std::max(their_overlap, deepest_box_overlap(state)); };
-    const Contest contest = take_turns(ours, [&] { return run_box2d(scene, duration, interval, look); }, 3);
-    fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} ({:.2f} to {:.2f}) | {:.1e} | {:.1e} |\n", accuracy,
-               duration / contest.ours, duration / contest.theirs, contest.ratio, contest.worst, contest.best,
-               our_overlap, their_overlap);
-  }
 }
 
 void far_bodies() {

@@ -47,7 +47,8 @@ template <class Real, class Parse> void apply_flags(const Request& request, Basi
   }
   if (request.touch) scene.touch = flag_number("--touch", *request.touch, 0, 0.1, "from 0 to 0.1");
   if (request.accuracy)
-    scene.accuracy = flag_number("--accuracy", *request.accuracy, 1e-12, 1e-4, "from 1e-12 to 1e-4");
+    scene.accuracy = flag_number("--accuracy", *request.accuracy, 1e-12, 1e-2, "from 1e-12 to 1e-2");
+  scene.stepping = scene.stepping && !request.no_stepping;
   options.trace = request.trace;
 
   if (request.seed)

@@ -34,6 +34,8 @@ void add_scene_flags(CLI::App& command, Request& request) {
   add("--touch", request.touch, "SHARE", "The gap that counts as contact, as a share of the smaller body's size");
   add("--accuracy", request.accuracy, "SHARE",
       "The share of a body's size that a run resolves (1e-9); larger is faster");
+  command.add_flag("--no-stepping", request.no_stepping, "Follow every impact of a run, however thick they come")
+      ->group("Replace the scene's top-level value");
 
   const char* serial = "For the serial law";
   command.add_option("--seed", request.seed, "Of the random order; 1 by default")->type_name("N")->group(serial);

@@ -21,6 +21,7 @@ struct Request {
   std::optional<std::string> friction;
   std::optional<std::string> touch;
   std::optional<std::string> accuracy;
+  bool no_stepping = false;
 
   std::optional<std::string> seed;
   std::optional<std::string> order;

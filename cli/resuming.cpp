@@ -87,7 +87,8 @@ void refuse_changes(const Request& request) {
       {"--friction", request.friction.has_value()}, {"--touch", request.touch.has_value()},
       {"--accuracy", request.accuracy.has_value()}, {"--seed", request.seed.has_value()},
       {"--order", request.order.has_value()},       {"--separate-joints", request.separate_joints},
-      {"--no-last-pass", request.no_last_pass},     {"--radius", request.radius.has_value()}};
+      {"--no-last-pass", request.no_last_pass},     {"--radius", request.radius.has_value()},
+      {"--no-stepping", request.no_stepping}};
   for (const auto& [name, is_given] : flags) {
     if (!is_given) continue;
     throw InputError(

@@ -28,6 +28,9 @@ set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_VER
 # In the cone solver, GCC would take a joined file for a header and warn of its anonymous types.
 file(GLOB apart CONFIGURE_DEPENDS dynamics/balls/*.cpp solver/coulomb/cone_solver.cpp)
 set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Its wide vectors are passed only between functions that are inlined, so their calling convention does not matter.
+set_source_files_properties(solver/stepping/sweep_batch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS -Wno-psabi)
 
 if(TARGET carom_gmp)
   add_library(carom_exact OBJECT ${exact_sources})

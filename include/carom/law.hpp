@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace carom {
 
@@ -70,6 +71,9 @@ struct Note {
   std::uint64_t count = 0;
   /// The energy that it cost, in total.
   double energy = 0;
+  /// Of the `crowd` note: the names of the first 20 bodies that were stepped, and the count of them all.
+  std::vector<std::string> bodies{};
+  std::uint64_t body_count = 0;
 };
 
 } // namespace carom

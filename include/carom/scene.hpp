@@ -219,6 +219,8 @@ template <class Real> struct BasicScene {
   double contact_time = 0;
   /// What a reader left out of the table that the scene came from. A result gives it as a note.
   std::string passed_over{};
+  /// If false, a run follows every impact as an event, and stops with an error where it cannot.
+  bool stepping = true;
 };
 
 /// The name for an index in a result. The domain's walls follow the bodies: x-min, x-max, y-min...

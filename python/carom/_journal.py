@@ -15,7 +15,7 @@ import numpy as np
 
 from ._arguments import PathLike, file_name
 from ._exact import Surd, exact_number, fraction_text
-from ._result import Change, Note, Result
+from ._result import Change, Note, Result, note_from
 from ._scene import Scene
 
 _HEAD = {"carom sweep": 1}
@@ -45,7 +45,7 @@ _KINDS: list[tuple[str, Any, Any, Any]] = [
     ("exact", Fraction, fraction_text, exact_number),
     ("exact", Surd, str, exact_number),
     ("result", Result, lambda result: list(result._record()), lambda record: Result(*record)),
-    ("note", Note, asdict, lambda fields: Note(**fields)),
+    ("note", Note, asdict, note_from),
     ("array", np.ndarray, _encode_array, _decode_array),
     ("change", Change, lambda pair: encode(list(pair)), lambda pair: Change(*decode(pair))),
     ("tuple", tuple, lambda items: encode(list(items)), lambda items: tuple(decode(items))),

@@ -29,6 +29,13 @@ class Note:
     text: str
     count: int
     energy: float
+    #: Of the "crowd" note: the names of the first 20 bodies that were stepped, and the count of them all.
+    bodies: tuple[str, ...] = ()
+    body_count: int = 0
+
+
+def note_from(fields: dict[str, Any]) -> Note:
+    return Note(**fields | {"bodies": tuple(fields.get("bodies", ()))})
 
 
 class Change(NamedTuple):
@@ -52,7 +59,7 @@ def measurements_in(data: dict[str, Any]) -> dict[str, float | None]:
 
 
 def notes_in(data: dict[str, Any]) -> list[Note]:
-    return [Note(note["code"], note["text"], note["count"], note["energy"]) for note in data["notes"]]
+    return [note_from(note) for note in data["notes"]]
 
 
 class Result:

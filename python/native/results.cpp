@@ -72,6 +72,10 @@ nb::dict summary_of(const Result& result) {
     entry["text"] = note.text;
     entry["count"] = note.count;
     entry["energy"] = note.energy;
+    nb::list bodies;
+    for (const std::string& name : note.bodies) bodies.append(name);
+    entry["bodies"] = bodies;
+    entry["body_count"] = note.body_count;
     notes.append(entry);
   }
   summary["notes"] = notes;

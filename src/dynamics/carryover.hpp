@@ -28,6 +28,8 @@ struct Carryover {
   std::vector<SoftContactPast> soft_contacts;
   /// By index and axis, how many periods a body lies from where it is shown. Empty if they are not counted.
   std::vector<std::int32_t> crossings;
+  /// The indices of the bodies that the `crowd` note has counted.
+  std::vector<std::size_t> stepped{};
 };
 
 /// Along an axis with this period, which is zero if it has none.

@@ -78,7 +78,7 @@ void persist(Archive& archive, Spring& spring) {
 void persist(Archive& archive, Scene& scene) {
   CAROM_PERSIST_ALL(Record(archive), scene, title, description, dimension, options, restitution, stiffness, pairs,
                     gravity, touch, domain, bodies, gas, joints, springs, contacts, time, soft, accuracy, friction,
-                    rolling_resistance, spinning_resistance, thermostat, contact_time, passed_over)
+                    rolling_resistance, spinning_resistance, thermostat, contact_time, passed_over, stepping)
 }
 
 void persist(Archive& archive, BodyState& state) {
@@ -94,10 +94,12 @@ void persist(Archive& archive, Totals& totals) {
   CAROM_PERSIST_ALL(Record(archive), totals, energy, momentum, angular_momentum)
 }
 
-void persist(Archive& archive, Note& note) { CAROM_PERSIST_ALL(Record(archive), note, code, text, count, energy) }
+void persist(Archive& archive, Note& note) {
+  CAROM_PERSIST_ALL(Record(archive), note, code, text, count, energy, bodies, body_count)
+}
 
 void persist(Archive& archive, Carryover& carryover) {
-  CAROM_PERSIST_ALL(Record(archive), carryover, averages, only_impacts, soft_contacts, crossings)
+  CAROM_PERSIST_ALL(Record(archive), carryover, averages, only_impacts, soft_contacts, crossings, stepped)
 }
 
 } // namespace carom::detail

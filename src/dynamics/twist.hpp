@@ -9,6 +9,11 @@ struct Twist {
   Vector linear;
   Vector angular;
 
+  friend Twist operator+(const Twist& a, const Twist& b) { return {a.linear + b.linear, a.angular + b.angular}; }
+  friend Twist operator-(const Twist& a, const Twist& b) { return {a.linear - b.linear, a.angular - b.angular}; }
+  friend Twist operator*(const Twist& a, double k) { return {a.linear * k, a.angular * k}; }
+  Twist& operator+=(const Twist& b) { return *this = *this + b; }
+
   template <class Archive> void persist(Archive& archive) { archive(linear, angular); }
 };
 

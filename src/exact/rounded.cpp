@@ -93,7 +93,8 @@ struct Rounding {
                 given<double>(s.spinning_resistance),
                 s.thermostat,
                 s.contact_time,
-                s.passed_over};
+                s.passed_over,
+                s.stepping};
     if (s.contacts) scene.contacts = each<ListedContact>(*s.contacts);
     return scene;
   }

@@ -33,6 +33,20 @@ SineCosine sine_cosine(double angle) {
   }
 }
 
+double acute_angle(double sine, double cosine) {
+  constexpr double small_tangent = 0.1;
+  double factor = 1;
+  // To add the radius to the cosine halves the angle.
+  while (sine > small_tangent * cosine) {
+    cosine += std::sqrt(sine * sine + cosine * cosine);
+    factor *= 2;
+  }
+  const double tangent = sine / cosine;
+  double series = 0;
+  for (int n = 17; n > 0; n -= 2) series = 1.0 / n - series * (tangent * tangent);
+  return factor * tangent * series;
+}
+
 double logarithm(double value) {
   constexpr double log_of_two = 0.6931471805599453; // NOLINT(modernize-use-std-numbers)
   int exponent = 0;

@@ -111,8 +111,8 @@ private:
     if (scene_.dimension != 2 && scene_.dimension != 3)
       fail("\"dimension\" is {}, but must be 2 or 3.", scene_.dimension);
     if (!(scene_.touch >= 0 && scene_.touch <= 0.1)) fail("\"touch\" is {}, but must be from 0 to 0.1.", scene_.touch);
-    if (!(scene_.accuracy >= 1e-12 && scene_.accuracy <= 1e-4))
-      fail("\"accuracy\" is {}, but must be from 1e-12 to 1e-4.", scene_.accuracy);
+    if (!(scene_.accuracy >= 1e-12 && scene_.accuracy <= 1e-2))
+      fail("\"accuracy\" is {}, but must be from 1e-12 to 1e-2.", scene_.accuracy);
     law_name(scene_.options.law);
     keyword(scene_.options.order, order_names, "order");
     check_surface(scene_);

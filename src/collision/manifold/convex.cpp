@@ -80,6 +80,16 @@ void Convex::place(const Convex& own, const Pose<double>& pose) {
   for (std::size_t i = 0; i < normals.size(); ++i) normals[i] = pose.turned(own.normals[i]);
 }
 
+void Convex::take_form_of(const Convex& own) {
+  core = own.core;
+  radius = own.radius;
+  corners.resize(own.corners.size());
+  normals.resize(own.normals.size());
+  if (mesh != own.mesh) mesh = own.mesh;
+  extent = own.extent;
+  hair = own.hair;
+}
+
 void Convex::copy_to(Piece<double>& piece) const {
   piece.core = core;
   piece.radius = radius;
@@ -109,6 +119,42 @@ Separation ConvexPair::along_face(Kind kind, Index face) const {
   }
   const Lowest lowest = lowest_along(a.corners, b.corners[b.face_start(face)] + shift, b.normals[face]);
   return {{kind, lowest.corner, face}, lowest.height - radii()};
+}
+
+Vector ConvexPair::normal_of(const Feature& feature) const {
+  if (feature.has_face()) return feature.kind == Kind::face_of_a ? a.normals[feature.of_a] : -b.normals[feature.of_b];
+  const Vector direction = cores().direction(feature);
+  return is_zero(direction) ? Vector{1, 0} : unit(direction);
+}
+
+Separation ConvexPair::along(const Feature& feature, const Vector& normal) const {
+  if (feature.has_face())
+    return along_face(feature.kind, feature.kind == Kind::face_of_a ? feature.of_a : feature.of_b);
+  const Vector& base = a.corners[0];
+  return {feature, lowest_along(b.corners, base - shift, normal).height +
+                       lowest_along(a.corners, base, -normal).height - radii()};
+}
+
+ConvexPair::Point ConvexPair::point_of(const Feature& feature) const {
+  if (feature.rests_on_b()) {
+    const Point seen = ConvexPair{b, a, -shift}.point_of(feature.mirrored());
+    return {-seen.normal, seen.on_b + shift, seen.on_a + shift, seen.gap};
+  }
+  Vector on_b = shift;
+  if (feature.kind == Kind::edges) {
+    const PolytopePair<double> edges = cores();
+    on_b = edges.b.start(feature.of_b) + edges.b.span(feature.of_b) * edges.crossing(feature.of_a, feature.of_b).second;
+  } else {
+    on_b += b.corners[feature.of_b];
+    if (feature.is_pin()) on_b += (b.corners[feature.towards] - b.corners[feature.of_b]) * feature.along;
+  }
+  const bool on_edge = feature.kind == Kind::edges || feature.kind == Kind::edge_of_a;
+  const Index corner = feature.has_face() ? a.face_start(feature.of_a) : feature.of_a;
+  const Vector offset = on_b - a.corners[on_edge ? a.mesh->edges[feature.of_a].from : corner];
+  const Vector normal =
+      feature.kind == Kind::edge_of_a ? unit(part_across(offset, cores().a.span(feature.of_a))) : normal_of(feature);
+  const double height = dot(normal, offset);
+  return {normal, on_b - normal * (height - a.radius), on_b - normal * b.radius, height - radii()};
 }
 
 Separation ConvexPair::between_corners() const {

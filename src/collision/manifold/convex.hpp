@@ -27,6 +27,8 @@ struct Convex {
   static Convex of(const Piece<double>& piece);
   /// Becomes `own`, a piece in its body's frame, at the body's `pose`.
   void place(const Convex& own, const Pose<double>& pose);
+  /// Makes it fit to be placed as `own`. It gets nothing that is in the body's frame.
+  void take_form_of(const Convex& own);
   void copy_to(Piece<double>& piece) const;
 
   Index corner_count() const { return static_cast<Index>(corners.size()); }
@@ -72,6 +74,20 @@ struct ConvexPair {
   Separation separations(std::vector<Separation>& all) const;
   /// Along the normal of a face, with the corner of the other piece that is lowest over it.
   Separation along_face(Feature::Kind kind, Index face) const;
+
+  /// From a to b, and of unit length.
+  Vector normal_of(const Feature& feature) const;
+  /// Along any feature, whose `normal` that is.
+  Separation along(const Feature& feature, const Vector& normal) const;
+
+  /// Where the surfaces are nearest at a feature.
+  struct Point {
+    Vector normal;
+    Vector on_a;
+    Vector on_b;
+    double gap = 0;
+  };
+  Point point_of(const Feature& feature) const;
 
   // These two are for pairs without a mesh. The second also serves any pair with a plane.
 

@@ -75,6 +75,8 @@ public:
 
 private:
   using Kind = Feature::Kind;
+  /// Among more, to walk to the lowest is quicker than to try them all.
+  static constexpr Index few_corners = 16;
   using EdgeList = std::array<Index, 3 * most_corners>;
 
   /// A gap of the cores below this is of no interest.
@@ -169,7 +171,13 @@ private:
     if (b.left != nullptr && dot(way, b.outward()) > Real(0)) return;
     if (size <= parallel_sine * rough_length(a.span) * rough_length(b.span)) return;
     // The gap of the lines alone would be too great where round-off has passed the tests above.
-    add(Feature::crossing(flipped ? Mesh::way_back(edge_a) : edge_a, edge_b), pair_.gap_along(way));
+    const Vec<Real> base = pair_.a.corner(0);
+    const auto lowest = [&](const Polytope<Real>& core, Index edge, const Vec<Real>& direction) {
+      return core.corner_count() > few_corners ? core.lowest_from(core.mesh.edges[edge].from, base, direction).height
+                                               : core.lowest(base, direction).height;
+    };
+    add(Feature::crossing(flipped ? Mesh::way_back(edge_a) : edge_a, edge_b),
+        to_double(lowest(pair_.b, edge_b, way) + lowest(pair_.a, edge_a, -way)) / size - pair_.radii);
   }
 
   void try_corners(std::span<const Index> of_a, std::span<const Index> of_b) {

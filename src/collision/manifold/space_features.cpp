@@ -130,13 +130,18 @@ bool SpaceFeatures::find_sharp_meetings(const Cores& pair, double best, const Ve
 }
 
 std::optional<Feature> SpaceFeatures::feature_at(const ConvexPair& pair, const Vector& point, const Vector& normal,
-                                                 const Closeness& near) {
+                                                 const Closeness& near, bool again) {
   const Cores cores = pair.cores();
-  const Separation best = SeparationSearch<double>(cores, 2 * near.touch, separations_).find(infinity, cores.radii > 0);
-  if (!cores_meet(cores, best, near.touch)) {
-    rounded_.find(cores, cores.radii, {2 * near.touch, near.touch}, meetings_);
-  } else if (!find_sharp_meetings(cores, best.gap, normal, near.touch)) {
-    return std::nullopt;
+  if (!again || met_along_ != normal) {
+    met_along_.reset();
+    const Separation best =
+        SeparationSearch<double>(cores, 2 * near.touch, separations_).find(infinity, cores.radii > 0);
+    if (!cores_meet(cores, best, near.touch)) {
+      rounded_.find(cores, cores.radii, {2 * near.touch, near.touch}, meetings_);
+    } else if (!find_sharp_meetings(cores, best.gap, normal, near.touch)) {
+      return std::nullopt;
+    }
+    met_along_ = normal;
   }
   const auto distance = [&](const Meeting<double>& meeting) {
     return length(part_across((meeting.on_a + meeting.on_b) / 2.0 - point, normal));

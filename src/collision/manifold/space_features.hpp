@@ -14,9 +14,9 @@ public:
                     std::vector<Feature>& features);
 
   /// The feature behind a touch whose unit `normal` runs from a to b. None where corners or edges meet
-  /// with nothing to give that normal.
+  /// with nothing to give that normal. With `again`, the last call was this one for the same pair.
   std::optional<Feature> feature_at(const ConvexPair& pair, const Vector& point, const Vector& normal,
-                                    const Closeness& near);
+                                    const Closeness& near, bool again);
 
   /// The best separation of the pieces `now` that also held at the `start`, to within `allowed`.
   Separation entered_from(const ConvexPair& start, const ConvexPair& now, const Separation& best, double allowed);
@@ -32,6 +32,8 @@ private:
   RoundedMeetings<double> rounded_;
   std::vector<Separation> separations_;
   std::vector<Meeting<double>> meetings_;
+  /// That which `feature_at` found them along.
+  std::optional<Vector> met_along_;
 };
 
 } // namespace carom::detail

@@ -91,6 +91,20 @@ template <class Real> struct Polytope {
     return found;
   }
 
+  /// The same, by walking down the edges from a corner that is near to it.
+  Lowest lowest_from(Index start, const Vec<Real>& base, const Vec<Real>& direction) const {
+    const Vec<Real> from = base - shift;
+    Lowest found{start, dot(corners[start] - from, direction)};
+    for (Index last = no_index; found.corner != last;) {
+      last = found.corner;
+      for (const Index edge : mesh.spokes[last]) {
+        const Real next = dot(corners[mesh.edges[edge].to] - from, direction);
+        if (next < found.height) found = {mesh.edges[edge].to, next};
+      }
+    }
+    return found;
+  }
+
   Spot nearest_on_corner(Index index, const Vec<Real>& to) const {
     return {Feature::Kind::corners, index, corner(index), to - corner(index), rough_length(to - corner(index))};
   }

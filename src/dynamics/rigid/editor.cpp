@@ -184,8 +184,10 @@ void Editor::restate(const Restatement& change) {
   if (sim.removed || change.state.removed) {
     if (!sim.removed) graph_.take_out(body);
     const Twist push = sim.push;
+    const bool has_stepped = sim.has_stepped;
     make_body(world_, change.id, change.state);
     sim.push = push;
+    sim.has_stepped = has_stepped;
   } else {
     graph_.isolate(body);
     world_.set_motion(body, Motion::of(change.state));

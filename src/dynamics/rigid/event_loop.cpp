@@ -23,6 +23,8 @@ void EventLoop::look_at(Index index) {
   const auto [a, b] = world_.bodies_of(world_.pairs[index]);
   if (world_.is_stepping(a) || world_.is_stepping(b)) {
     time_stepping_.end_step(world_.bodies[world_.is_stepping(a) ? a : b].island);
+  } else if (world_.bodies[a].piled || world_.bodies[b].piled) {
+    graph.wake(world_.bodies[world_.bodies[a].piled ? a : b].island);
   } else {
     event_driven_.meet(world_.bodies[world_.bodies[a].fixed ? b : a].island);
   }

@@ -59,19 +59,23 @@ void persist(Archive& archive, CachedContact& cached) { CAROM_PERSIST_ALL(archiv
 void persist(Archive& archive, NearPair& near) { CAROM_PERSIST_ALL(archive, near, pair, gap) }
 
 void persist(Archive& archive, ContactPair& pair) {
-  CAROM_PERSIST_ALL(archive, pair, a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place)
+  CAROM_PERSIST_ALL(archive, pair, a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place, axis)
 }
 
 void persist(Archive& archive, ClosedConstraint& closed) {
-  CAROM_PERSIST_ALL(archive, closed, constraint, steady_force, was_closed, steady_frictions)
+  CAROM_PERSIST_ALL(archive, closed, place, is_contact, force, friction, steady)
 }
 
+void persist(Archive& archive, Kick& kick) { CAROM_PERSIST_ALL(archive, kick, time, slot, change) }
+void persist(Archive& archive, StepImpact& impact) { CAROM_PERSIST_ALL(archive, impact, time, contact) }
+
 void persist(Archive& archive, StepOutcome& outcome) {
-  CAROM_PERSIST_ALL(archive, outcome, ends, stepped, closed, impacts, lost_energy, friction_unsettled)
+  CAROM_PERSIST_ALL(archive, outcome, ends, stepped, touches, closed, kicks, impacts, lost_energy, energy_credit,
+                    has_friction, grounded, driven, friction_unsettled, unmended)
 }
 
 void persist(Archive& archive, StepPlan& plan) {
-  CAROM_PERSIST_ALL(archive, plan, start, usual_duration, pairs, starts, end, outcome)
+  CAROM_PERSIST_ALL(archive, plan, start, usual_duration, overlap, swept, pairs, starts, end, outcome)
 }
 
 void persist(Archive& archive, Island& island) {
@@ -102,11 +106,12 @@ void persist_body(Archive& archive, WorldState& world, Index body) {
   [[maybe_unused]] auto& [own_id, fixed, mass, inverse_mass, root_inverse_mass, moment, inverse_moment,
                           root_inverse_moment, inertia_tensor, size, arm, first_collider, end_collider, links, push,
                           path, motion, motion_time, colliders_placed, placed_time, impacts, island, slot, skin, reach,
-                          work, work_time, top_speed, unrest, last_step, released, still_steps, pocket, is_removed] =
-      world.bodies[body];
+                          work, work_time, top_speed, unrest, last_step, released, still_steps, piled, unmended,
+                          has_stepped, energy_credit, pocket, is_removed] = world.bodies[body];
   const Index count = end_collider - first_collider;
   CAROM_PERSIST(archive, size, first_collider, links, push, path, motion, motion_time, placed_time, impacts, island,
-                slot, skin, reach, work, work_time, top_speed, unrest, last_step, released, still_steps)
+                slot, skin, reach, work, work_time, top_speed, unrest, last_step, released, still_steps, piled,
+                unmended, has_stepped, energy_credit)
   if (archive.is_loading()) end_collider = first_collider + count;
 }
 

@@ -1,8 +1,10 @@
 #include "dynamics/rigid/readout.hpp"
 
+#include "dynamics/rigid/constraints/contact.hpp"
 #include "dynamics/rigid/constraints/soft_contact.hpp"
 #include "dynamics/rigid/event_driven/contact_forces.hpp"
 #include "dynamics/rigid/state/excerpt.hpp"
+#include "dynamics/rigid/time_stepping/mid_step.hpp"
 #include "dynamics/rigid/time_stepping/time_stepping.hpp"
 #include "numeric/sum.hpp"
 #include "numeric/threads.hpp"
@@ -40,14 +42,11 @@ const StepOutcome* Readout::known_outcome(Index leader) const {
   return found == glimpses_.end() ? nullptr : &found->second;
 }
 
-/// The step is taken again, up to now.
 const StepOutcome& Readout::outcome_so_far(Index leader) const {
   if (const StepOutcome* known = known_outcome(leader)) return *known;
-  Excerpt excerpt(world_, world_.islands[leader].bodies);
-  StepOutcome outcome;
-  MoreauJeanStep(excerpt.world).take_until_now(excerpt.world.islands[excerpt.local(leader)], outcome);
+  StepOutcome outcome = outcome_until_now(world_, leader);
   const std::scoped_lock lock(mutex_);
-  return glimpses_.try_emplace(leader, excerpt.in_whole(std::move(outcome))).first->second;
+  return glimpses_.try_emplace(leader, std::move(outcome)).first->second;
 }
 
 const StepOutcome& Readout::outcome_shown(Index leader) const {
@@ -140,8 +139,14 @@ void Readout::describe_forces(Result& result) const {
     if (island.mode == Mode::stepping) {
       // A step that has only begun has no forces of its own yet.
       const StepOutcome& so_far = outcome_shown(leader);
-      const StepOutcome shown = so_far.stepped ? excerpt.in_excerpt(so_far) : island.plan.outcome;
-      for (const ClosedConstraint& closed : shown.closed) describe_force(world, closed.constraint, result);
+      for (const ClosedConstraint& closed : (so_far.stepped ? so_far : island.plan.outcome).closed) {
+        Constraint constraint = closed.is_contact
+                                    ? contact_at(world, island.plan.pairs[closed.place].pair, closed.steady.feature)
+                                    : island.constraints[closed.place];
+        constraint.force = closed.force;
+        constraint.frictions[Friction::sliding].force = closed.friction;
+        describe_force(world, constraint, result);
+      }
       continue;
     }
     if (island.constraints.empty()) continue;

@@ -43,6 +43,9 @@ void RigidEngine::persist(Archive& archive) {
 Carryover RigidEngine::carryover() const {
   Carryover carryover{books_.averages, books_.only_impacts, readout_.soft_contacts(), {}};
   carryover.averages.move_origin(age(), 0);
+  for (const BodySim& sim : world_.bodies) {
+    if (sim.has_stepped && model().bodies().has(sim.id)) carryover.stepped.push_back(model().index_of(sim.id));
+  }
   return carryover;
 }
 
@@ -56,6 +59,10 @@ void RigidEngine::resume(const Carryover& carryover) {
     if (change.state.position != before) editor().restate(change);
   }
   if (!carryover.soft_contacts.empty() && world_.soft) make_all_soft_contacts(carryover.soft_contacts);
+  for (const std::size_t index : carryover.stepped) {
+    if (index < model().bodies().count())
+      world_.bodies[world_.body_of(model().bodies().id_at(index))].has_stepped = true;
+  }
   books_.averages = carryover.averages;
   books_.averages.move_origin(0, readout_.kinetic_energy());
   books_.only_impacts = books_.only_impacts && carryover.only_impacts;

@@ -79,6 +79,7 @@ private:
                "contacts",
                "time",
                "accuracy",
+               "stepping",
                "rolling_resistance",
                "spinning_resistance",
                "thermostat",
@@ -125,6 +126,7 @@ private:
     top.read_friction(scene_);
     top.read("soft", scene_.soft);
     top.read_rough("accuracy", scene_.accuracy);
+    top.read("stepping", scene_.stepping);
     top.read("gravity", scene_.gravity);
     top.read_rough("touch", scene_.touch);
     if (const Tree* gas = top.find("gas")) scene_.gas = read_gas(top.within(*gas, "gas"));

@@ -66,12 +66,16 @@ template <class Real> std::string step_json(const BasicScene<Real>& scene, const
 }
 
 inline std::string note_json(const Note& note) {
-  return JsonLine()
-      .add("code", json_of(note.code))
+  JsonLine line;
+  line.add("code", json_of(note.code))
       .add("text", json_of(note.text))
       .add("count", std::to_string(note.count))
-      .add("energy", json_of(note.energy))
-      .text();
+      .add("energy", json_of(note.energy));
+  if (note.body_count > 0) {
+    line.add("bodies", json_list(note.bodies, [](const std::string& name) { return json_of(name); }))
+        .add("body_count", std::to_string(note.body_count));
+  }
+  return line.text();
 }
 
 inline void add_run_report(JsonBlock& top, const RunReport& run) {

@@ -12,11 +12,18 @@
 
 namespace carom::detail {
 
+inline std::string bodies_of(const Note& note) {
+  std::vector<std::string> names(note.bodies.size());
+  std::transform(note.bodies.begin(), note.bodies.end(), names.begin(), in_quotes);
+  if (note.body_count > names.size()) names.push_back(fmt::format("{} more", note.body_count - names.size()));
+  return names.empty() ? "" : fmt::format(" Bodies: {}.", listed(names, names.size()));
+}
+
 inline void write_notes(std::ostream& out, const std::vector<Note>& notes, std::string_view label = "note") {
   for (const Note& note : notes) {
     std::string figures = note.count > 1 ? fmt::format(", {} times", note.count) : "";
     if (note.energy != 0) figures += ", costing energy " + short_number(note.energy);
-    out << label << " (" << note.code << figures << "): " << printable(note.text) << '\n';
+    out << label << " (" << note.code << figures << "): " << printable(note.text) << bodies_of(note) << '\n';
   }
 }
 

@@ -57,6 +57,7 @@ private:
     if (scene_.touch != usual.touch) top.add("touch", json_of(scene_.touch));
     if (scene_.soft) top.add("soft", "true");
     if (scene_.accuracy != usual.accuracy) top.add("accuracy", json_of(scene_.accuracy));
+    if (!scene_.stepping) top.add("stepping", "false");
     if (scene_.thermostat) top.add("thermostat", line_of(*scene_.thermostat));
     if (scene_.contact_time != 0) top.add("contact_time", json_of(scene_.contact_time));
   }

@@ -65,7 +65,22 @@ void BroadPhase::make_room(Index body, double reach) {
   if (needs_fat_boxes(world_.bodies[body]) && room(body) < reach) renew(body, threshold::skin_in_reach * reach);
 }
 
-void BroadPhase::renew(Index body, double least_skin) {
+bool BroadPhase::enclose(Index body, const Twist& displacement) {
+  const BodySim& sim = world_.bodies[body];
+  const Pose<double>& pose = world_.motion(body).pose;
+  const double swing = sim.end_collider - sim.first_collider > 1 ? length(displacement.angular) * sim.arm : 0;
+  bool holds = true;
+  for (Index i = sim.first_collider; i < sim.end_collider; ++i) {
+    const Vector end = pose.placed(world_.colliders[i].centre) + displacement.linear;
+    holds = holds && largest_component(end - world_.colliders[i].anchor) + swing <= sim.skin;
+  }
+  if (holds) return false;
+  const Vector ahead = displacement.linear * threshold::steps_ahead;
+  renew(body, threshold::skin_in_reach * swing + largest_component(ahead), ahead);
+  return true;
+}
+
+void BroadPhase::renew(Index body, double least_skin, const Vector& ahead) {
   BodySim& sim = world_.bodies[body];
   std::size_t pairs = 0;
   double smallest = infinity;
@@ -85,14 +100,14 @@ void BroadPhase::renew(Index body, double least_skin) {
   sim.skin =
       std::max({sim.skin, threshold::thinnest_skin * std::max(smallest, sim.size / threshold::skin_pieces_a_body),
                 least_skin, blur});
-  for (Index i = sim.first_collider; i < sim.end_collider; ++i) file(i);
+  for (Index i = sim.first_collider; i < sim.end_collider; ++i) file(i, ahead);
   for (Index i = sim.first_collider; i < sim.end_collider; ++i) update_pairs(i);
 }
 
-void BroadPhase::file(Index index) {
+void BroadPhase::file(Index index, const Vector& ahead) {
   Collider& collider = world_.colliders[index];
   const BodySim& sim = world_.bodies[collider.body];
-  collider.anchor = world_.motion(collider.body).pose.placed(collider.centre);
+  collider.anchor = world_.motion(collider.body).pose.placed(collider.centre) + ahead;
   Bounds fat_box = Bounds::around(collider.anchor, collider.bound + sim.skin);
   if (sim.skin == 0) {
     fat_box = {};

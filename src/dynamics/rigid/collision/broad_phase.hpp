@@ -20,6 +20,8 @@ public:
   void follow(Index body);
   /// Makes its fat boxes hold it wherever it goes within `reach`.
   void make_room(Index body, double reach);
+  /// Makes them hold it on its way, and for a while after if it goes on so. True if they have been made anew.
+  bool enclose(Index body, const Twist& displacement);
 
 private:
   struct Found {
@@ -30,8 +32,9 @@ private:
   bool needs_fat_boxes(const BodySim& sim) const;
   /// How much farther its colliders can go.
   double room(Index body);
-  void renew(Index body, double least_skin);
-  void file(Index index);
+  /// The fat boxes lie `ahead` of the colliders.
+  void renew(Index body, double least_skin, const Vector& ahead = {});
+  void file(Index index, const Vector& ahead = {});
   void find_partners(Index index);
   void update_pairs(Index index);
   bool can_meet(Index a, Index b) const;

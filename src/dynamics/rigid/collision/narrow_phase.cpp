@@ -86,6 +86,7 @@ Constraint NarrowPhase::constraint_of(const Touch<double>& touch) {
   const auto is_its = [&](const ContactPair& pair) {
     return pair.a == colliders_[touch.a] && pair.b == colliders_[touch.b] && pair.shift == touch.shift;
   };
+  const bool again = &touch != touches_.data() && is_its(world_.pairs[pairs_[next_pair_]]);
   while (!is_its(world_.pairs[pairs_[next_pair_]])) ++next_pair_;
   const Index pair = pairs_[next_pair_];
   const Vector normal = unit(touch.direction);
@@ -94,7 +95,8 @@ Constraint NarrowPhase::constraint_of(const Touch<double>& touch) {
       placed.has_mesh() && !placed.has_plane()
           ? space_.feature_at(placed, touch.point, normal,
                               {touch.tolerance, closeness_in_run(touch.tolerance, world_.pairs[pair].size).overlap +
-                                                    std::abs(touch.gap)})
+                                                    std::abs(touch.gap)},
+                              again)
           : placed.feature_at(touch.point, normal, touch.gap,
                               2 * touch.tolerance + std::abs(touch.gap) / threshold::depths_a_blur);
   return feature ? contact_at(world_, pair, *feature) : passing_contact(world_, pair, touch.point, normal, touch.gap);

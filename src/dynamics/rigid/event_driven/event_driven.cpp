@@ -55,9 +55,11 @@ bool EventDriven::strike_near_misses(Index body) {
 }
 
 void EventDriven::meet(Index body) {
+  const auto is_piled = [this](Index member) { return world_.bodies[member].piled; };
   const bool gathered = builder_.gather(body, group_);
   if (take_by_pockets(world_, graph_, group_.bodies, EventQueue::Kind::impact, report_)) return;
-  const bool overworked = mode_policy::is_overworked(world_, group_);
+  const bool overworked =
+      mode_policy::is_overworked(world_, group_) || std::any_of(group_.bodies.begin(), group_.bodies.end(), is_piled);
   if (world_.soft && !gathered) world_.give_up(world_.islands[world_.bodies[body].island].constraints);
   if (!world_.soft && (!gathered || overworked)) {
     start_stepping(group_.bodies);
@@ -102,6 +104,15 @@ void EventDriven::continue_series(Index leader) {
 }
 
 void EventDriven::start_stepping(const std::vector<Index>& bodies) {
+  if (!world_.model->settings().stepping) {
+    std::vector<std::string> names;
+    names.reserve(bodies.size());
+    for (const Index body : bodies) names.push_back(in_quotes(world_.model->name(world_.bodies[body].id)));
+    graph_.loosen(bodies, EventQueue::Kind::impact);
+    refuse("at time {}, {} cannot be followed from event to event, since they are jammed or all but locked. Turn "
+           "stepping on to go past this.",
+           to_double(world_.now), listed(names, 6));
+  }
   graph_.loosen(bodies, EventQueue::Kind::step_start);
   mode_policy::unsettle(world_, bodies);
 }

@@ -27,6 +27,16 @@ void IslandGraph::loosen(const std::vector<Index>& bodies, EventQueue::Kind next
   }
 }
 
+void IslandGraph::join(Index leader, const std::vector<Index>& bodies) {
+  for (const Index body : bodies) {
+    disband(body);
+    world_.let_fly(body);
+    world_.bodies[body].island = leader;
+  }
+  world_.islands[leader].bodies = bodies;
+  world_.events.set(EventQueue::Kind::step_start, leader, world_.now);
+}
+
 /// Contacts that carry no force are left to the time of impact, so they join nothing.
 const std::vector<Index>& IslandGraph::split(const Group& group) {
   const auto binds = [](const Constraint& constraint) { return constraint.active || !constraint.is_rigid_contact(); };
@@ -61,7 +71,10 @@ const std::vector<Index>& IslandGraph::split(const Group& group) {
   return leaders_;
 }
 
-void IslandGraph::wake(Index leader) { world_.events.set(EventQueue::Kind::impact, leader, world_.now); }
+void IslandGraph::wake(Index leader) {
+  world_.events.set(world_.bodies[leader].piled ? EventQueue::Kind::step_start : EventQueue::Kind::impact, leader,
+                    world_.now);
+}
 
 std::vector<Index> IslandGraph::wake_those_on(Index body) {
   BodySim& sim = world_.bodies[body];
@@ -92,6 +105,7 @@ void IslandGraph::isolate(Index body) {
   const Index leader = world_.bodies[body].island;
   Island rest = world_.islands[leader];
   disband(leader);
+  world_.bodies[body].piled = world_.bodies[body].unmended = false;
   loosen({body}, EventQueue::Kind::impact);
   std::erase(rest.bodies, body);
   if (rest.bodies.empty()) return;

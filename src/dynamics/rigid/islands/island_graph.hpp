@@ -12,13 +12,15 @@ public:
 
   /// Makes each body an island that flies freely, with an event of this kind due now.
   void loosen(const std::vector<Index>& bodies, EventQueue::Kind next);
+  /// Makes one island of them, which is due to step now.
+  void join(Index leader, const std::vector<Index>& bodies);
   /// Makes the islands that the group's constraints hold together, with no paths or events yet. Returns their leaders,
   /// which are valid until the next call.
   const std::vector<Index>& split(const Group& group);
 
   // These are for islands that are not in a time step.
 
-  /// The island's contacts are to be found afresh now.
+  /// The island's contacts are to be found afresh now. A pile's are found by its next step.
   void wake(Index leader);
   /// Wakes the islands that have a constraint on the body, and returns their leaders.
   std::vector<Index> wake_those_on(Index body);

@@ -53,9 +53,12 @@ constexpr double telling_share = 0.4;
 /// With friction, more bodies in touch than this keep stepping until they rest. Their contacts would stick and slip too
 /// often to follow.
 constexpr std::ptrdiff_t large_heap = 32;
+/// More bodies than this are a pile: at a fine accuracy, and at a coarse one.
+constexpr std::size_t large_island = 100;
+constexpr std::size_t large_coarse_island = 12;
 
 bool is_calm(const WorldState& world, const Group& group, const std::vector<NearPair>& pairs) {
-  const auto restless = [&](Index body) { return world.bodies[body].unrest > 0; };
+  const auto restless = [&](Index body) { return world.bodies[body].unrest > 0 || world.bodies[body].unmended; };
   if (std::any_of(group.bodies.begin(), group.bodies.end(), restless)) return false;
   const auto is_closed = [&](const NearPair& near) { return !world.pairs[near.pair].cache.empty(); };
   const auto has_friction = [&](const NearPair& near) {
@@ -69,7 +72,7 @@ bool is_calm(const WorldState& world, const Group& group, const std::vector<Near
 bool has_come_to_rest(WorldState& world, const Group& group, const std::vector<NearPair>& pairs, double longest_step) {
   const auto still = [&](Index body) {
     const BodySim& sim = world.bodies[body];
-    return sim.still_steps >= sleepy_steps &&
+    return sim.still_steps >= sleepy_steps && !sim.unmended &&
            fastest_point(sim, world.motion(body)) * std::min(longest_step, limit::largest_number) <=
                still_speed * world.precision.step_overlap * sim.size;
   };
@@ -84,13 +87,10 @@ bool has_come_to_rest(WorldState& world, const Group& group, const std::vector<N
 }
 
 void count_still_steps(WorldState& world, const Island& island, const StepOutcome& outcome) {
-  const bool has_friction =
-      std::any_of(outcome.closed.begin(), outcome.closed.end(),
-                  [](const ClosedConstraint& closed) { return closed.constraint.has_friction(); });
   const double share = elapsed(island.plan.start, world.now) / island.plan.usual_duration;
   for (Index k = 0; k < island.bodies.size(); ++k) {
     BodySim& sim = world.bodies[island.bodies[k]];
-    if (!has_friction) {
+    if (!outcome.has_friction) {
       sim.still_steps = 0;
       continue;
     }
@@ -123,7 +123,7 @@ bool is_overworked(WorldState& world, const Group& group) {
     sim.top_speed = std::max(sim.top_speed, pace.speed);
     sim.work_time = world.now;
   }
-  return work > most_work && !released;
+  return work > most_work && !released && world.model->settings().stepping;
 }
 
 void add_work(WorldState& world, const Group& group, const Effort& effort) {
@@ -173,28 +173,30 @@ Mode before_step(WorldState& world, const Group& group, const std::vector<NearPa
   return Mode::free;
 }
 
+bool is_pile(const WorldState& world, const Group& group) {
+  return group.bodies.size() > (world.precision.is_coarse ? large_coarse_island : large_island);
+}
+
+bool needs_sweeps(const WorldState& world, const Group& group) {
+  const auto is_unmended = [&](Index body) { return world.bodies[body].unmended; };
+  return is_pile(world, group) || std::any_of(group.bodies.begin(), group.bodies.end(), is_unmended);
+}
+
 void after_step(WorldState& world, const Island& island, const StepOutcome& outcome) {
-  for (const Index body : island.bodies) world.bodies[body].unrest = std::max(0, world.bodies[body].unrest - 1);
   count_still_steps(world, island, outcome);
-  Flags touching(island.bodies.size(), 0);
-  world.enrol(island.bodies);
-  for (const ClosedConstraint& closed : outcome.closed) {
-    const Constraint& constraint = closed.constraint;
-    for (const Index body : {constraint.a, constraint.b}) {
-      BodySim& sim = world.bodies[body];
-      if (sim.fixed) continue;
-      if (!closed.was_closed && constraint.is_one_sided() && constraint.force > 0)
-        sim.unrest = calm_steps + static_cast<int>(island.bodies.size() / bodies_a_calm_step);
-      touching[sim.slot] = 1;
-      sim.work = std::max(sim.work - work_decay, most_work + 2 * work_decay);
-      sim.work_time = world.now;
-    }
-  }
-  for (Index k = 0; k < touching.size(); ++k) {
+  for (Index k = 0; k < island.bodies.size(); ++k) {
     BodySim& sim = world.bodies[island.bodies[k]];
-    if (touching[k]) continue;
-    sim.unrest = std::min(sim.unrest, flying_steps);
-    sim.work = std::min(sim.work, most_work);
+    sim.unrest = std::max(0, sim.unrest - 1);
+    sim.unmended = outcome.unmended;
+    if (outcome.touches[k] < Involvement::held) {
+      sim.unrest = std::min(sim.unrest, flying_steps);
+      sim.work = std::min(sim.work, most_work);
+      continue;
+    }
+    if (outcome.touches[k] == Involvement::newly_held)
+      sim.unrest = calm_steps + static_cast<int>(island.bodies.size() / bodies_a_calm_step);
+    sim.work = std::max(sim.work - work_decay, most_work + 2 * work_decay);
+    sim.work_time = world.now;
   }
 }
 

@@ -31,6 +31,10 @@ void unsettle(WorldState& world, const std::vector<Index>& bodies);
 /// For a group that has been gathered for a step of up to this length: `stepping`, `asleep`, or `free` to go back to
 /// events.
 Mode before_step(WorldState& world, const Group& group, const std::vector<NearPair>& pairs, double longest_step);
+/// Whether it is so large that it steps by sweeps, and may overlap more while it moves.
+bool is_pile(const WorldState& world, const Group& group);
+/// Also true of what has left a pile, until its overlaps are mended.
+bool needs_sweeps(const WorldState& world, const Group& group);
 void after_step(WorldState& world, const Island& island, const StepOutcome& outcome);
 
 } // namespace carom::detail::mode_policy

@@ -3,6 +3,16 @@
 #include "dynamics/rigid/constraints/soft_contact.hpp"
 
 namespace carom::detail {
+namespace {
+
+/// A rope or rod under tension swings sideways like a string. In a longer step than this, that swing would grow.
+double swing_time(const WorldState& world, const Constraint& constraint) {
+  if (!constraint.is_rigid() || constraint.form != Constraint::Form::span) return infinity;
+  const double response = world.bodies[constraint.a].inverse_mass + world.bodies[constraint.b].inverse_mass;
+  return std::sqrt(constraint.rest / (std::abs(constraint.force) * response)) / 2;
+}
+
+} // namespace
 
 double fastest_point(const BodySim& sim, const BodyState& state) {
   return length(state.velocity) + (is_zero(state.spin) ? 0 : length(state.spin) * sim.arm);
@@ -49,6 +59,26 @@ Pace Pace::of(WorldState& world, const std::vector<Index>& bodies, const std::ve
 double Pace::time_step(const Precision& precision) const {
   const double stride = step_stride(precision);
   return std::min({precision.time_step * std::sqrt(size / acceleration), stride * size / speed, stride / spring_rate});
+}
+
+double step_time(WorldState& world, const std::vector<Index>& bodies, const std::vector<Constraint>& links,
+                 double stretch) {
+  const Pace pace = Pace::of(world, bodies, links);
+  const double usual = pace.time_step(world.precision);
+  const double creep = square(step_stride(world.precision)) / 4 * pace.size / pace.speed;
+  double time = std::min(std::clamp(creep, usual, stretch * usual), world.precision.time_step / pace.spring_rate);
+  // Under the far greater tension of a flat net, a step is shortened only where it fails.
+  for (const Constraint& link : links)
+    time = std::min(time, std::max(swing_time(world, link), usual / threshold::swings_a_step));
+  return time;
+}
+
+double wall_time(WorldState& world, const ContactPair& pair, Index member, Index wall) {
+  const Motion& motion = world.motion(wall);
+  const double arm =
+      length(world.motion(member).position - motion.position) + length(pair.shift) + world.bodies[member].size;
+  const double speed = length(motion.velocity) + length(motion.spin) * std::min(arm, world.bodies[wall].arm);
+  return step_stride(world.precision) * pair.size / speed;
 }
 
 } // namespace carom::detail

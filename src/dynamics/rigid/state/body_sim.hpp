@@ -63,16 +63,29 @@ struct BodySim {
   bool released = false;
   /// The steps in a row that it has not moved in a stepping island.
   int still_steps = 0;
+  /// It belongs to a pile, which steps by sweeps and goes on doing so when it wakes.
+  bool piled = false;
+  /// Its last step left overlaps that only a moving pile may have.
+  bool unmended = false;
+
+  /// The `crowd` note has counted it.
+  bool has_stepped = false;
+  /// Its share of the energy that time steps have lost and may give back.
+  double energy_credit = 0;
 
   bool pocket = false;
   /// A pocket took it, and it is now fixed and has no colliders.
   bool removed = false;
 
   bool is_moving_wall() const { return fixed && !path.is_still(); }
-  /// In the pose of its `motion`.
-  Vector spin_for(const Vector& momentum) const {
-    return inertia_tensor ? motion.pose.turned(inertia_tensor->spin_for(motion.pose.turned_back(momentum)))
+  Vector spin_for(const Pose<double>& pose, const Vector& momentum) const {
+    return inertia_tensor ? pose.turned(inertia_tensor->spin_for(pose.turned_back(momentum)))
                           : momentum * inverse_moment;
+  }
+  /// In the pose of its `motion`.
+  Vector spin_for(const Vector& momentum) const { return spin_for(motion.pose, momentum); }
+  Vector momentum_of(const Pose<double>& pose, const Vector& spin) const {
+    return inertia_tensor ? pose.turned(inertia_tensor->matrix * pose.turned_back(spin)) : spin * moment;
   }
   double turning_energy(const Pose<double>& pose, const Vector& spin) const {
     if (!inertia_tensor) return moment * length_squared(spin) / 2;

@@ -55,6 +55,8 @@ struct ContactPair {
   std::vector<CachedContact> cache{};
   /// In the list of its collider that is fixed.
   Index place = 0;
+  /// That which kept it apart in its last step in a pile. It most likely still does.
+  std::optional<Feature> axis{};
 };
 
 } // namespace carom::detail

@@ -125,9 +125,10 @@ struct JacobianRow {
 
   static JacobianRow of(const Constraint& constraint, const Motion& a, const Motion& b);
 
-  double speed(const BodyState& a, const BodyState& b) const {
-    return dot(normal, b.velocity - a.velocity) + dot(torque_b, b.spin) - dot(torque_a, a.spin);
+  double speed(const Twist& a, const Twist& b) const {
+    return dot(normal, b.linear - a.linear) + dot(torque_b, b.angular) - dot(torque_a, a.angular);
   }
+  double speed(const BodyState& a, const BodyState& b) const { return speed(twist_of(a), twist_of(b)); }
   /// The size of the terms in that sum.
   double speed_terms(const BodyState& a, const BodyState& b) const {
     return size_of(a.velocity) + size_of(b.velocity) + size_of(torque_a) * size_of(a.spin) +

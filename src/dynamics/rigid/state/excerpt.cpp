@@ -36,15 +36,10 @@ public:
     }
   }
 
-  void operator()(StepOutcome& outcome) const {
-    for (ClosedConstraint& closed : outcome.closed) (*this)(closed.constraint);
-  }
-
   void operator()(Island& island) const {
     (*this)(island.bodies, numbering_.bodies);
     for (Constraint& constraint : island.constraints) (*this)(constraint);
     for (NearPair& near : island.plan.pairs) near.pair = way_(numbering_.pairs, near.pair);
-    (*this)(island.plan.outcome);
   }
 
   void operator()(BodySim& sim) const {
@@ -196,16 +191,6 @@ void Excerpt::put_back(WorldState& whole) const {
   for (const Index member : members_) put_back_body(whole, member, numbering);
   for (Index link = 0; link < world.links.size(); ++link)
     whole.links[numbering.links[link]].force = world.links[link].force;
-}
-
-StepOutcome Excerpt::in_excerpt(StepOutcome outcome) const {
-  Renumbering(numbering_, inwards)(outcome);
-  return outcome;
-}
-
-StepOutcome Excerpt::in_whole(StepOutcome outcome) const {
-  Renumbering(numbering_, outwards)(outcome);
-  return outcome;
 }
 
 } // namespace carom::detail

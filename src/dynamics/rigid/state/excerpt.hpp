@@ -33,9 +33,6 @@ public:
   void start_clock(const WorldState& whole);
   /// Gives its members' state back to the world that it was taken from.
   void put_back(WorldState& whole) const;
-  /// For an excerpt that has not been advanced: with the indices of the whole world.
-  StepOutcome in_whole(StepOutcome outcome) const;
-  StepOutcome in_excerpt(StepOutcome outcome) const;
 
 private:
   void choose(const WorldState& whole, const std::vector<Index>& scenery);

@@ -48,6 +48,16 @@ void Motion::displace(const Vector& shift, const Vector& turn, int dimension) {
   pose = pose_in(*this);
 }
 
+Vector turn_between(const BodyState& from, const BodyState& to) {
+  const Vector p{from.orientation.x, from.orientation.y, from.orientation.z};
+  const Vector q{to.orientation.x, to.orientation.y, to.orientation.z};
+  const double cosine = from.orientation.w * to.orientation.w + dot(p, q);
+  const Vector axis = q * from.orientation.w - p * to.orientation.w + cross(p, q);
+  const double sine = length(axis);
+  if (sine == 0) return {0, 0, to.angle - from.angle};
+  return axis * (std::copysign(2 * acute_angle(sine, std::abs(cosine)), cosine) / sine);
+}
+
 double Sweep::turn() const { return size_of(spin[0]) + stray(spin, 1); }
 
 void Sweep::follow_axes(const Pose<double>& pose, int dimension, double arm, double negligible) {

@@ -4,6 +4,7 @@
 #include "carom/world.hpp"
 #include "collision/shapes/pose.hpp"
 #include "dynamics/rigid/state/thresholds.hpp"
+#include "dynamics/twist.hpp"
 #include "numeric/double_double.hpp"
 #include "numeric/series.hpp"
 
@@ -24,6 +25,10 @@ struct Motion : BodyState {
   /// `turn` is an axis times an angle.
   void displace(const Vector& shift, const Vector& turn, int dimension);
 };
+
+inline Twist twist_of(const BodyState& state) { return {state.velocity, state.spin}; }
+/// An axis times an angle. In 3D it is the shortest way.
+Vector turn_between(const BodyState& from, const BodyState& to);
 
 /// A body's motion from now, in a time that runs from 0 to 1.
 struct Sweep {

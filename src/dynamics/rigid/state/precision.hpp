@@ -11,11 +11,15 @@
 namespace carom::detail {
 
 struct Precision {
+  /// A coarser accuracy changes only the time steps of piles. Events would gain nothing by it.
+  static constexpr double coarsest_for_events = 1e-4;
+
   explicit Precision(const Scene& scene)
-      : accuracy(scene.accuracy), step_error(accuracy / 1000), sink(accuracy / 16), hop(4 * accuracy),
-        touch(std::max(scene.touch, accuracy)), still(accuracy / 100), slip(std::sqrt(accuracy) / 8),
+      : accuracy(std::min(scene.accuracy, coarsest_for_events)), step_error(accuracy / 1000), sink(accuracy / 16),
+        hop(4 * accuracy), touch(std::max(scene.touch, accuracy)), still(accuracy / 100), slip(std::sqrt(accuracy) / 8),
         time_step(1.5 * cube_root(std::sqrt(accuracy))), step_overlap(std::max(3e-3 * std::sqrt(accuracy), accuracy)),
-        near_miss(step_overlap) {}
+        pile_overlap(std::max(0.09 * cube_root(accuracy), scene.accuracy)), near_miss(step_overlap),
+        is_coarse(scene.accuracy > coarsest_for_events) {}
 
   double accuracy;
   /// The error of one step along a series.
@@ -33,8 +37,11 @@ struct Precision {
   double time_step;
   /// The deepest overlap that a time step may leave.
   double step_overlap;
+  /// The same in a pile that is moving.
+  double pile_overlap;
   /// In a blow on resting bodies, a cascade takes a narrower gap as a contact.
   double near_miss;
+  bool is_coarse;
 };
 
 /// The same as lengths, for one place.
@@ -52,8 +59,11 @@ struct Margins {
 };
 
 /// The deepest overlap that a time step may leave, as a length.
+inline double step_tolerance(double overlap, double size, const Margins& margins) {
+  return std::max(overlap * size, 16 * margins.round_off);
+}
 inline double step_tolerance(const Precision& precision, double size, const Margins& margins) {
-  return std::max(precision.step_overlap * size, 16 * margins.round_off);
+  return step_tolerance(precision.step_overlap, size, margins);
 }
 
 } // namespace carom::detail

@@ -58,6 +58,9 @@ private:
     const BodySim& sim = world_.bodies[world_.colliders[index].body];
     return sim.first_collider <= index && index < sim.end_collider;
   }
+  bool fits_pair(const Feature& feature, const ContactPair& pair) const {
+    return fits(feature, &world_.colliders[pair.a].own, &world_.colliders[pair.b].own);
+  }
   bool is_pending(const Instant& time) const { return time == never || (!(time < world_.now) && time < never); }
 
   static bool has_tame_numbers(const Constraint& c) {
@@ -114,12 +117,13 @@ private:
     const bool counts_fit = sim.unrest >= 0 && sim.still_steps >= 0 &&
                             std::max(sim.unrest, sim.still_steps) < std::numeric_limits<int>::max();
     return (sim.fixed ? sim.size > 0 : is_length(sim.size)) && sim.skin >= 0 && is_tame(sim.skin) && sim.reach >= 0 &&
-           is_tame(sim.reach) && sim.last_step > 0 && is_tame(sim.top_speed) && counts_fit &&
-           is_tame(sim.push.linear) && is_tame(sim.push.angular) && is_length(path.unit) &&
-           has_tame_terms(path.position) && has_tame_terms(path.spin) && is_tame(path.angle) &&
-           is_turn(path.orientation) && is_tame(to_double(path.start)) && !(world_.now < path.start) &&
-           is_pending(path.end) && sim.island < world_.bodies.size() &&
-           (!sim.fixed || (sim.island == body && path.end == never)) && all(sim.links, is_own_link);
+           is_tame(sim.reach) && sim.last_step > 0 && is_tame(sim.top_speed) && counts_fit && sim.energy_credit >= 0 &&
+           is_tame(sim.energy_credit) && !(sim.fixed && sim.piled) && is_tame(sim.push.linear) &&
+           is_tame(sim.push.angular) && is_length(path.unit) && has_tame_terms(path.position) &&
+           has_tame_terms(path.spin) && is_tame(path.angle) && is_turn(path.orientation) &&
+           is_tame(to_double(path.start)) && !(world_.now < path.start) && is_pending(path.end) &&
+           sim.island < world_.bodies.size() && (!sim.fixed || (sim.island == body && path.end == never)) &&
+           all(sim.links, is_own_link);
   }
 
   bool is_pair_sound(Index index) const {
@@ -128,12 +132,12 @@ private:
     if (!is_collider(pair.a) || !is_collider(pair.b) || pair.a >= pair.b) return false;
     const auto [a, b] = world_.bodies_of(pair);
     const auto is_cached_well = [&](const CachedContact& cached) {
-      return fits(cached.feature, &world_.colliders[pair.a].own, &world_.colliders[pair.b].own) &&
-             is_tame(cached.force);
+      return fits_pair(cached.feature, pair) && is_tame(cached.force);
     };
     return a != b && !(world_.bodies[a].fixed && world_.bodies[b].fixed) && is_tame(pair.shift) &&
            is_length(pair.size) && pair.allowance >= 0 && is_tame(pair.allowance) && pair.idle_looks >= 0 &&
            pair.idle_looks <= threshold::most_idle_looks && all(pair.cache, is_cached_well) &&
+           (!pair.axis || fits_pair(*pair.axis, pair)) &&
            is_pending(world_.events.time_of(EventQueue::Kind::pair, index));
   }
 
@@ -175,8 +179,7 @@ private:
     const ContactPair& pair = world_.pairs[constraint.source];
     const auto [a, b] = world_.bodies_of(pair);
     return std::minmax(a, b) == std::minmax(constraint.a, constraint.b) &&
-           (!constraint.feature ||
-            fits(*constraint.feature, &world_.colliders[pair.a].own, &world_.colliders[pair.b].own));
+           (!constraint.feature || fits_pair(*constraint.feature, pair));
   }
 
   bool is_plan_sound(Index leader) const {
@@ -188,18 +191,25 @@ private:
              all(world_.bodies_of(world_.pairs[near.pair]), [&](Index body) { return belongs(body, leader); });
     };
     const auto is_closed_well = [&](const ClosedConstraint& closed) {
-      const Constraint& constraint = closed.constraint;
-      return is_constraint_sound(constraint, leader) && is_tame(closed.steady_force) &&
-             (!constraint.is_contact() || (constraint.feature && world_.pairs[constraint.source].in_step));
+      if (!is_tame(closed.force) || !is_tame(closed.friction) || !is_tame(closed.steady.force)) return false;
+      if (!closed.is_contact) return closed.place < island.constraints.size();
+      return closed.place < plan.pairs.size() &&
+             fits_pair(closed.steady.feature, world_.pairs[plan.pairs[closed.place].pair]);
+    };
+    const auto is_kicked_well = [&](const Kick& kick) {
+      return kick.slot < island.bodies.size() && is_tame(kick.change.linear) && is_tame(kick.change.angular);
     };
     const auto is_known = [&](std::size_t id) {
       return id == ground || world_.model->bodies().has(id) || world_.model->is_wall(id);
     };
     return plan.starts.size() == island.bodies.size() && plan.outcome.ends.size() == island.bodies.size() &&
+           plan.outcome.touches.size() == island.bodies.size() && all(plan.outcome.kicks, is_kicked_well) &&
+           is_length(plan.overlap) && is_tame(plan.outcome.energy_credit) && plan.start < plan.end &&
            is_length(plan.usual_duration) && is_tame(to_double(plan.start)) && !(world_.now < plan.start) &&
            plan.end != never && all(plan.pairs, is_own) && all(plan.outcome.closed, is_closed_well) &&
-           all(plan.outcome.impacts,
-               [&](const ContactResult& impact) { return is_known(impact.a) && is_known(impact.b); }) &&
+           all(
+               plan.outcome.impacts,
+               [&](const StepImpact& impact) { return is_known(impact.contact.a) && is_known(impact.contact.b); }) &&
            all(island.constraints, [](const Constraint& constraint) { return !constraint.is_contact(); });
   }
 

@@ -303,6 +303,72 @@ inline constexpr double sticking_shares = 4;
 /// Of the tolerance: the solver goes on towards this while that is cheap.
 inline constexpr double ideal_step_error = 1e-4;
 
+/// Of the step's share of a fall. The square of that is the share by which a swing's energy may waver.
+inline constexpr double swing_share = 0.25;
+/// So many tries pull a link along its row at the start of the step, which damps no swing.
+inline constexpr int shake_tries = 4;
+/// Of its size: a link is taut if its force alone would move its bodies by this much in a step.
+inline constexpr double taut_share = 0.06;
+
+// Blows within a time step
+
+/// Of the smallest size: the gap that all bodies in touch are given.
+inline constexpr double vanishing_gap = 1e-6;
+/// Of a step: contacts that close within this are one blow.
+inline constexpr double same_instant = 1e-9;
+/// So are the points of one pair that close within the first share of a step, at speeds that differ by less than the
+/// second share.
+inline constexpr double flat_share = 0.01;
+inline constexpr double same_approach = 0.05;
+/// Of one pair in one step. More are a collapse, which is left to the solver.
+inline constexpr int most_blows = 16;
+/// Under a law that takes all contacts at once, a blow takes in up to so many bodies.
+inline constexpr std::size_t most_struck_bodies = 32;
+/// Of a size: how far a pair whose points all stay apart may move before the next look.
+inline constexpr double blind_travel = 0.05;
+/// Of the slowest rebound: a smaller kick changes no prediction.
+inline constexpr double unfelt_share = 1e-3;
+
+// Piles
+
+/// In strides: the farthest that a body may go in a step.
+inline constexpr double pile_reach = 3;
+/// A fat box lies so many steps ahead of its body.
+inline constexpr double steps_ahead = 1.5;
+/// Of the time to fall through a size: the step of a pile that hardly moves.
+inline constexpr double calm_step = 0.2;
+/// A pair is watched if a body that is struck could close it, by this share of the farthest that any goes.
+inline constexpr double struck_travel = 0.5;
+/// A pair that overlaps too deeply also gets rows for the points within this share of a size.
+inline constexpr double next_points = 0.01;
+/// In tolerances for overlap: a body that moves less is not placed again for its rows, and a pair that overlaps by more
+/// gets new ones.
+inline constexpr double unmoved_overlaps = 10;
+inline constexpr double renewed_overlap = 0.75;
+/// In the same, a step: the error that the sweeps may leave in the first half, and in the second, whose error the next
+/// step mends. Each may take so many sweeps at a try.
+inline constexpr double first_sweep_error = 0.85;
+inline constexpr double second_sweep_error = 5;
+inline constexpr int first_sweeps = 300;
+inline constexpr int second_sweeps = 50;
+/// They go on for up to so many in all, towards this share of the farthest travel, or of the overlap at rest.
+inline constexpr int first_ideal_sweeps = 60;
+inline constexpr int second_ideal_sweeps = 20;
+inline constexpr double ideal_travel = 1e-3;
+inline constexpr double ideal_rest = 0.1;
+/// In sizes: a part that is farther from the rest leaves the pile.
+inline constexpr double stray_sizes = 2;
+/// Of a step whose sweeps fail, before the direct solver is tried.
+inline constexpr int most_pile_halvings = 3;
+/// Of two pieces' thicknesses: a deeper overlap does not show how they met.
+inline constexpr double deep_share = 0.02;
+/// A row serves on while its normal's cosine is above the first, and its point has moved by less than this share of a
+/// size.
+inline constexpr double same_normal = 0.995;
+inline constexpr double same_lever = 0.1;
+/// Of a size: a contact that slips farther in a step slides.
+inline constexpr double sliding_travel = 3e-4;
+
 // Giving up
 
 /// Events at one instant, or with no collision in an endless run: this many, and so many for each body and pair.

@@ -1,11 +1,23 @@
 #include "dynamics/rigid/time_stepping/moreau_jean_step.hpp"
 
-#include "dynamics/rigid/constraints/soft_contact.hpp"
-#include "dynamics/rigid/time_stepping/energy_guard.hpp"
-
 #include <utility>
 
 namespace carom::detail {
+namespace {
+
+/// A free step keeps a tumbling body's energy and the size of its angular momentum. This small turn keeps its
+/// direction.
+Vector trim_of(const InertiaTensor& tensor, const Motion& start, double duration) {
+  const Vector first = start.pose.turned_back(start.spin);
+  if (is_zero(first)) return {};
+  const Vector middle = tensor.precessed(first, duration / 2);
+  Motion end = start;
+  end.displace({}, start.pose.turned(middle) * duration, 3);
+  const Vector found = unit(end.pose.turned(tensor.matrix * tensor.precessed(middle, duration / 2)));
+  return cross(found, unit(start.pose.turned(tensor.matrix * first)));
+}
+
+} // namespace
 
 template <class Visit> void MoreauJeanStep::for_each_constraint(Visit visit) {
   std::for_each(links_.begin(), links_.end(), visit);
@@ -36,13 +48,40 @@ void MoreauJeanStep::kick(bool at_end) {
     const BodySim& sim = world_.bodies[island_->bodies[k]];
     if (sim.inertia_tensor) {
       const Pose<double>& pose = at_end ? sim.motion.pose : island_->plan.starts[k].pose;
-      solver_.velocities[k].angular =
-          pose.turned(sim.inertia_tensor->precessed(pose.turned_back(solver_.velocities[k].angular), duration_ / 2));
+      // The spin is still that which turned the body, before its trim.
+      Vector& spin = solver_.velocities[k].angular;
+      if (at_end) spin += cross(trims_[k], spin + cross(trims_[k], spin) / 2.0);
+      spin = pose.turned(sim.inertia_tensor->precessed(pose.turned_back(spin), duration_ / 2));
     }
     const Twist free = world_.free_acceleration(sim);
     solver_.velocities[k].linear += free.linear * (duration_ / 2);
     solver_.velocities[k].angular += free.angular * (duration_ / 2);
     acceleration_ = std::max(acceleration_, size_of(free.linear));
+    if (at_end) solver_.velocities[k] += blows_.second_kicks(k);
+  }
+}
+
+/// The velocities at the start, with what the blows add to their means.
+void MoreauJeanStep::launch() {
+  solver_.velocities.clear();
+  for (Index k = 0; k < island_->bodies.size(); ++k)
+    solver_.velocities.push_back(twist_of(island_->plan.starts[k]) + blows_.first_kicks(k));
+}
+
+/// Moves each link's impulse to its row at the start of the step, as SHAKE has it. Along any later row it would damp a
+/// swing. But a taut link swings sideways like a string, and only that damping lets a step be long beside this.
+void MoreauJeanStep::pull_links_at_start() {
+  for (StepConstraint& link : links_) {
+    const Constraint& constraint = link.constraint;
+    const double response = world_.bodies[constraint.a].inverse_mass + world_.bodies[constraint.b].inverse_mass;
+    if (std::abs(link.impulse) * response * island_->plan.usual_duration >
+        threshold::taut_share * constraint.size * duration_ / island_->plan.usual_duration)
+      continue;
+    const double impulse = link.impulse - std::exchange(link.impulse_at_start, link.impulse);
+    const JacobianRow first =
+        JacobianRow::of(constraint, contacts_.motion_at_start(constraint.a), contacts_.motion_at_start(constraint.b));
+    solver_.push(constraint, link.row, -impulse);
+    solver_.push(constraint, first, impulse);
   }
 }
 
@@ -56,6 +95,7 @@ bool MoreauJeanStep::place() {
     const auto& [velocity, spin] = tried_[k];
     Motion motion = island_->plan.starts[k];
     motion.displace(velocity * duration_, spin * duration_, world_.dimension);
+    motion.displace({}, trims_[k], world_.dimension);
     motion.velocity = velocity;
     motion.spin = spin;
     world_.set_motion(island_->bodies[k], motion);
@@ -72,6 +112,7 @@ bool MoreauJeanStep::place() {
 /// Brings the rows to where the bodies are being tried. Returns the worst miss, as a share of what is allowed.
 double MoreauJeanStep::follow_constraints(int tries) {
   double worst = contacts_.update(travels_, tries);
+  deepest_ = worst * island_->plan.overlap;
   for (const StepConstraint& contact : contacts_.dropped) solver_.push(contact, Impulses::of(contact), -1);
   for (StepConstraint& link : links_) link.row = world_.row(link.constraint);
   // What the last step left is mended over a whole step, or it would take a great speed to mend it.
@@ -105,10 +146,13 @@ double MoreauJeanStep::follow_constraints(int tries) {
 
 void MoreauJeanStep::start_constraints() {
   links_.clear();
-  for (const Constraint& constraint : island_->constraints) {
+  for (Index place = 0; place < island_->constraints.size(); ++place) {
+    const Constraint& constraint = island_->constraints[place];
     if (constraint.is_rigid())
-      links_.push_back(
-          {.constraint = constraint, .impulse = constraint.force * duration_ / 2, .was_closed = constraint.force != 0});
+      links_.push_back({.constraint = constraint,
+                        .place = place,
+                        .impulse = constraint.force * duration_ / 2,
+                        .was_closed = constraint.force != 0});
   }
   contacts_.start(island_->plan, duration_ / 2);
   solver_.start(*island_, tolerance_);
@@ -120,18 +164,19 @@ void MoreauJeanStep::pull_springs(bool at_end) {
     const Motion a = at_end ? world_.motion(constraint.a) : contacts_.motion_at_start(constraint.a);
     const Motion b = at_end ? world_.motion(constraint.b) : contacts_.motion_at_start(constraint.b);
     const JacobianRow row = JacobianRow::of(constraint, a, b);
-    solver_.push(constraint, row, elastic_force(world_, constraint, row.gap, row.speed(a, b)) * duration_ / 2);
+    solver_.push(constraint, row, frame_.spring_impulse(constraint, row, row.speed(a, b), at_end));
   }
 }
 
 bool MoreauJeanStep::find_positions() {
-  solver_.velocities = first_velocities_;
+  launch();
   tried_.assign(solver_.velocities.size(), {});
   place();
   follow_constraints(0);
   kick(false);
   pull_springs(false);
   for_each_constraint([this](const StepConstraint& stepped) { solver_.push(stepped, Impulses::of(stepped), 1); });
+  pull_links_at_start();
   for (int tries = 0; tries < threshold::most_tries; ++tries) {
     solver_.clear_rows();
     for_each_constraint([this](const StepConstraint& stepped) {
@@ -150,6 +195,7 @@ bool MoreauJeanStep::find_positions() {
       stepped.friction_impulses = impulses.frictions;
       if (solver_.shoving) stepped.impulse = 0;
     });
+    if (tries < threshold::shake_tries && !solver_.shoving) pull_links_at_start();
     if (!place() || !solved) return false;
     if (!(follow_constraints(tries + 1) <= 1)) continue;
     kick(true);
@@ -170,7 +216,7 @@ bool MoreauJeanStep::shove_apart() {
     stepped.impulse = 0;
     stepped.friction_impulses = {};
   });
-  solver_.velocities = first_velocities_;
+  launch();
   for (const bool at_end : {false, true}) {
     kick(at_end);
     pull_springs(at_end);
@@ -209,36 +255,22 @@ bool MoreauJeanStep::find_velocities(bool bounce) {
     const double restitution = bounce && struck ? world_.restitution(constraint) : 0;
     solver_.add_rows(*stepped, solver_.speed(constraint, stepped->row, solver_.velocities) + restitution * before,
                      impulse);
-    for (const Index body : {constraint.a, constraint.b}) driven_ = driven_ || world_.bodies[body].is_moving_wall();
   }
   const bool solved = solver_.solve(island_->plan.usual_duration, 0);
   for (Closed& closed : closed_) closed.second = solver_.take_impulses(*closed.stepped);
   return solved;
 }
 
-/// With the work of steady forces counted from the start of the step.
-double MoreauJeanStep::energy(bool at_end) {
-  const std::vector<Twist>& velocities = at_end ? solver_.velocities : first_velocities_;
-  double sum = 0;
-  for (Index k = 0; k < velocities.size(); ++k) {
-    const BodySim& sim = world_.bodies[island_->bodies[k]];
-    const Twist free = world_.free_acceleration(sim);
-    const double gone = at_end ? duration_ : 0;
-    sum += sim.mass * (length_squared(velocities[k].linear) / 2 - dot(free.linear, tried_[k].linear) * gone);
-    const Pose<double>& pose = at_end ? sim.motion.pose : island_->plan.starts[k].pose;
-    sum += sim.turning_energy(pose, velocities[k].angular) - dot(sim.push.angular, tried_[k].angular) * gone;
-  }
-  for (const Constraint& constraint : island_->constraints) {
-    if (!constraint.is_spring()) continue;
-    const auto motion = [&](Index body) { return at_end ? world_.motion(body) : contacts_.motion_at_start(body); };
-    sum +=
-        stored_energy(world_, constraint, JacobianRow::of(constraint, motion(constraint.a), motion(constraint.b)).gap);
-    driven_ = driven_ || world_.bodies[constraint.a].is_moving_wall();
-  }
-  return sum;
-}
-
 void MoreauJeanStep::record(StepOutcome& outcome) {
+  const auto take_part = [&](const Constraint& constraint, Involvement touch) {
+    for (const Index body : {constraint.a, constraint.b})
+      outcome.note_party(world_.bodies[body].slot, world_.bodies[body], touch);
+  };
+  for (const Constraint& link : island_->constraints)
+    take_part(link, link.is_equality() ? Involvement::held : Involvement::struck);
+  for (const StepConstraint& contact : contacts_.contacts) {
+    if (contact.impulse > 0) take_part(contact.constraint, Involvement::struck);
+  }
   for (Index k = 0; k < solver_.velocities.size(); ++k) {
     Motion& motion = world_.motion(island_->bodies[k]);
     motion.velocity = solver_.velocities[k].linear;
@@ -247,49 +279,57 @@ void MoreauJeanStep::record(StepOutcome& outcome) {
   }
   outcome.friction_unsettled =
       std::max(first_friction_error_, solver_.friction_error()) > threshold::noted_friction_error;
+  outcome.unmended = island_->plan.overlap > world_.precision.step_overlap &&
+                     deepest_ > threshold::closed_gap * world_.precision.step_overlap;
   for (const auto& [stepped, before, struck, second] : closed_) {
+    const Constraint& constraint = stepped->constraint;
     const Impulses first = Impulses::of(*stepped);
     const Impulses& steady = std::abs(first.normal) < std::abs(second.normal) ? first : second;
+    const Vector friction = first.frictions[Friction::sliding] + second.frictions[Friction::sliding];
     ClosedConstraint& closed = outcome.closed.emplace_back(
-        ClosedConstraint{stepped->constraint, 2 * steady.normal / duration_, stepped->was_closed});
-    closed.constraint.force = (first.normal + second.normal) / duration_;
-    for (const Friction::Kind kind : friction_kinds) {
-      closed.steady_frictions[kind] = steady.frictions[kind] * (2 / duration_);
-      closed.constraint.frictions[kind].force = (first.frictions[kind] + second.frictions[kind]) / duration_;
-    }
-    if (!struck || world_.bodies[closed.constraint.a].pocket || world_.bodies[closed.constraint.b].pocket) continue;
-    ContactResult& impact = outcome.impacts.emplace_back(world_.result_of(stepped->constraint, stepped->row));
+        ClosedConstraint{stepped->place,
+                         constraint.is_contact(),
+                         (first.normal + second.normal) / duration_,
+                         friction / duration_,
+                         {constraint.feature.value_or(Feature{}), 2 * steady.normal / duration_}});
+    for (const Friction::Kind kind : friction_kinds)
+      closed.steady.frictions[kind] = steady.frictions[kind] * (2 / duration_);
+    const bool is_new = !stepped->was_closed && constraint.is_one_sided() && closed.force > 0;
+    take_part(constraint, is_new ? Involvement::newly_held : Involvement::held);
+    outcome.has_friction = outcome.has_friction || constraint.has_friction();
+    if (!struck || world_.bodies[constraint.a].pocket || world_.bodies[constraint.b].pocket) continue;
+    ContactResult& impact =
+        outcome.impacts.emplace_back(StepImpact{duration_, world_.result_of(constraint, stepped->row)}).contact;
     impact.before = before;
     impact.impulse = first.normal + second.normal;
-    impact.friction_impulse =
-        world_.on_later(closed.constraint, first.frictions[Friction::sliding] + second.frictions[Friction::sliding]);
+    impact.friction_impulse = world_.on_later(constraint, friction);
   }
+}
+
+Conservation::Energy MoreauJeanStep::conclude(StepOutcome& outcome) {
+  outcome = struck_;
+  record(outcome);
+  Conservation conservation(world_, *island_, duration_, outcome);
+  conservation.keep_momenta();
+  return conservation.energy();
 }
 
 /// The second half.
 bool MoreauJeanStep::finish(StepOutcome& outcome) {
-  const double before = energy(false);
   const std::vector<Twist> coasting = solver_.velocities;
   bool solved = find_velocities(true);
   const bool bounced = std::any_of(closed_.begin(), closed_.end(), [](const Closed& closed) { return closed.struck; });
-  double gain = energy(true) - before;
-  if (bounced && (!solved || (gain > threshold::tolerable_gain * before && !driven_))) {
+  Conservation::Energy energy = conclude(outcome);
+  if (bounced && (!solved || energy.gain > threshold::tolerable_gain * energy.before)) {
     solver_.velocities = coasting;
     solved = find_velocities(false);
-    gain = energy(true) - before;
+    energy = conclude(outcome);
   }
   // To shed so much, for a light body that was flung, would stop the heavy ones dead.
-  const bool flung = solver_.has_masses_far_apart() && !driven_ &&
-                     gain > threshold::tolerable_gain * before + solver_.heaviest() * square(slow_speed());
+  const bool flung = solver_.has_masses_far_apart() && energy.gain > threshold::tolerable_gain * energy.before +
+                                                                         solver_.heaviest() * square(slow_speed());
   if (!solved || flung) return false;
-  if (gain > 0 && !driven_) {
-    std::vector<const Constraint*> constraints;
-    constraints.reserve(closed_.size());
-    for (const Closed& closed : closed_) constraints.push_back(&closed.stepped->constraint);
-    shed_energy(world_, *island_, constraints, gain, solver_.velocities);
-  }
-  outcome.lost_energy = driven_ ? 0 : std::max(0.0, -gain);
-  record(outcome);
+  Conservation(world_, *island_, duration_, outcome).keep_energy(energy);
   return true;
 }
 
@@ -297,33 +337,27 @@ bool MoreauJeanStep::take(const Island& island, double duration, StepOutcome& ou
   const StepPlan& plan = island.plan;
   island_ = &island;
   duration_ = duration;
-  outcome.ends = plan.starts;
-  outcome.closed.clear();
-  outcome.impacts.clear();
-  outcome.lost_energy = 0;
-  outcome.friction_unsettled = false;
-  outcome.stepped = duration >= threshold::shortest_share * plan.usual_duration;
-  if (!outcome.stepped) {
-    for (Motion& motion : outcome.ends)
-      motion.displace(motion.velocity * duration, motion.spin * duration, world_.dimension);
-    return true;
-  }
-
   world_.enrol(island.bodies);
+  struck_.start(plan.starts);
+  struck_.stepped = true;
+  frame_.start(island, duration);
+  blows_.follow(struck_);
   first_velocities_.clear();
+  trims_.clear();
   tolerance_ = infinity;
   double round_off = 0;
   for (Index k = 0; k < island.bodies.size(); ++k) {
     const Index body = island.bodies[k];
-    first_velocities_.push_back({plan.starts[k].velocity, plan.starts[k].spin});
+    const BodySim& sim = world_.bodies[body];
+    first_velocities_.push_back(twist_of(plan.starts[k]) + blows_.kicks(k));
+    trims_.push_back(sim.inertia_tensor ? trim_of(*sim.inertia_tensor, plan.starts[k], duration) : Vector{});
     world_.set_motion(body, plan.starts[k]);
     const Margins margins = world_.margins(body, body, 0);
-    tolerance_ = std::min(tolerance_, step_tolerance(world_.precision, world_.bodies[body].size, margins));
+    tolerance_ = std::min(tolerance_, step_tolerance(plan.overlap, sim.size, margins));
     round_off = std::max(round_off, margins.round_off);
   }
   tolerance_ = std::max(tolerance_, threshold::step_round_offs * round_off);
   acceleration_ = 0;
-  driven_ = false;
   start_constraints();
   move_walls(false);
 
@@ -332,12 +366,6 @@ bool MoreauJeanStep::take(const Island& island, double duration, StepOutcome& ou
   move_walls(true);
   for (const Index body : island.bodies) world_.forget_motion(body);
   return solved;
-}
-
-void MoreauJeanStep::take_until_now(const Island& island, StepOutcome& outcome) {
-  // The whole step had a way, so if this has none, its ends are near.
-  if (!take(island, elapsed(island.plan.start, world_.now), outcome))
-    outcome = {.ends = island.plan.nearer_end(world_.now)};
 }
 
 std::vector<Constraint> MoreauJeanStep::hardest_pressed() const {

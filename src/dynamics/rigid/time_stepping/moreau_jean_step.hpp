@@ -1,10 +1,12 @@
 // One step in time at the level of velocities, after Moreau and Jean, in the two halves of RATTLE.
 //
-// First come the impulses that leave nothing overlapping at the end of the step, found on the true shapes
-// by Newton's method. Then, at that end, one Newton step of impact on all that is closed. The step is
-// exact for free flight and for rest, and never adds energy.
+// After the real blows come the impulses that leave nothing overlapping at the end of the step, found on the true
+// shapes by Newton's method. Then, at that end, one Newton step of impact on all that is closed. The step is exact for
+// free flight and for rest. Its solver is direct, so it suits a small island, and any ratio of masses.
 #pragma once
 
+#include "dynamics/rigid/time_stepping/conservation.hpp"
+#include "dynamics/rigid/time_stepping/step_blows.hpp"
 #include "dynamics/rigid/time_stepping/step_solver.hpp"
 
 namespace carom::detail {
@@ -17,9 +19,6 @@ public:
   /// taken part of the way to see where the bodies are. False if it found no way, or a body left its reach.
   bool take(const Island& island, double duration, StepOutcome& outcome);
 
-  /// Takes the step of its plan only up to now.
-  void take_until_now(const Island& island, StepOutcome& outcome);
-
   /// After a failure, the constraints that were pressed hardest.
   std::vector<Constraint> hardest_pressed() const;
 
@@ -27,6 +26,8 @@ private:
   template <class Visit> void for_each_constraint(Visit visit);
   void move_walls(bool forget);
   void kick(bool at_end);
+  void launch();
+  void pull_links_at_start();
   bool place();
   double follow_constraints(int tries);
   Impulses second_guess(const StepConstraint& stepped) const;
@@ -37,12 +38,16 @@ private:
   double slow_speed() const;
   bool find_velocities(bool bounce);
   bool finish(StepOutcome& outcome);
-  double energy(bool at_end);
   void record(StepOutcome& outcome);
+  Conservation::Energy conclude(StepOutcome& outcome);
 
   WorldState& world_;
   const Island* island_ = nullptr;
   double duration_ = 0;
+  StepFrame frame_{world_};
+  StepBlows blows_{frame_};
+  /// With only the blows.
+  StepOutcome struck_;
   StepContacts contacts_;
   /// Joints and ropes.
   std::vector<StepConstraint> links_;
@@ -51,7 +56,10 @@ private:
   double first_friction_error_ = 0;
 
   // One entry a body.
+  /// With all the blows.
   std::vector<Twist> first_velocities_;
+  /// What turns a tumbling body so that its angular momentum is kept.
+  std::vector<Vector> trims_;
   /// Those that took the bodies to where they are being tried.
   std::vector<Twist> tried_;
   std::vector<Travel> travels_;
@@ -65,8 +73,9 @@ private:
   };
   std::vector<Closed> closed_;
   double tolerance_ = 0;
+  /// The overlap where the bodies are being tried, as a share of a size.
+  double deepest_ = 0;
   double acceleration_ = 0;
-  bool driven_ = false;
 };
 
 } // namespace carom::detail

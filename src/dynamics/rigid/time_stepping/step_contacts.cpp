@@ -13,9 +13,11 @@ void StepContacts::start(const StepPlan& plan, double duration) {
   plan_ = &plan;
   pairs_ = plan.pairs;
   contacts.clear();
-  for (const NearPair& near : plan.pairs) {
+  for (Index place = 0; place < plan.pairs.size(); ++place) {
+    const NearPair& near = plan.pairs[place];
     for (const CachedContact& cached : world_.pairs[near.pair].cache) {
       contacts.push_back({.constraint = contact_at(world_, near.pair, cached.feature),
+                          .place = place,
                           .impulse = cached.force * duration,
                           .was_closed = true});
       contacts.back().constraint.force = cached.force;
@@ -93,7 +95,7 @@ double StepContacts::update_pair(NearPair& near, double travel) {
   const double margin = threshold::near_share * pair.size + travel / threshold::travels_a_margin;
   const bool had_contacts = next_earlier_ < earlier_.size() && earlier_[next_earlier_].constraint.source == near.pair;
   if (!had_contacts && near.gap > margin) return 0;
-  const double tolerance = step_tolerance(world_.precision, pair.size, world_.margins(pair));
+  const double tolerance = step_tolerance(plan_->overlap, pair.size, world_.margins(pair));
   const std::size_t begin = contacts.size();
   const bool loaded = keep_contacts(near.pair, margin, tolerance);
   const std::size_t kept = contacts.size() - begin;
@@ -123,7 +125,7 @@ double StepContacts::update_pair(NearPair& near, double travel) {
     const bool real = (placed.has_mesh() || row.gap >= best.gap - tolerance) &&
                       (row.gap < -tolerance || holds(constraint, row, tolerance, false));
     if (!real || !(row.gap < margin)) continue;
-    const StepConstraint contact{constraint, row};
+    const StepConstraint contact{constraint, static_cast<Index>(&near - pairs_.data()), row};
     if (!placed.has_mesh() || placed.has_plane() ||
         !is_served(contact, std::span(contacts).subspan(begin, kept), tolerance))
       contacts.push_back(contact);

@@ -8,10 +8,14 @@ namespace carom::detail {
 /// A joint, rope or contact within a step.
 struct StepConstraint {
   Constraint constraint;
+  /// As a `ClosedConstraint` has it.
+  Index place = 0;
   JacobianRow row{};
   /// The gap that it is to end with.
   double target = 0;
   double impulse = 0;
+  /// Of a link: as much of that as acts along its row at the start of the step.
+  double impulse_at_start = 0;
   /// It was closed when the step began.
   bool was_closed = false;
   std::array<Vector, 3> friction_impulses{};

@@ -3,16 +3,6 @@
 #include "dynamics/rigid/islands/pace.hpp"
 
 namespace carom::detail {
-namespace {
-
-/// A rope or rod under tension swings sideways like a string. In a longer step than this, that swing would grow.
-double swing_time(const WorldState& world, const Constraint& constraint) {
-  if (!constraint.is_rigid() || constraint.form != Constraint::Form::span) return infinity;
-  const double response = world.bodies[constraint.a].inverse_mass + world.bodies[constraint.b].inverse_mass;
-  return std::sqrt(constraint.rest / (std::abs(constraint.force) * response)) / 2;
-}
-
-} // namespace
 
 /// What it would go by itself, and some more in case it is hit.
 double SteppingIslandBuilder::reach_of(Index body) {
@@ -60,13 +50,8 @@ void SteppingIslandBuilder::list_pairs(Index member) {
     const std::optional<double> gap = gap_within_reach(index, member, other);
     if (!gap) return;
     pairs.push_back({index, *gap});
-    if (!sim.is_moving_wall()) return;
-    const ContactPair& pair = world_.pairs[index];
-    const Motion& wall = world_.motion(other);
-    const double arm =
-        length(world_.motion(member).position - wall.position) + length(pair.shift) + world_.bodies[member].size;
-    const double speed = length(wall.velocity) + length(wall.spin) * std::min(arm, sim.arm);
-    longest_step = std::min(longest_step, step_stride(world_.precision) * pair.size / speed);
+    if (sim.is_moving_wall())
+      longest_step = std::min(longest_step, wall_time(world_, world_.pairs[index], member, other));
   });
 }
 
@@ -77,11 +62,7 @@ void SteppingIslandBuilder::gather(Index body) {
   busy = no_index;
   find_members(body);
   if (busy != no_index) return;
-  longest_step = Pace::of(world_, group.bodies, group.constraints).time_step(world_.precision);
-  // Under the far greater tension of a flat net, a step is shortened only where it fails.
-  const double shortest_swing = longest_step / threshold::swings_a_step;
-  for (const Constraint& constraint : group.constraints)
-    longest_step = std::min(longest_step, std::max(swing_time(world_, constraint), shortest_swing));
+  longest_step = step_time(world_, group.bodies, group.constraints);
   for (const Index member : group.bodies) list_pairs(member);
 }
 

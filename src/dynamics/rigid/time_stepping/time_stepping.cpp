@@ -4,140 +4,244 @@
 #include "dynamics/rigid/islands/mode_policy.hpp"
 #include "dynamics/rigid/islands/pace.hpp"
 #include "dynamics/rigid/islands/pockets.hpp"
+#include "dynamics/rigid/time_stepping/mid_step.hpp"
 #include "impact/notes.hpp"
 
 #include <utility>
 
 namespace carom::detail {
+namespace {
 
-void note_step(std::vector<Note>& notes, const StepOutcome& outcome) {
-  add_note(notes, "crowd",
-           "Impacts came too thick to follow one by one, and were taken in time steps by the simultaneous law.", 1,
-           outcome.lost_energy);
+Note& add_crowd_note(std::vector<Note>& notes, std::uint64_t steps, double energy) {
+  return add_note(notes, "crowd", "Impacts came too thick to follow one by one, and were taken in time steps.", steps,
+                  energy);
 }
 
-/// Friction leaves the forces in a heap undetermined, so it keeps those that it came to rest with.
-void TimeStepping::fall_asleep() {
-  Group& group = builder_.group;
+} // namespace
+
+void note_step(std::vector<Note>& notes, const StepOutcome& outcome) { add_crowd_note(notes, 1, outcome.lost_energy); }
+
+/// Friction leaves the forces in a heap undetermined, so it keeps those that it came to rest with. A pile starts from
+/// them when it wakes.
+void TimeStepping::fall_asleep(Group& group, const std::vector<NearPair>& pairs) {
+  const bool piled = mode_policy::is_pile(world_, group);
   for (Constraint& constraint : group.constraints)
     constraint.active = constraint.active || (constraint.is_one_sided_link() && constraint.force > 0);
-  for (const NearPair& near : builder_.pairs) {
+  for (const NearPair& near : pairs) {
     for (const CachedContact& cached : world_.pairs[near.pair].cache) {
       Constraint& constraint = group.constraints.emplace_back(contact_at(world_, near.pair, cached.feature));
       constraint.force = cached.force;
       constraint.active = cached.force > 0;
       for (const Friction::Kind kind : friction_kinds) constraint.frictions[kind].force = cached.frictions[kind];
     }
-    world_.pairs[near.pair].cache.clear();
+    if (!piled) world_.pairs[near.pair].cache.clear();
   }
   for (const Index body : group.bodies) {
     Motion& motion = world_.motion(body);
     motion.velocity = motion.spin = {};
     world_.bodies[body].path.fly(world_.now, motion, {}, {});
     world_.bodies[body].last_step = infinity;
+    world_.bodies[body].piled = piled;
   }
   for (const Index leader : graph_.split(group)) world_.islands[leader].mode = Mode::asleep;
   collisions_.watch(group.bodies);
 }
 
-void TimeStepping::begin_step(Index body) {
-  builder_.gather(body);
-  if (builder_.busy != no_index) {
-    end_step(builder_.busy);
-    return;
-  }
-  const std::vector<Index>& bodies = builder_.group.bodies;
-  if (take_by_pockets(world_, graph_, bodies, EventQueue::Kind::step_start, report_)) return;
-  const Mode mode = mode_policy::before_step(world_, builder_.group, builder_.pairs, builder_.longest_step);
+bool TimeStepping::goes_on_stepping(Group& group, const std::vector<NearPair>& pairs, double longest_step) {
+  if (take_by_pockets(world_, graph_, group.bodies, EventQueue::Kind::step_start, report_)) return false;
+  const Mode mode = mode_policy::before_step(world_, group, pairs, longest_step);
+  if (mode == Mode::stepping) return true;
   if (mode == Mode::asleep) {
-    fall_asleep();
-    return;
+    fall_asleep(group, pairs);
+    return false;
   }
-  if (mode != Mode::stepping) {
-    graph_.loosen(bodies, EventQueue::Kind::impact);
-    for (const Index member : bodies) {
-      world_.bodies[member].last_step = infinity;
-      world_.for_each_pair(member, [this](Index pair, Index) { world_.pairs[pair].cache.clear(); });
-    }
-    return;
+  graph_.loosen(group.bodies, EventQueue::Kind::impact);
+  for (const Index member : group.bodies) {
+    world_.bodies[member].last_step = infinity;
+    world_.bodies[member].piled = false;
+    world_.for_each_pair(member, [this](Index pair, Index) { world_.pairs[pair].cache.clear(); });
   }
-
-  Island& island = world_.islands[body];
-  graph_.loosen(bodies, EventQueue::Kind::step_start);
-  island.bodies = bodies;
-  island.constraints = builder_.group.constraints;
-  island.plan.pairs = builder_.pairs;
-  island.plan.start = world_.now;
-  island.plan.usual_duration = builder_.longest_step;
-  for (Index k = 0; k < bodies.size(); ++k) {
-    island.plan.starts.push_back(world_.motion(bodies[k]));
-    world_.bodies[bodies[k]].reach = builder_.reaches[k];
-  }
-  plan_step(body);
-  collisions_.watch(island.bodies);
+  return false;
 }
 
-void TimeStepping::plan_step(Index leader) {
+void TimeStepping::begin_step(Index body) {
+  if (!world_.bodies[body].piled) {
+    builder_.gather(body);
+    if (builder_.busy != no_index) {
+      end_step(builder_.busy);
+      return;
+    }
+    if (!mode_policy::needs_sweeps(world_, builder_.group)) {
+      if (goes_on_stepping(builder_.group, builder_.pairs, builder_.longest_step))
+        begin_small_step(body, world_.precision.step_overlap);
+      return;
+    }
+    graph_.join(body, builder_.group.bodies);
+  }
+  begin_pile_step(body);
+}
+
+double TimeStepping::start_plan(Index leader, const Group& group, const std::vector<NearPair>& pairs,
+                                double longest_step) {
   Island& island = world_.islands[leader];
+  island.bodies = group.bodies;
+  island.constraints = group.constraints;
+  StepPlan& plan = island.plan = std::move(spare_plan_);
+  plan.pairs = pairs;
+  plan.start = world_.now;
+  plan.usual_duration = longest_step;
+  plan.starts.clear();
+  double duration = longest_step;
+  for (const Index body : group.bodies) {
+    plan.starts.push_back(world_.motion(body));
+    duration = std::min(duration, 2 * world_.bodies[body].last_step);
+  }
+  for (const NearPair& near : pairs) world_.pairs[near.pair].in_step = true;
+  return duration;
+}
+
+void TimeStepping::drop_plan(Island& island) {
+  for (const NearPair& near : island.plan.pairs) {
+    world_.pairs[near.pair].in_step = false;
+    world_.pairs[near.pair].floor = -infinity;
+  }
+  for (const Index body : island.bodies) world_.bodies[body].reach = 0;
+  spare_plan_ = std::exchange(island.plan, {});
+  island.constraints.clear();
+}
+
+void TimeStepping::begin_small_step(Index body, double overlap) {
+  const Group& group = builder_.group;
+  graph_.join(body, group.bodies);
+  double duration = start_plan(body, group, builder_.pairs, builder_.longest_step);
+  Island& island = world_.islands[body];
   StepPlan& plan = island.plan;
-  double duration = plan.usual_duration;
+  plan.overlap = overlap;
+  plan.swept = false;
   bool crushed = false;
-  for (Index k = 0; k < island.bodies.size(); ++k) {
-    const BodySim& sim = world_.bodies[island.bodies[k]];
-    duration = std::min(duration, 2 * sim.last_step);
+  for (Index k = 0; k < group.bodies.size(); ++k) {
+    BodySim& sim = world_.bodies[group.bodies[k]];
+    sim.reach = builder_.reaches[k];
+    sim.piled = overlap > world_.precision.step_overlap;
     crushed = crushed || fastest_point(sim, plan.starts[k]) > world_.crush_limit.speed();
   }
   while (!step_.take(island, duration, plan.outcome) || crushed) {
     duration /= 2;
     if (!crushed && duration > std::ldexp(plan.usual_duration, -threshold::most_halvings)) continue;
     // The bodies stay loose where they are, so the world can still be read.
-    for (const Index body : island.bodies) world_.bodies[body].reach = 0;
-    plan = {};
-    island.bodies = {leader};
     const std::vector<Constraint> pressed = step_.hardest_pressed();
-    const std::vector<Constraint> touching = std::exchange(island.constraints, {});
-    world_.give_up(pressed.empty() ? touching : pressed);
+    drop_plan(island);
+    graph_.loosen(group.bodies, EventQueue::Kind::step_start);
+    world_.give_up(pressed.empty() ? group.constraints : pressed);
+  }
+  commit_plan(body, duration);
+  collisions_.watch(island.bodies);
+}
+
+bool TimeStepping::make_room(const StepFrame& frame, Island& island) {
+  for (Index k = 0; k < island.bodies.size(); ++k) {
+    const StepBody& body = frame.bodies[k];
+    const double travel = length(body.displacement.linear) + size_of(body.displacement.angular) * body.arm / 2;
+    if (travel > pile_builder_.reach_of(island.bodies[k])) return false;
+    pile_builder_.make_room(island.bodies[k], body.displacement, island.plan);
+  }
+  return true;
+}
+
+/// Sweeps are slow to carry a heavy body's load through light ones. Where they fail, the direct solver takes the step.
+void TimeStepping::begin_pile_step(Index body) {
+  PileBuilder& builder = pile_builder_;
+  // A smaller island would not see the pile, so it is taken in before it can step again.
+  for (builder.gather(body); builder.busy != no_index; builder.gather(body)) end_step(builder.busy);
+  Group& group = builder.group;
+  const bool regroups = !builder.joined.empty() || !builder.left.empty();
+  if (regroups) graph_.loosen(builder.left, EventQueue::Kind::step_start);
+  const Index leader = regroups ? group.bodies[0] : body;
+  if (regroups) graph_.join(leader, group.bodies);
+  if (!goes_on_stepping(group, builder.pairs, builder.longest_step)) return;
+  if (!mode_policy::needs_sweeps(world_, group)) {
+    for (const Index member : group.bodies) world_.bodies[member].piled = false;
+    graph_.loosen(group.bodies, EventQueue::Kind::step_start);
+    return;
   }
 
+  double duration = start_plan(leader, group, builder.pairs, builder.longest_step);
+  Island& island = world_.islands[leader];
+  StepPlan& plan = island.plan;
+  plan.overlap = world_.precision.pile_overlap;
+  plan.swept = true;
+  const auto make_room = [&](const StepFrame& frame) { return this->make_room(frame, island); };
+  while (!pile_step_.take(island, duration, plan.outcome, make_room)) {
+    duration /= 2;
+    if (duration >= std::ldexp(plan.usual_duration, -threshold::most_pile_halvings)) continue;
+    drop_plan(island);
+    for (builder_.gather(leader); builder_.busy != no_index; builder_.gather(leader)) end_step(builder_.busy);
+    begin_small_step(leader, world_.precision.pile_overlap);
+    return;
+  }
+
+  const StepFrame& frame = pile_step_.frame();
+  for (const StepPair& pair : frame.pairs) {
+    if (!pair.round) world_.pairs[plan.pairs[pair.place].pair].axis = pair.axis.feature;
+  }
+  for (Index k = 0; k < island.bodies.size(); ++k) {
+    BodySim& sim = world_.bodies[island.bodies[k]];
+    const Twist& displacement = frame.bodies[k].displacement;
+    const double travel = size_of(displacement.linear) + size_of(displacement.angular) * sim.arm;
+    sim.reach = std::min(travel + threshold::near_share * sim.size, builder.reach_of(island.bodies[k]));
+    sim.piled = true;
+    world_.events.cancel(EventQueue::Kind::fat_box, island.bodies[k]);
+  }
+  commit_plan(leader, duration);
+  for (const NearPair& near : plan.pairs) world_.events.cancel(EventQueue::Kind::pair, near.pair);
+  for (const Index pair : builder.outer_pairs) {
+    if (world_.pairs[pair].a != no_index && !world_.pairs[pair].in_step) world_.look_again(pair, world_.now);
+  }
+}
+
+void TimeStepping::commit_plan(Index leader, double duration) {
+  Island& island = world_.islands[leader];
+  StepPlan& plan = island.plan;
   plan.end = later(world_.now, duration);
   for (Index k = 0; k < island.bodies.size(); ++k) {
-    const Index body = island.bodies[k];
-    BodySim& sim = world_.bodies[body];
-    world_.events.cancel(EventQueue::Kind::step_start, body);
-    if (body != leader) world_.islands[body].bodies.clear();
-    sim.island = leader;
+    BodySim& sim = world_.bodies[island.bodies[k]];
     sim.last_step = duration < plan.usual_duration ? duration : infinity;
     const Motion& start = plan.starts[k];
     sim.path.fly(world_.now, {start.position, {}, start.angle, start.orientation, {}}, {}, {});
     sim.path.end = plan.end;
+    if (std::exchange(sim.has_stepped, true)) continue;
+    Note& note = add_crowd_note(report_.tally.notes, 0, 0);
+    if (note.body_count++ < most_named_bodies) note.bodies.push_back(world_.model->name(sim.id));
   }
-  for (const NearPair& near : plan.pairs) world_.pairs[near.pair].in_step = true;
   island.mode = Mode::stepping;
   world_.stepping_islands.insert(leader);
+  for (const auto kind : {EventQueue::Kind::step_start, EventQueue::Kind::impact, EventQueue::Kind::series_end})
+    world_.events.cancel(kind, leader);
   world_.events.set(EventQueue::Kind::step_end, leader, plan.end);
 }
 
 /// They are the next step's warm start.
 void TimeStepping::keep_forces(const Island& island, const StepOutcome& outcome) {
-  for (const Index body : island.bodies) {
-    for (const Index link : world_.bodies[body].links) world_.links[link].force = 0;
-  }
+  for (const Constraint& link : island.constraints) world_.links[link.link].force = 0;
   for (const NearPair& near : island.plan.pairs) world_.pairs[near.pair].cache.clear();
-  for (const auto& [constraint, steady_force, was_closed, steady_frictions] : outcome.closed) {
-    if (constraint.is_contact()) {
-      world_.pairs[constraint.source].cache.push_back(
-          {constraint.feature.value_or(Feature{}), steady_force, steady_frictions});
+  for (const ClosedConstraint& closed : outcome.closed) {
+    if (closed.is_contact) {
+      world_.pairs[island.plan.pairs[closed.place].pair].cache.push_back(closed.steady);
     } else {
-      world_.links[constraint.link].force = steady_force;
+      world_.links[island.constraints[closed.place].link].force = closed.steady.force;
     }
   }
+  double mass = 0;
+  for (const Index body : island.bodies) mass += world_.bodies[body].mass;
+  for (const Index body : island.bodies)
+    world_.bodies[body].energy_credit = outcome.energy_credit / mass * world_.bodies[body].mass;
 }
 
 void TimeStepping::end_step(Index leader, const StepOutcome* known) {
   Island& island = world_.islands[leader];
   if (world_.now == island.plan.end) known = &island.plan.outcome;
-  if (known == nullptr) step_.take_until_now(island, partial_);
-  const StepOutcome& outcome = known != nullptr ? *known : partial_;
+  const StepOutcome partial = known == nullptr ? outcome_until_now(world_, leader) : StepOutcome();
+  const StepOutcome& outcome = known != nullptr ? *known : partial;
   if (outcome.stepped) {
     mode_policy::after_step(world_, island, outcome);
     keep_forces(island, outcome);
@@ -149,19 +253,18 @@ void TimeStepping::end_step(Index leader, const StepOutcome* known) {
   }
   report_.spoils_averages = true;
   report_.tally.collisions += outcome.impacts.size();
-  report_.contacts = outcome.impacts;
-  for (const NearPair& near : island.plan.pairs) {
-    world_.pairs[near.pair].in_step = false;
-    world_.pairs[near.pair].floor = -infinity;
-  }
-  const std::vector<Index> bodies = island.bodies;
-  for (Index k = 0; k < bodies.size(); ++k) {
-    world_.bodies[bodies[k]].reach = 0;
-    world_.set_motion(bodies[k], outcome.ends[k]);
-  }
-  island.plan = {};
+  for (const StepImpact& impact : outcome.impacts) report_.contacts.push_back(impact.contact);
+  for (Index k = 0; k < island.bodies.size(); ++k) world_.set_motion(island.bodies[k], outcome.ends[k]);
+  drop_plan(island);
   world_.stepping_islands.erase(leader);
-  graph_.loosen(bodies, EventQueue::Kind::step_start);
+  if (!world_.bodies[leader].piled) {
+    graph_.loosen(std::vector(island.bodies), EventQueue::Kind::step_start);
+    return;
+  }
+  for (const Index body : island.bodies) world_.let_fly(body);
+  island.mode = Mode::free;
+  world_.events.cancel(EventQueue::Kind::step_end, leader);
+  graph_.wake(leader);
 }
 
 } // namespace carom::detail

@@ -5,6 +5,8 @@
 #include "dynamics/rigid/islands/island_graph.hpp"
 #include "dynamics/rigid/state/event_report.hpp"
 #include "dynamics/rigid/time_stepping/moreau_jean_step.hpp"
+#include "dynamics/rigid/time_stepping/pile_builder.hpp"
+#include "dynamics/rigid/time_stepping/pile_step.hpp"
 #include "dynamics/rigid/time_stepping/stepping_island_builder.hpp"
 
 namespace carom::detail {
@@ -16,12 +18,20 @@ public:
 
   /// Gathers all that the body could reach in a step, and solves that step, unless the policy picks another mode.
   void begin_step(Index body);
-  /// Ends the island's step now, which may be early. `known` is where it has got to, if that has been solved for.
+  /// Ends the island's step now, which may be early. `known` is where it has got to, if that has been found.
   void end_step(Index leader, const StepOutcome* known = nullptr);
 
 private:
-  void fall_asleep();
-  void plan_step(Index leader);
+  /// False if the group is not to step now, and has been dealt with.
+  bool goes_on_stepping(Group& group, const std::vector<NearPair>& pairs, double longest_step);
+  void fall_asleep(Group& group, const std::vector<NearPair>& pairs);
+  void begin_small_step(Index body, double overlap);
+  void begin_pile_step(Index body);
+  /// Returns the length of step to try first.
+  double start_plan(Index leader, const Group& group, const std::vector<NearPair>& pairs, double longest_step);
+  bool make_room(const StepFrame& frame, Island& island);
+  void commit_plan(Index leader, double duration);
+  void drop_plan(Island& island);
   void keep_forces(const Island& island, const StepOutcome& outcome);
 
   WorldState& world_;
@@ -30,7 +40,10 @@ private:
   EventReport& report_;
   SteppingIslandBuilder builder_{world_};
   MoreauJeanStep step_{world_};
-  StepOutcome partial_;
+  PileBuilder pile_builder_{world_};
+  PileStep pile_step_{world_};
+  /// The last that was dropped, for its memory.
+  StepPlan spare_plan_;
 };
 
 /// Counts the step in the `crowd` note.

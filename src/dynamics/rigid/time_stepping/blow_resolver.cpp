@@ -1,0 +1,128 @@
+#include "dynamics/rigid/time_stepping/blow_resolver.hpp"
+
+#include "solver/coulomb/one_contact.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Newton's restitution with Coulomb's friction, at one point.
+template <std::size_t Dimension>
+std::optional<Vector> one_impulse(StepFrame& frame, const BlowResolver::Contact& contact, const Vector& velocity,
+                                  double restitution, double friction) {
+  const StepPoint& point = contact.point;
+  const FrictionAxes tangents(Friction::sliding, point.normal, Dimension);
+  const std::array axes{point.normal, tangents[0], tangents[1]};
+  SmallBlock<Dimension> response{};
+  Small<Dimension> speed{};
+  for (std::size_t j = 0; j < (friction > 0 ? Dimension : 1); ++j) {
+    const Vector change = point.velocity(frame.response(contact.pair->a, -axes[j], cross(axes[j], point.lever_a)),
+                                         frame.response(contact.pair->b, axes[j], cross(point.lever_b, axes[j])));
+    for (std::size_t i = 0; i < Dimension; ++i) response[i][j] = dot(axes[i], change);
+    speed[j] = dot(axes[j], velocity);
+  }
+  Small<Dimension> target = speed;
+  target[0] *= 1 + restitution;
+  const Small<Dimension> parts = solve_one_contact(response, target, friction);
+  const Small<Dimension> change = times(response, parts);
+  Vector impulse;
+  double gain = 0;
+  for (std::size_t i = 0; i < Dimension; ++i) {
+    impulse += axes[i] * parts[i];
+    gain += parts[i] * (speed[i] + change[i] / 2);
+  }
+  return gain <= threshold::most_gain * parts[0] * -speed[0] ? std::optional(impulse) : std::nullopt;
+}
+
+} // namespace
+
+void BlowResolver::clear() {
+  contacts.clear();
+  links.clear();
+  parties.clear();
+  places_.resize(frame_.bodies.size());
+}
+
+Index BlowResolver::find(Index slot) const {
+  return places_[slot] < parties.size() && parties[places_[slot]].slot == slot ? places_[slot] : no_index;
+}
+
+void BlowResolver::add_party(Index slot, const Twist& velocity) {
+  places_[slot] = static_cast<Index>(parties.size());
+  parties.push_back({slot, velocity, velocity});
+}
+
+bool BlowResolver::resolve() {
+  const bool is_plain = frame_.world.model->settings().options.custom_law == nullptr;
+  return (is_plain && contacts.size() == 1 && links.empty() && resolve_one_contact()) || resolve_by_law();
+}
+
+/// All the laws agree on it.
+bool BlowResolver::resolve_one_contact() {
+  Contact& contact = contacts[0];
+  Party& a = parties[find(contact.pair->a)];
+  Party& b = parties[find(contact.pair->b)];
+  const WorldModel& model = *frame_.world.model;
+  const std::size_t id_a = frame_.bodies[a.slot].sim->id;
+  const std::size_t id_b = frame_.bodies[b.slot].sim->id;
+  const std::optional<Vector> impulse =
+      (frame_.world.dimension == 2 ? one_impulse<2> : one_impulse<3>)(frame_, contact,
+                                                                      contact.point.velocity(a.before, b.before),
+                                                                      model.restitution(id_a, id_b),
+                                                                      model.friction(id_a, id_b)[Friction::sliding]);
+  if (!impulse) return false;
+  contact.impulse = *impulse;
+  a.after += frame_.response(a.slot, -*impulse, cross(*impulse, contact.point.lever_a));
+  b.after += frame_.response(b.slot, *impulse, cross(contact.point.lever_b, *impulse));
+  return true;
+}
+
+bool BlowResolver::resolve_by_law() {
+  const WorldState& world = frame_.world;
+  bodies_.clear();
+  for (const Party& party : parties) {
+    const BodySim& sim = *frame_.bodies[party.slot].sim;
+    bodies_.push_back(
+        {frame_.bodies[party.slot].position(), party.before.linear, party.before.angular, sim.mass, {}, sim.fixed});
+    if (sim.moment > 0) {
+      bodies_.back().inertia =
+          sim.inertia_tensor ? frame_.motion(party.slot).pose.turned(sim.inertia_tensor->matrix) : sim.moment;
+    }
+  }
+  builder_.start(bodies_, world.dimension);
+  for (const auto& [pair, point, impulse] : contacts) {
+    const std::size_t a = frame_.bodies[pair->a].sim->id;
+    const std::size_t b = frame_.bodies[pair->b].sim->id;
+    builder_.add({find(pair->a), find(pair->b), point.lever_a, point.lever_b, point.normal,
+                  world.model->restitution(a, b), ContactKind::contact, world.model->stiffness(a, b),
+                  world.model->friction(a, b)[Friction::sliding]});
+  }
+  for (const Constraint* link : links) {
+    const JacobianRow row = frame_.row(*link);
+    const bool turns = link->form == Constraint::Form::turn;
+    const ContactKind joint = turns ? ContactKind::angular_joint : ContactKind::joint;
+    builder_.add({find(frame_.slot_of(link->a)), find(frame_.slot_of(link->b)), row.arm_a, row.arm_b,
+                  turns ? unit(row.torque_b) : row.normal, world.restitution(*link),
+                  link->is_equality() ? joint : ContactKind::contact});
+  }
+  ImpactOptions options = world.model->settings().options;
+  options.trace = false;
+  // The order of a cascade is that of the blows. These contacts close together, and so take one Newton step.
+  if (options.law == Law::cascade) options.law = Law::simultaneous;
+  options.step_limit = std::min(options.step_limit, threshold::least_step_budget);
+  resolver_.solver().rescues_left = 0;
+  try {
+    resolver_.resolve(builder_.problem(), options);
+  } catch (const Crush&) {
+    return false;
+  } catch (const Unsolved&) {
+    return false;
+  }
+  const ImpactState<double>& state = resolver_.result();
+  for (Index k = 0; k < contacts.size(); ++k)
+    contacts[k].impulse = contacts[k].point.normal * state.impulse[k] + builder_.friction_impulse(k, state);
+  for (Index k = 0; k < parties.size(); ++k)
+    parties[k].after = {builder_.velocity_of(k, state.velocity), builder_.spin_of(k, state.velocity)};
+  return !state.reached_limit;
+}
+
+} // namespace carom::detail

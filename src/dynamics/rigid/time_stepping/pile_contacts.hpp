@@ -1,0 +1,92 @@
+// A pile's contacts and links as the rows of its solver, for one time step.
+#pragma once
+
+#include "dynamics/rigid/time_stepping/step_frame.hpp"
+#include "solver/stepping/sweep_solver.hpp"
+
+namespace carom::detail {
+
+/// The solver finds what each body adds to the velocity that was predicted for it.
+template <int Dimension> class PileContacts {
+public:
+  PileContacts(StepFrame& frame, const std::vector<Twist>& predicted) : frame_(frame), predicted_(predicted) {}
+
+  /// For the first half of a step, with the frame's bodies where they are predicted to end.
+  void start();
+  /// Gives the pair rows for where its bodies are being tried, or brings those that it has up to date. With `warm`
+  /// they start from its last forces.
+  void add_manifold(Index pair, const std::vector<StepPoint>& points, bool warm);
+  /// Brings the links up to date likewise. Returns their worst miss, as a share of a size.
+  double follow_links();
+  /// For the second half, with the bodies at their ends and the velocities now predicted for then.
+  void start_second_half();
+
+  void add_velocity(Index slot, const Twist& change);
+  /// The goal is in sizes a step.
+  bool solve(const SweepGoal& goal) { return solver_.solve(goal); }
+  /// What the body's velocity has beyond the predicted one.
+  Twist change(Index slot) const;
+  /// After the second half.
+  void record(StepOutcome& outcome) const;
+
+private:
+  using Solver = SweepSolver<Dimension>;
+
+  struct Contact {
+    Index pair = 0;
+    /// In the solver, and the next contact of its pair.
+    Index place = 0;
+    Index next = no_index;
+    bool was_closed = false;
+    bool has_friction = false;
+    bool resists = false;
+    /// In the first half.
+    bool pressed = false;
+    StepPoint point;
+    Vector tangent{};
+
+    std::array<Vector, 3> axes() const { return {point.normal, tangent, cross(point.normal, tangent)}; }
+  };
+  struct Link {
+    /// Among the island's constraints, and in the solver.
+    Index constraint = 0;
+    Index place = 0;
+    JacobianRow row;
+  };
+
+  Index solver_body(Index slot) const { return frame_.bodies[slot].fixed ? 0 : slot + 1; }
+  Vector scaled(Index slot, const Vector& torque) const;
+  SweepRow solver_row(Index a, Index b, const Vector& direction, const Vector& torque_a, const Vector& torque_b,
+                      double slack) const;
+  /// How far the body is being tried from its predicted end.
+  Twist detour(Index slot) const { return frame_.bodies[slot].displacement - predicted_[slot] * frame_.duration; }
+  /// The speed that the gap leaves free.
+  double slack(double gap, double allowance) const;
+  double slack(const StepPair& pair, const StepPoint& rows, double gap) const;
+  double slack(const Constraint& constraint, const JacobianRow& rows, double gap) const;
+  void add_contact(Index pair, const StepPoint& point, const FrictionCoefficients& friction,
+                   const CachedContact* cached);
+  void add_resistance(const Contact& contact, const FrictionCoefficients& friction, const CachedContact* cached);
+  void set_slips(const Contact& contact, const Vector& velocity);
+  void record(const Contact& contact, StepOutcome& outcome) const;
+
+  StepFrame& frame_;
+  const std::vector<Twist>& predicted_;
+  Solver solver_;
+  /// The solver's units, and the inverse of one.
+  double mass_ = 0;
+  double root_mass_ = 0;
+  double speed_ = 0;
+  double slowness_ = 0;
+  /// For each body, the factor from a torque to the solver's, unless it has a tensor.
+  std::vector<double> turn_scales_;
+  std::vector<Contact> contacts_;
+  /// By pair.
+  std::vector<Index> first_contacts_;
+  std::vector<Link> links_;
+};
+
+extern template class PileContacts<2>;
+extern template class PileContacts<3>;
+
+} // namespace carom::detail

@@ -1,0 +1,147 @@
+// An island's bodies and near pairs, laid out for one time step. The bodies can be tried in any place, and the world
+// is only read.
+#pragma once
+
+#include "collision/manifold/space_features.hpp"
+#include "dynamics/rigid/state/world_state.hpp"
+
+#include <deque>
+
+namespace carom::detail {
+
+struct StepBody {
+  const BodySim* sim = nullptr;
+  const Motion* start = nullptr;
+  Index first_piece = 0;
+  bool fixed = false;
+  bool has_tensor = false;
+  /// Its motion and its pieces are of where it is being tried.
+  bool posed = false;
+  bool placed = false;
+  /// Its pieces have their form.
+  bool formed = false;
+  double inverse_mass = 0;
+  double inverse_moment = 0;
+  /// How far from the centre its turning moves anything that matters here.
+  double arm = 0;
+  Vector origin{};
+  /// From its start to where it is being tried. The angular part is an axis times an angle.
+  Twist displacement{};
+
+  Vector position() const { return origin + displacement.linear; }
+};
+
+struct StepPair {
+  /// Among the plan's pairs.
+  Index place = 0;
+  /// Slots.
+  Index a = 0;
+  Index b = 0;
+  /// Both are bare balls.
+  bool round = false;
+  double radii = 0;
+  double size = 0;
+  Vector shift{};
+  /// The direction that was last found to keep it apart, with the gap along that.
+  Separation axis{};
+  Vector normal{};
+  double start_gap = 0;
+};
+
+/// A point of a manifold. The normal runs from the pair's a to its b, and each lever from a centre to its surface.
+struct StepPoint {
+  Feature feature;
+  Vector normal;
+  Vector lever_a;
+  Vector lever_b;
+  double gap = 0;
+
+  /// Of b's surface against a's.
+  Vector velocity(const Twist& a, const Twist& b) const {
+    return b.linear + cross(b.angular, lever_b) - a.linear - cross(a.angular, lever_a);
+  }
+};
+
+class StepFrame {
+public:
+  explicit StepFrame(const WorldState& state) : world(state) {}
+
+  const WorldState& world;
+  const Island* island = nullptr;
+  double duration = 0;
+  /// The island's in their order, and then the fixed ones that they may meet.
+  std::vector<StepBody> bodies;
+  /// For each, what it is expected to do but for blows.
+  std::vector<Twist> accelerations;
+  /// Those that are expected to come near.
+  std::vector<StepPair> pairs;
+  /// The places of the plan's other pairs.
+  std::vector<Index> far_pairs;
+  /// Of the smallest body.
+  double size = 0;
+  /// The farthest that any surface is expected to go, against the island as a whole.
+  double travel = 0;
+  /// The overlap that the step may leave, and that which bodies at rest may have, as shares of a size.
+  double overlap = 0;
+  double fine_overlap = 0;
+  /// The share of a size that the step does not resolve, which is about what a body falls in it from rest.
+  double fall = 0;
+
+  void start(const Island& stepped, double step_duration);
+  /// While the bodies are at their starts, or for a pair that needs no `start_gap`.
+  StepPair& add_pair(Index place);
+
+  Index member_count() const { return static_cast<Index>(island->bodies.size()); }
+  /// The body is one of the frame's.
+  Index slot_of(Index body) const { return slots_[body]; }
+  /// Gives a fixed body one if it has none.
+  Index slot_for(Index body);
+  const ContactPair& source(const StepPair& pair) const { return world.pairs[island->plan.pairs[pair.place].pair]; }
+
+  void displace(Index slot, const Twist& displacement) {
+    StepBody& body = bodies[slot];
+    if (body.displacement.linear == displacement.linear && body.displacement.angular == displacement.angular) return;
+    body.displacement = displacement;
+    body.posed = body.placed = false;
+  }
+  /// With the velocities of its start.
+  const Motion& motion(Index slot);
+  JacobianRow row(const Constraint& link) {
+    return JacobianRow::of(link, motion(slot_of(link.a)), motion(slot_of(link.b)));
+  }
+  /// The part of its impulse over the step that is given at the start, or at the end, where it has this row and speed.
+  double spring_impulse(const Constraint& spring, const JacobianRow& row, double speed, bool at_end) const;
+  Twist response(Index slot, const Vector& force, const Vector& torque);
+
+  // These are for where the bodies are being tried. The first two renew the pair's `axis` and `normal`.
+
+  /// The gap along its present axis, which is quick to find and never more than the true one.
+  double gap_along_axis(StepPair& pair);
+  /// The gap along its best axis.
+  double search(StepPair& pair);
+  /// After one of those: the points within `margin`. They last until the next call.
+  const std::vector<StepPoint>& manifold(StepPair& pair, double margin);
+
+private:
+  void add_body(Index body, const Motion& start);
+  void expect_accelerations();
+  void lean(Index slot, double force);
+  ConvexPair placed(const StepPair& pair);
+  const Convex& piece(Index slot, Index collider);
+
+  /// By body, its slot if it has one.
+  std::vector<Index> slots_;
+  std::deque<Motion> fixed_starts_;
+  std::vector<Motion> motions_;
+  /// They are kept for their memory.
+  std::vector<Convex> pieces_;
+  Index piece_count_ = 0;
+  std::vector<double> travels_;
+
+  std::vector<Separation> separations_;
+  SpaceFeatures space_;
+  std::vector<Feature> features_;
+  std::vector<StepPoint> points_;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,186 @@
+#include "solver/stepping/sweep_solver.hpp"
+
+#include "numeric/interruption.hpp"
+
+#include <bit>
+#include <utility>
+
+namespace carom::detail {
+namespace {
+
+/// A body with more contacts than this has a batch for each of the rest.
+constexpr Index most_colours = 64;
+/// The share of its error that a sweep takes from a normal, and from a tangent. Whole steps would swing under momentum.
+constexpr std::array<float, 2> relaxations{0.75F, 0.5F};
+/// The momentum after k sweeps is k / (k + the first), and at most the second.
+constexpr float momentum_lag = 3;
+constexpr float most_momentum = 0.98F;
+/// It starts from none again when the squared residual has grown to so many times its least.
+constexpr float setback = 3;
+
+} // namespace
+
+template <int Dimension> void SweepSolver<Dimension>::start() {
+  for (std::vector<Batch>& batches : batches_) batches.clear();
+  colours_.resize(most_colours + 1);
+  for (Colour& colour : colours_) {
+    colour.batches.clear();
+    colour.filled = lane_count;
+  }
+  inverse_masses_.clear();
+  taken_.clear();
+  velocities_.clear();
+  add_body(0);
+}
+
+template <int Dimension> void SweepSolver<Dimension>::add_body(double inverse_mass) {
+  inverse_masses_.push_back(static_cast<float>(inverse_mass));
+  taken_.push_back(0);
+  velocities_.emplace_back();
+}
+
+template <int Dimension> Index SweepSolver<Dimension>::find_place(Index a, Index b) {
+  const auto first_free = static_cast<Index>(std::countr_one(taken_[a] | taken_[b]));
+  Colour& colour = colours_[first_free];
+  if (colour.filled == lane_count || first_free == most_colours) {
+    colour.batches.push_back(static_cast<Index>(batches_[own].size()));
+    colour.filled = 0;
+    batches_[own].emplace_back();
+  }
+  if (first_free < most_colours) {
+    taken_[a] |= std::uint64_t{1} << first_free;
+    taken_[b] |= std::uint64_t{1} << first_free;
+    taken_[0] = 0;
+  }
+  return colour.batches.back() * lane_count + colour.filled++;
+}
+
+template <int Dimension>
+inline double SweepSolver<Dimension>::set_row(Index place, Part part, Index index, const SweepRow& row) {
+  const Index lane = place % lane_count;
+  typename Batch::Row& to = batch(place, part).rows[index];
+  const auto put = [lane](auto& lanes, const Vector& vector) {
+    if (lanes.size() > 1) {
+      lanes[0][lane] = static_cast<float>(vector.x);
+      lanes[1 % lanes.size()][lane] = static_cast<float>(vector.y);
+    }
+    if (lanes.size() != 2) lanes.back()[lane] = static_cast<float>(vector.z);
+  };
+  put(to.direction, row.direction);
+  put(to.turn_a, row.turn_a);
+  put(to.turn_b, row.turn_b);
+  to.slack[lane] = static_cast<float>(row.slack);
+  const Batch& bodies = batch(place, own);
+  return (bodies.inverse_mass_a[lane] + bodies.inverse_mass_b[lane]) * length_squared(row.direction) +
+         length_squared(row.turn_a) + length_squared(row.turn_b);
+}
+
+template <int Dimension>
+inline void SweepSolver<Dimension>::set_rows(Index place, Part part, const Rows& rows, bool has_friction) {
+  std::array<float, 2> responses{static_cast<float>(set_row(place, part, 0, rows[0]))};
+  for (Index k = 1; has_friction && k < Dimension; ++k)
+    responses[1] = std::max(responses[1], static_cast<float>(set_row(place, part, k, rows[k])));
+  for (Index k = 0; k < 2; ++k) {
+    batch(place, part).response[k][place % lane_count] = responses[k];
+    batch(place, part).gain[k][place % lane_count] = responses[k] > 0 ? relaxations[k] / responses[k] : 0;
+  }
+}
+
+template <int Dimension>
+Index SweepSolver<Dimension>::add(Index a, Index b, const Rows& rows, double friction, bool equality) {
+  const Index place = find_place(a, b);
+  const Index lane = place % lane_count;
+  Batch& to = batch(place, own);
+  to.a[lane] = a;
+  to.b[lane] = b;
+  to.inverse_mass_a[lane] = inverse_masses_[a];
+  to.inverse_mass_b[lane] = inverse_masses_[b];
+  to.least[lane] = equality ? -std::numeric_limits<float>::max() : 0;
+  to.friction[lane] = static_cast<float>(friction);
+  set_rows(place, own, rows, friction > 0);
+  return place;
+}
+
+template <int Dimension>
+void SweepSolver<Dimension>::add_resistance(Index place, const Rows& rows, double spinning, double rolling) {
+  batches_[resistance].resize(batches_[own].size());
+  batch(place, resistance).least[place % lane_count] = static_cast<float>(spinning);
+  batch(place, resistance).friction[place % lane_count] = static_cast<float>(rolling);
+  set_rows(place, resistance, rows, true);
+}
+
+template <int Dimension> void SweepSolver<Dimension>::turn_normal(Index place, const SweepRow& row) {
+  set_rows(place, own, {row}, false);
+}
+
+template <int Dimension>
+void SweepSolver<Dimension>::add_velocity(Index body, const Vector& linear, const Vector& angular) {
+  auto& parts = velocities_[body].parts;
+  for (int k = 0; k < Dimension; ++k) parts[k] += static_cast<float>(linear[k]);
+  for (std::size_t k = 0; k < Batch::spins; ++k)
+    parts[Velocity::angular + k] += static_cast<float>(angular[Dimension == 2 ? 2 : static_cast<int>(k)]);
+}
+
+template <int Dimension> void SweepSolver<Dimension>::repeat_impulses() {
+  for (std::vector<Batch>& batches : batches_) {
+    for (Batch& batch : batches) {
+      for (typename Batch::Row& row : batch.rows) row.trend = row.impulse;
+    }
+  }
+}
+
+template <int Dimension> double SweepSolver<Dimension>::speed(Index place) const {
+  const Batch& of = batches_[own][place / lane_count];
+  const Index lane = place % lane_count;
+  const typename Batch::Row& row = of.rows[0];
+  const auto& a = velocities_[of.a[lane]].parts;
+  const auto& b = velocities_[of.b[lane]].parts;
+  float sum = row.slack[lane];
+  for (std::size_t k = 0; k < Dimension; ++k) sum += row.direction[k][lane] * (b[k] - a[k]);
+  for (std::size_t k = 0; k < Batch::spins; ++k)
+    sum += row.turn_b[k][lane] * b[Velocity::angular + k] - row.turn_a[k][lane] * a[Velocity::angular + k];
+  return sum;
+}
+
+/// As a sweep does with each impulse.
+template <int Dimension> void SweepSolver<Dimension>::move_on(float momentum) {
+  for (std::size_t body = 0; body < velocities_.size(); ++body) {
+    Velocity velocity = velocities_[body];
+    const Velocity earlier = std::exchange(earlier_[body], velocity);
+    for (std::size_t k = 0; k < velocity.parts.size(); ++k)
+      velocity.parts[k] += (velocity.parts[k] - earlier.parts[k]) * momentum;
+    velocities_[body] = velocity;
+  }
+}
+
+template <int Dimension> bool SweepSolver<Dimension>::solve(const SweepGoal& goal) {
+  if (!batches_[resistance].empty()) batches_[resistance].resize(batches_[own].size());
+  order_.clear();
+  for (const Colour& colour : colours_) order_.insert(order_.end(), colour.batches.begin(), colour.batches.end());
+  SweepTask<Dimension> task{batches_[own], batches_[resistance], order_, velocities_};
+  apply_trends(task);
+  earlier_ = velocities_;
+  float least = std::numeric_limits<float>::max();
+  float run = 0;
+  for (int sweeps = 1; sweeps <= goal.most_sweeps; ++sweeps) {
+    Interruptible::poll(static_cast<int>(order_.size() / lane_count));
+    move_on(task.momentum);
+    const SweepResidual residual = sweep(task);
+    if (!std::isfinite(residual.squares)) return false;
+    if (residual.worst / relaxations[0] <= (sweeps < goal.ideal_sweeps ? goal.ideal : goal.tolerance)) break;
+    run = residual.squares > setback * least ? 0 : run + 1;
+    least = run == 0 ? residual.squares : std::min(least, residual.squares);
+    task.momentum = std::min(run / (run + momentum_lag), most_momentum);
+  }
+  for (std::vector<Batch>& batches : batches_) {
+    for (Batch& batch : batches) {
+      for (typename Batch::Row& row : batch.rows) row.trend = {};
+    }
+  }
+  return true;
+}
+
+template class SweepSolver<2>;
+template class SweepSolver<3>;
+
+} // namespace carom::detail

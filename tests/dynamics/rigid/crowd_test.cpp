@@ -1,0 +1,151 @@
+// What time steps must keep, in small islands and in piles.
+#include "support/expect.hpp"
+#include "support/random_worlds.hpp"
+
+#include <cmath>
+
+namespace carom::test {
+namespace {
+
+/// Staggered rows of small disks, from the corner up.
+void add_grains(Scene& scene, int count, int across, const Vector& corner, double radius, double mass) {
+  for (int i = 0; i < count; ++i) {
+    const int row = i / across;
+    const Vector place{i % across + 0.3 * (row % 2) + 0.01 * (i % 7), static_cast<double>(row)};
+    scene.bodies.push_back(ball(corner + place * (2.3 * radius), {}, mass, radius * (1 - 0.02 * (i % 5))));
+  }
+}
+
+Scene grains_in_a_bin(int count) {
+  Scene scene{.restitution = 0.2, .gravity = {0, -10}, .domain = Domain{{}, {15, 40}}};
+  scene.friction = 0.5;
+  add_grains(scene, count, 12, {0.7, 0.7}, 0.5, 1);
+  return scene;
+}
+
+Note crowd_note(const Result& result) {
+  for (const Note& note : result.notes) {
+    if (note.code == "crowd") return note;
+  }
+  return {};
+}
+
+TEST(Crowd, SandInASpinningBoxKeepsItsMomenta) {
+  for (const int count : {30, 120}) {
+    Body drum{.mass = 1, .inertia = 0.3, .spin = {0, 0, 5}};
+    drum.shape.kind = ShapeKind::compound;
+    for (const double side : {-0.525, 0.525}) {
+      drum.shape.parts.push_back({.shape = Shape::box({1.1, 0.05}), .position = {0, side}});
+      drum.shape.parts.push_back({.shape = Shape::box({0.05, 1}), .position = {side, 0}});
+    }
+    Scene scene{.restitution = 0.2, .bodies = {drum}};
+    scene.friction = 0.4;
+    add_grains(scene, count, 12, {-0.45, -0.45}, 0.033, 0.01);
+    const Result result = run(scene, 1);
+    ASSERT_GT(crowd_note(result).count, 20U) << count;
+    EXPECT_NEAR(result.after.angular_momentum.z, 0.3 * 5, 1.5e-9) << count;
+    EXPECT_TRUE(near(result.after.momentum, {}, 1e-9)) << count;
+  }
+}
+
+TEST(Crowd, GrainsDoNotDisturbAHeavyPlateOnASpring) {
+  constexpr double mass = 1e10;
+  constexpr double rate = 2;
+  for (const int count : {40, 120}) {
+    Scene scene = grains_in_a_bin(count);
+    scene.domain->min.y = -5;
+    Body plate = box({14.9, 1}, {7.5, -0.5}, {0, rate});
+    plate.mass = mass;
+    const std::size_t index = scene.bodies.size();
+    scene.bodies.push_back(plate);
+    scene.joints = {{.kind = JointKind::slider, .a = index, .points = {plate.position}, .axis = {0, 1}}};
+    scene.springs = {{.a = index,
+                      .points = {plate.position, plate.position - Vector{0, 100}},
+                      .stiffness = mass * rate * rate,
+                      .length = 100 + 10 / (rate * rate)}};
+    const Result result = run(scene, 6);
+    ASSERT_GT(crowd_note(result).count, 20U) << count;
+    EXPECT_NEAR(result.scene.bodies[index].position.y, -0.5 + std::sin(rate * 6), 1e-4) << count;
+  }
+}
+
+TEST(Crowd, AnElasticBallKeepsItsBounceBesideAHeapOnTheSameDesk) {
+  Body desk = box({60, 1}, {0, -0.5});
+  desk.mass = 1e6;
+  desk.surface.restitution = 1;
+  Body bouncer = ball({-25, 1.5});
+  bouncer.surface.restitution = 1;
+  Scene scene{.restitution = 0.2, .gravity = {0, -10}, .bodies = {bouncer, desk, plane({0, 1}, {0, -1})}};
+  scene.friction = 0.5;
+  add_grains(scene, 40, 5, {0, 0.7}, 0.5, 1);
+  const Result result = run(scene, 3);
+  const Note note = crowd_note(result);
+  EXPECT_EQ(note.body_count, 42U);
+  EXPECT_EQ(note.bodies.size(), 20U);
+  const Body& end = result.scene.bodies[0];
+  EXPECT_NEAR(dot(end.velocity, end.velocity) / 2 + 10 * end.position.y, 15, 1e-3);
+}
+
+TEST(Pile, OverlapsLittleWhileItMovesAndComesToRestOnItsFloor) {
+  Scene scene = grains_in_a_bin(150);
+  scene.rolling_resistance = 0.05;
+  World world(scene);
+  for (int look = 1; look <= 20; ++look) {
+    world.advance_to(0.1 * look);
+    EXPECT_LE(deepest_overlap(world.scene()), 1e-4) << look;
+  }
+  world.advance_to(30);
+  const Result result = world.result();
+  EXPECT_LE(deepest_overlap(result.scene), 1e-6);
+  for (const Body& body : result.scene.bodies) EXPECT_EQ(body.velocity, Vector{});
+  Vector on_walls;
+  for (const ContactResult& contact : result.contacts) {
+    if (contact.b >= scene.bodies.size()) on_walls += contact.normal * contact.force + contact.friction_force;
+  }
+  EXPECT_TRUE(near(on_walls / 1500.0, {0, -1}, 1e-4));
+}
+
+TEST(Pile, GoesOnWithTheSameBitsFromACheckpointAndHoweverOftenItIsRead) {
+  World read(grains_in_a_bin(150));
+  for (int look = 1; look <= 15; ++look) {
+    read.advance_to(0.1 * look);
+    ASSERT_GT(read.state(0).position.y, 0.4);
+  }
+  World resumed = parse_checkpoint(checkpoint_bytes(read));
+  resumed.advance_to(2);
+  const Result straight = run(grains_in_a_bin(150), 2);
+  EXPECT_EQ(crowd_note(straight).body_count, 150U);
+  EXPECT_EQ(file_of(resumed.scene()), file_of(straight.scene));
+}
+
+TEST(Pile, TakesEditsInTheMiddleOfItsSteps) {
+  for (const double accuracy : {1e-9, 1e-2}) {
+    Scene scene = grains_in_a_bin(150);
+    scene.accuracy = accuracy;
+    World world(scene);
+    for (std::size_t frame = 1; frame <= 20; ++frame) {
+      world.advance_to(1 + static_cast<double>(frame) / 60);
+      world.remove_body(frame);
+      world.set_velocity(100, {1, 2});
+      EXPECT_EQ(world.state(100).velocity, (Vector{1, 2}));
+    }
+    world.advance_to(2);
+    EXPECT_LE(deepest_overlap(world.scene()), std::max(accuracy, 1e-4));
+  }
+}
+
+TEST(Stepping, TurnedOffFollowsEveryImpact) {
+  Scene scene = example_scene("pile");
+  ASSERT_TRUE(has_note(run(scene, 2.5).notes, "crowd"));
+  scene = {.restitution = 0.6, .gravity = {0, -10}, .bodies = {plane({0, 1}, {})}};
+  for (int i = 0; i < 20; ++i) scene.bodies.push_back(ball({0, 0.6 + 1.1 * i}));
+  ASSERT_TRUE(has_note(run(scene, 30).notes, "crowd"));
+  scene.stepping = false;
+  EXPECT_FALSE(parse_scene(file_of(scene)).stepping);
+  const Result result = run(scene, 30);
+  EXPECT_FALSE(has_note(result.notes, "crowd"));
+  EXPECT_NEAR(result.scene.bodies[20].position.y, 19.5, 1e-7);
+}
+
+} // namespace
+} // namespace carom::test
