@@ -1,9 +1,13 @@
 #include "numeric/random.hpp"
 #include "solver/lcp/solver.hpp"
+#include "solver/lcp/sparse_response.hpp"
+#include "solver/linear/dissection.hpp"
 #include "solver/linear/panel_product.hpp"
 #include "support/random_scenes.hpp"
 
 #include <gtest/gtest.h>
+
+#include <numeric>
 
 namespace carom::test {
 namespace {
@@ -126,6 +130,63 @@ TEST(Solver, ProvesThatContradictoryRowsHaveNoAnswer) {
     EXPECT_NEAR(proof[1] / proof[0], 2, 1e-9);
     EXPECT_NEAR(proof[2] / proof[0], 1, 1e-9);
   }
+}
+
+/// Each cell of a square grid must be no slower than those to its left and below it.
+Projection<double> grid_projection(Random& random, Index side) {
+  Projection<double> problem;
+  problem.inverse_mass.assign(std::size_t{side} * side, 1);
+  std::vector<double> velocity(problem.inverse_mass.size());
+  for (double& value : velocity) value = random.normal();
+  const auto add = [&](Index from, Index to) {
+    problem.rows.add(from, -1);
+    problem.rows.add(to, 1);
+    problem.end_row(velocity[to] - velocity[from], false, false);
+  };
+  for (Index cell = 0; cell < velocity.size(); ++cell) {
+    if (cell % side > 0) add(cell - 1, cell);
+    if (cell >= side) add(cell - side, cell);
+  }
+  return problem;
+}
+
+TEST(Solver, SolvesAProblemWhoseFactorsAreCostly) {
+  Random random(1);
+  const Projection<double> problem = grid_projection(random, 124);
+  ASSERT_GE(problem.rows.size(), costly_factor_rows);
+  const Iterate<double> answer = solved(problem, always_sparse);
+  EXPECT_GE(*std::min_element(answer.impulse.begin(), answer.impulse.end()), 0);
+}
+
+TEST(Dissection, ListsEveryRowOnceWhateverTheGraph) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    const auto count = static_cast<Index>(10 * seed);
+    // From lone rows and small parts to a complete graph.
+    const double density = std::array{0.0, 0.005, 0.02, 0.2, 1.0}[seed % 5];
+    LowerPattern pattern;
+    for (Index row = 0; row < count; ++row) {
+      for (Index column = 0; column < row; ++column) {
+        if (random.uniform() < density) pattern.columns.push_back(column);
+      }
+      pattern.start.push_back(pattern.columns.size());
+    }
+    std::vector<Index> order = dissection_order(pattern, count);
+    std::sort(order.begin(), order.end());
+    std::vector<Index> all(count);
+    std::iota(all.begin(), all.end(), 0);
+    EXPECT_EQ(order, all);
+  }
+}
+
+TEST(Dissection, CutsAChainInTheMiddle) {
+  LowerPattern chain;
+  chain.start.push_back(0);
+  for (Index row = 1; row < 101; ++row) {
+    chain.columns.push_back(row - 1);
+    chain.start.push_back(row);
+  }
+  EXPECT_EQ(dissection_order(chain, 101).back(), 50U);
 }
 
 TEST(PanelProduct, TiledAndPlainGiveTheSameBits) {

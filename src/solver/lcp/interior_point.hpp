@@ -7,6 +7,8 @@
 
 #include "solver/lcp/sparse_response.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 
 template <class Real> class InteriorPoint {
@@ -19,10 +21,12 @@ public:
     state_.start(problem);
     const double speed = state_.residual();
     gap_.assign(centre.size(), Real(speed));
+    // An impulse in a large heap stops a whole line of bodies, and a start far below the answer takes short steps.
+    const double line = is_large() ? std::sqrt(static_cast<double>(centre.size())) : 1;
     for (Index i = 0; i < centre.size(); ++i) {
       if (problem.equality[i]) continue;
       contacts_.push_back(i);
-      state_.push(i, centre[i] + Real(speed / largest_diagonal));
+      state_.push(i, centre[i] + Real(line * speed / largest_diagonal));
     }
     state_.refresh();
     // An impulse is then known to about the root of this share.
@@ -52,12 +56,16 @@ public:
 private:
   static constexpr int most_iterations = 120;
 
+  bool is_large() const { return centre_.size() >= costly_factor_rows; }
+
+  double product_after(Index row, double length) const {
+    return (to_double(state_.impulse[row]) + length * to_double(impulse_step_[row])) *
+           (to_double(gap_[row]) + length * to_double(gap_step_[row]));
+  }
+
   double mean_product(double length) const {
     double sum = 0;
-    for (const Index i : contacts_) {
-      sum += (to_double(state_.impulse[i]) + length * to_double(impulse_step_[i])) *
-             (to_double(gap_[i]) + length * to_double(gap_step_[i]));
-    }
+    for (const Index i : contacts_) sum += product_after(i, length);
     return sum / static_cast<double>(contacts_.size());
   }
 
@@ -82,11 +90,35 @@ private:
     return 1 / fastest_fall;
   }
 
+  /// Gondzio's centrality correctors (1996). A few products p z that stray from the rest cut the step short. Aiming
+  /// them back to within a factor of ten of `target` costs only a substitution.
+  void lengthen_step(double target) {
+    constexpr int most_correctors = 3;
+    constexpr double long_enough = 0.9;
+    double length = longest_step();
+    for (int corrector = 0; corrector < most_correctors && length < long_enough; ++corrector) {
+      const double hoped = std::min(1.0, 1.5 * length + 0.1);
+      for (const Index i : contacts_) {
+        const double product = product_after(i, hoped);
+        aim_[i] += Real(std::max(std::clamp(product, target / 10, 10 * target) - product, -10 * target));
+      }
+      std::vector<Real> impulse_step = impulse_step_;
+      std::vector<Real> gap_step = gap_step_;
+      find_direction();
+      const double before = std::exchange(length, longest_step());
+      if (length > before) continue;
+      impulse_step_.swap(impulse_step);
+      gap_step_.swap(gap_step);
+      return;
+    }
+  }
+
   void correct_and_advance(double mean_gap) {
     const double progress = mean_product(longest_step()) / mean_gap;
     const double target = mean_gap * progress * progress * progress;
     for (const Index i : contacts_) aim_[i] = Real(target) - impulse_step_[i] * gap_step_[i];
     find_direction();
+    if (is_large()) lengthen_step(target);
     const Real length(0.99 * longest_step());
     for (Index i = 0; i < aim_.size(); ++i) state_.push(i, length * impulse_step_[i]);
     for (const Index i : contacts_) gap_[i] += length * gap_step_[i];

@@ -5,10 +5,14 @@
 #pragma once
 
 #include "solver/lcp/projection.hpp"
+#include "solver/linear/dissection.hpp"
 #include "solver/linear/ordering.hpp"
 #include "solver/linear/sparse_ldl.hpp"
 
 namespace carom::detail {
+
+/// From this many rows on, factorisations are most of a solve, and it pays to work at making them cheaper and fewer.
+inline constexpr Index costly_factor_rows = 30'000;
 
 template <class Real> class SparseResponse {
 public:
@@ -28,10 +32,9 @@ public:
     build(problem);
     if (ldl_.pattern.analyse(pattern_, thin_fill * lower_.size())) return;
 
-    const std::vector<Index> order = minimum_degree_order(pattern_, rows);
-    for (Index k = 0; k < rows; ++k) place_[row_at_[order[k]]] = k;
-    build(problem);
-    ldl_.pattern.analyse(pattern_, std::numeric_limits<std::size_t>::max());
+    reorder(problem, minimum_degree_order(pattern_, rows));
+    ldl_.pattern.analyse(pattern_, any_fill);
+    if (rows >= costly_factor_rows) try_dissection(problem);
   }
 
   /// `shift(row)` is added to the diagonal.
@@ -56,8 +59,24 @@ public:
 private:
   static constexpr std::size_t hub_contacts = 96;
   static constexpr std::size_t thin_fill = 12;
+  static constexpr std::size_t any_fill = std::numeric_limits<std::size_t>::max();
 
   bool is_hub(Index column) const { return columns_[column].size() > hub_contacts && !ldl_.least_pivot; }
+
+  void reorder(const Projection<Real>& problem, const std::vector<Index>& order) {
+    for (Index k = 0; k < order.size(); ++k) place_[row_at_[order[k]]] = k;
+    build(problem);
+  }
+
+  /// Keeps the present order if that has the smaller factor.
+  void try_dissection(const Projection<Real>& problem) {
+    const std::vector<Index> present = place_;
+    reorder(problem, dissection_order(pattern_, problem.rows.size()));
+    if (ldl_.pattern.analyse(pattern_, ldl_.pattern.value_count())) return;
+    place_ = present;
+    build(problem);
+    ldl_.pattern.analyse(pattern_, any_fill);
+  }
 
   void build(const Projection<Real>& problem) {
     const Index rows = problem.rows.size();

@@ -124,6 +124,11 @@ private:
     centre_ = interior.impulse();
     for (Index i = 0; i < loaded_.size(); ++i) loaded_[i] = interior.loaded(i);
     factored_ = false;
+    if (settle_by_guessing(great_patience)) return true;
+    if (loaded_.size() < costly_factor_rows) return false;
+    // Among so many rows, a few that carry next to nothing can take turns for ever, and twice the digits would be far
+    // too slow. More softness keeps their impulses nearer to the centre.
+    set_softness(100 * softness_);
     return settle_by_guessing(great_patience);
   }
 
