@@ -7,6 +7,13 @@
 
 namespace carom::detail {
 
+/// Below either of these, a cluster's cascade is followed to its end.
+struct TailThresholds {
+  Index rows = 1000;
+  /// Steps, each counted once for each of its rows.
+  double work = 1e6;
+};
+
 template <class Real> struct Impact {
   template <class... SolverArguments> explicit Impact(SolverArguments... arguments) : stepper(arguments...) {}
 
@@ -18,6 +25,7 @@ template <class Real> struct Impact {
   bool joints_may_part = false;
   /// If given, the serial law takes its order from it.
   Script* script = nullptr;
+  TailThresholds tail_from;
 
   /// Groups the rows that `starts` accepts with those that they reach and `joins` accepts.
   /// False if none starts.

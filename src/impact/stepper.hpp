@@ -83,6 +83,12 @@ public:
     return has_friction(rows) ? step_with_friction(rows, [](Index) { return Real(0); }) : smooth_plastic_step(rows);
   }
 
+  /// The same without friction, if it is solved well and costs at most `most_cost`. Otherwise nothing changes.
+  std::optional<double> plastic_step_within(std::span<const Index> rows, double most_cost) {
+    if (!plan(rows, [](Index) { return Goal<Real>{}; }) || !plan_stops_all() || planned_cost() > most_cost) return {};
+    return take();
+  }
+
   /// A Newton step: 0 ≤ p ⊥ u' + e u ≥ 0, with e = `restitution(row)`.
   template <class Restitution> void newton_step(std::span<const Index> rows, Restitution restitution) {
     if (has_friction(rows)) {
@@ -140,12 +146,13 @@ public:
 private:
   static constexpr std::uint64_t short_impact = 1000;
 
+  bool plan_stops_all() const {
+    return solver_.answer().residual() <= tolerance::inconsistent * state_->fastest_approach();
+  }
+
   double smooth_plastic_step(std::span<const Index> rows) {
     if (rows.size() == 1 && state_->approaches(rows[0])) return single_step(rows[0], Real(0));
-    const auto stops_all = [this] {
-      return solver_.answer().residual() <= tolerance::inconsistent * state_->fastest_approach();
-    };
-    if (plan(rows, [](Index) { return Goal<Real>{}; }) && stops_all()) return take();
+    if (plan(rows, [](Index) { return Goal<Real>{}; }) && plan_stops_all()) return take();
     // Rows that all but depend on each other disagree by a share of their bodies' speeds, not of their own.
     for (const Index row : rows) {
       projection_.background_speed = std::max(projection_.background_speed, state_->problem().body_speed[row]);
@@ -153,7 +160,7 @@ private:
     const bool solved = solver_.solve(projection_) == Verdict::solved;
     const auto is_driven = [this](Index row) { return state_->problem().wall_speed[row] != Real(0); };
     const bool driven = std::any_of(rows.begin(), rows.end(), is_driven);
-    if (solved && (driven || stops_all())) return take();
+    if (solved && (driven || plan_stops_all())) return take();
     if (driven) throw Crush({rows.begin(), rows.end()});
     // Rest is an answer, so there is one. Unequal masses can make a narrow wedge look locked.
     for (const double lock : {tolerance::finest_lock, tolerance::lock}) {

@@ -3,14 +3,21 @@
 #pragma once
 
 #include "laws/closing_queue.hpp"
+#include "laws/plastic_tail.hpp"
 #include "laws/simultaneous.hpp"
+
+#include <memory>
 
 namespace carom::detail {
 
 template <class Real> class Cascade {
 public:
   explicit Cascade(Impact<Real>& impact)
-      : impact_(impact), state_(impact.state), gaps_(state_.row_count()), queue_(state_.row_count()) {}
+      : impact_(impact), state_(impact.state), gaps_(state_.row_count()), queue_(state_.row_count()) {
+    if constexpr (!is_exact<Real>) {
+      if (state_.row_count() >= impact.tail_from.rows) tail_ = std::make_unique<PlasticTail>(impact);
+    }
+  }
 
   void run() {
     for (Index i = 0; i < state_.row_count(); ++i) follow_speed(i);
@@ -20,6 +27,10 @@ public:
         state_.note_limit("A cascade reached the limit on steps, and was finished by the simultaneous law.");
         simultaneous(impact_);
         break;
+      }
+      if (tail_ && tail_->try_before(to_double(queue_.first_time()))) {
+        follow_changes();
+        continue;
       }
       close_next_group();
       if (rough_ && collapses_ > 0) mark_plastic();
@@ -135,6 +146,11 @@ private:
     } else {
       collapse_cost_ += impact_.stepper.plastic_step(rows);
     }
+    if (tail_) tail_->count(rows, to_double(now_));
+    follow_changes();
+  }
+
+  void follow_changes() {
     for (const Index contact : state_.take_changed()) follow_speed(contact);
   }
 
@@ -143,6 +159,8 @@ private:
   std::vector<Gap> gaps_;
   ClosingQueue<Real> queue_;
   std::vector<Index> group_;
+  /// Null for a small impact, and in exact arithmetic.
+  std::unique_ptr<PlasticTail> tail_;
   /// Friction takes energy even where e = 1, so any contact may collapse.
   bool rough_ = state_.problem().has_friction();
   bool group_is_plastic_ = false;

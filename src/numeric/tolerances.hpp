@@ -19,6 +19,9 @@ inline constexpr double collapse_gap = 1e-9;
 /// Of a cascade's time, or of the impact's fastest starting approach: the most that a cascade puts down to the error of
 /// its steps.
 inline constexpr double step_error = 1e-5;
+/// Of the root of the energy that a large cluster has lost: the most, in the metric of energy, by which a plastic end
+/// to its cascade may change the velocities. The end comes slowly: half of this takes a rack several times as long.
+inline constexpr double tail = 0.02;
 /// Of the energy that a step moves: a smaller gain is round-off.
 inline constexpr double energy_gain = 1e-13;
 /// Of the energy at hand: round-off that has added this much to an impact is taken out again.

@@ -18,6 +18,8 @@ public:
 
   /// Makes the serial law take its order from `script`, unless that is null.
   void follow(Script* script) { impact_.script = script; }
+  /// Lets tests take the cascade's shortcut on impacts that are small enough to follow to their end.
+  void allow_tail_from(const TailThresholds& least) { impact_.tail_from = least; }
 
   /// Stops what the law left approaching, so that time can go on.
   void stop_remaining_approach();
