@@ -157,12 +157,13 @@ void chains() {
 void large_racks() {
   fmt::print("\nLarge racks, with the search for contacts.\n\n| Balls | Law | Restitution | CPU seconds | Peak MB "
              "|\n|---|---|---|---|---|\n");
-  measure_large_rack(100, Law::cascade, 0.95);
+  for (const double restitution : {0.0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0}) {
+    measure_large_rack(100, Law::cascade, restitution);
+  }
   measure_large_rack(100, Law::simultaneous, 1);
   measure_large_rack(200, Law::cascade, 0.95);
-  measure_large_rack(447, Law::cascade, 1);
+  for (const double restitution : {0.95, 0.99, 1.0}) measure_large_rack(447, Law::cascade, restitution);
   measure_large_rack(447, Law::simultaneous, 1);
-  measure_large_rack(447, Law::cascade, 0.95);
 }
 
 } // namespace carom::bench

@@ -29,7 +29,7 @@ public:
         break;
       }
       if (tail_ && tail_->try_before(to_double(queue_.first_time()))) {
-        follow_changes();
+        for (const Index contact : state_.take_changed()) follow_speed(contact);
         continue;
       }
       close_next_group();
@@ -147,10 +147,6 @@ private:
       collapse_cost_ += impact_.stepper.plastic_step(rows);
     }
     if (tail_) tail_->count(rows, to_double(now_));
-    follow_changes();
-  }
-
-  void follow_changes() {
     for (const Index contact : state_.take_changed()) follow_speed(contact);
   }
 
