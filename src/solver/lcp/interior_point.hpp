@@ -21,8 +21,8 @@ public:
     state_.start(problem);
     const double speed = state_.residual();
     gap_.assign(centre.size(), Real(speed));
-    // An impulse in a large heap stops a whole line of bodies, and a start far below the answer takes short steps.
-    const double line = is_large() ? std::sqrt(static_cast<double>(centre.size())) : 1;
+    // Where many rows approach, an impulse stops a whole line of bodies. A start far below that takes short steps.
+    const double line = is_large() && speed > 0 ? std::sqrt(total_violation() / speed) : 1;
     for (Index i = 0; i < centre.size(); ++i) {
       if (problem.equality[i]) continue;
       contacts_.push_back(i);
@@ -57,6 +57,12 @@ private:
   static constexpr int most_iterations = 120;
 
   bool is_large() const { return centre_.size() >= costly_factor_rows; }
+
+  double total_violation() const {
+    double sum = 0;
+    for (Index i = 0; i < centre_.size(); ++i) sum += state_.violation(i);
+    return sum;
+  }
 
   double product_after(Index row, double length) const {
     return (to_double(state_.impulse[row]) + length * to_double(impulse_step_[row])) *
