@@ -2,14 +2,14 @@
 // cells or shells whenever the balls have outgrown the last one.
 #pragma once
 
-#include "dynamics/balls/ball_engine.hpp"
+#include "dynamics/balls/ball_world.hpp"
 
 namespace carom::detail {
 
 class BallEditor {
 public:
   /// Brings the engine's own clock to the one that callers see.
-  explicit BallEditor(BallEngine& engine);
+  explicit BallEditor(BallWorld& world);
 
   void add(Index id);
   void remove(Index id);
@@ -32,7 +32,7 @@ private:
   void allow_for(Index ball);
   void finish();
 
-  BallEngine& engine_;
+  BallWorld& world_;
   Balls& balls_;
   /// Their next events are to be found afresh.
   std::vector<Index> stale_;

@@ -1,5 +1,6 @@
-// The ball engine's state in a checkpoint. The order of lists and cells decides ties, so they are kept as they are.
-#include "dynamics/balls/ball_engine.hpp"
+// The order of lists and cells decides ties, so they are kept as they are.
+#include "dynamics/balls/persistence.hpp"
+
 #include "dynamics/stable_form.hpp"
 #include "dynamics/tame_numbers.hpp"
 
@@ -64,89 +65,98 @@ void Calendar::persist(Archive& archive, Index count, double now) {
   if (archive.is_loading()) close_year();
 }
 
-void BallEngine::Coasting::persist(Archive& archive) { CAROM_PERSIST_ALL(archive, *this, state, time) }
+void Coasting::persist(Archive& archive) { CAROM_PERSIST_ALL(archive, *this, state, time) }
 
-void BallEngine::persist_flights(Archive& archive) {
-  const Index count = balls_.count();
-  std::map<Index, Quiet> quiet(balls_.quiet.begin(), balls_.quiet.end());
-  archive(balls_.now, balls_.flights, balls_.records, quiet, balls_.last_collisions, crossings_);
+namespace {
+
+void persist_flights(Archive& archive, BallWorld& world) {
+  Balls& balls = world.balls;
+  const Index count = balls.count();
+  std::map<Index, Quiet> quiet(balls.quiet.begin(), balls.quiet.end());
+  archive(balls.now, balls.flights, balls.records, quiet, balls.last_collisions, world.crossings);
   if (!archive.is_loading()) return;
-  balls_.quiet = {quiet.begin(), quiet.end()};
-  counts_crossings_ = counts_crossings_ || !crossings_.empty();
-  archive.require(balls_.count() == count && balls_.records.size() == count &&
-                      balls_.last_collisions.size() == (balls_.contact_time > 0 ? count : 0) &&
-                      crossings_.size() == (counts_crossings_ ? std::size_t{count} * balls_.dimension : 0),
+  balls.quiet = {quiet.begin(), quiet.end()};
+  world.counts_crossings = world.counts_crossings || !world.crossings.empty();
+  archive.require(balls.count() == count && balls.records.size() == count &&
+                      balls.last_collisions.size() == (balls.contact_time > 0 ? count : 0) &&
+                      world.crossings.size() == (world.counts_crossings ? std::size_t{count} * balls.dimension : 0),
                   "the count of balls has changed");
-  archive.require(balls_.now >= 0 && balls_.now < infinity, "its clock is out of range");
+  archive.require(balls.now >= 0 && balls.now < infinity, "its clock is out of range");
   for (Index ball = 0; ball < count; ++ball) {
-    const Flight& flight = balls_.flights[ball];
-    const Vector astray = balls_.position(ball) - balls_.records[ball].anchor;
-    const double leeway = 2 * balls_.reach(ball) +
-                          1e3 * balls_.position_noise(balls_.records[ball].anchor, taxicab_length(flight.velocity()));
-    archive.require(flight.radius == model().radius(balls_.body_of(ball)) && flight.radius <= balls_.largest_radius &&
-                        is_sound(BodyState{balls_.position(ball), flight.velocity()}) &&
+    const Flight& flight = balls.flights[ball];
+    const Vector astray = balls.position(ball) - balls.records[ball].anchor;
+    const double leeway = 2 * balls.reach(ball) +
+                          1e3 * balls.position_noise(balls.records[ball].anchor, taxicab_length(flight.velocity()));
+    archive.require(flight.radius == world.model.radius(balls.body_of(ball)) && flight.radius <= balls.largest_radius &&
+                        is_sound(BodyState{balls.position(ball), flight.velocity()}) &&
                         largest_component(astray) <= leeway,
                     "a ball is out of its place");
   }
 }
 
-void BallEngine::persist_events(Archive& archive) {
-  vicinity_.persist(archive, balls_);
-  predictor_.events().persist(archive, balls_.count(), balls_.now);
-  archive(cluster_.impacts, bath_.next_kick, bath_.random.bits().state);
-  archive(origin_, time_, shown_now_, precise_until_, crush_speed_, events_since_origin_, events_at_this_time_,
-          exits_since_collision_);
+void persist_events(Archive& archive, BallWorld& world) {
+  Balls& balls = world.balls;
+  world.vicinity.persist(archive, balls);
+  world.predictor.events().persist(archive, balls.count(), balls.now);
+  archive(world.cluster.impacts, world.bath.next_kick, world.bath.random.bits().state);
+  archive(world.origin, world.time, world.shown_now, world.precise_until, world.crush_speed, world.events_since_origin,
+          world.events_at_this_time, world.exits_since_collision);
 }
 
-void BallEngine::finish_loading(Archive& archive) {
-  archive.require(bath_.rate > 0 ? bath_.next_kick >= balls_.now : bath_.next_kick == infinity,
+void finish_loading(Archive& archive, BallWorld& world) {
+  Balls& balls = world.balls;
+  archive.require(world.bath.rate > 0 ? world.bath.next_kick >= balls.now : world.bath.next_kick == infinity,
                   "its next kick is out of range");
-  const double clock = to_double(origin_ + DoubleDouble(shown_now_));
-  archive.require(std::abs(clock - time_) <= 1e-9 * (std::abs(time_) + std::abs(shown_now_)) &&
-                      std::abs(time_) < infinity && next_announcement() >= balls_.now,
+  const double clock = to_double(world.origin + DoubleDouble(world.shown_now));
+  archive.require(std::abs(clock - world.time) <= 1e-9 * (std::abs(world.time) + std::abs(world.shown_now)) &&
+                      std::abs(world.time) < infinity && world.next_announcement() >= balls.now,
                   "the engine's two clocks differ");
-  make_obstacles();
-  for (Index ball = 0; ball < balls_.count(); ++ball) obstacles_.resurvey(ball);
+  world.make_obstacles();
+  for (Index ball = 0; ball < balls.count(); ++ball) world.obstacles.resurvey(ball);
 }
 
-void BallEngine::persist(Archive& archive) {
+} // namespace
+
+void persist_world(Archive& archive, BallWorld& world) {
+  Balls& balls = world.balls;
   archive.refuse_nan();
-  std::map<Index, Coasting> coasting(coasting_.begin(), coasting_.end());
-  const Index count = balls_.count();
-  archive(balls_.bodies, balls_.planned_count, balls_.largest_radius, coasting, unannounced_, lightest_,
-          counts_crossings_);
+  std::map<Index, Coasting> coasting(world.coasting.begin(), world.coasting.end());
+  const Index count = balls.count();
+  archive(balls.bodies, balls.planned_count, balls.largest_radius, coasting, world.unannounced, world.lightest,
+          world.counts_crossings);
   if (archive.is_loading()) {
-    const Roster& ids = model().bodies();
-    const bool listed = !balls_.bodies.empty();
-    archive.require((listed ? balls_.bodies.size() == count : ball_of_body_.empty() || count == 0) &&
-                        count <= 2 * std::uint64_t{balls_.planned_count} &&
-                        balls_.planned_count <= 4 * std::uint64_t{count},
+    const Roster& ids = world.model.bodies();
+    const bool listed = !balls.bodies.empty();
+    archive.require((listed ? balls.bodies.size() == count : world.ball_of_body.empty() || count == 0) &&
+                        count <= 2 * std::uint64_t{balls.planned_count} &&
+                        balls.planned_count <= 4 * std::uint64_t{count},
                     "the count of balls has changed");
-    if (listed) ball_of_body_.assign(ids.id_end(), no_index);
-    for (Index ball = 0; ball < balls_.bodies.size(); ++ball) {
-      const Index id = balls_.bodies[ball];
-      archive.require(ids.has(id) && !is_fixed(model().body(id)) && std::exchange(ball_of_body_[id], ball) == no_index,
+    if (listed) world.ball_of_body.assign(ids.id_end(), no_index);
+    for (Index ball = 0; ball < balls.bodies.size(); ++ball) {
+      const Index id = balls.bodies[ball];
+      archive.require(ids.has(id) && !is_fixed(world.model.body(id)) &&
+                          std::exchange(world.ball_of_body[id], ball) == no_index,
                       "its balls are not the scene's");
     }
     for (const auto& [id, course] : coasting) {
       archive.require(ids.has(id) && is_sound(course.start) && !course.start.removed &&
                           std::abs(course.since) < infinity,
                       "a body is out of range");
-      coasting_[id] = course;
+      world.coasting[id] = course;
     }
   }
-  persist_flights(archive);
-  persist_events(archive);
-  archive(averages_);
-  if (archive.is_loading()) finish_loading(archive);
+  persist_flights(archive, world);
+  persist_events(archive, world);
+  archive(world.averages);
+  if (archive.is_loading()) finish_loading(archive, world);
 }
 
-void BallEngine::load_first_layout(Archive& archive) {
+void load_world_of_first_layout(Archive& archive, BallWorld& world) {
   archive.refuse_nan();
-  persist_flights(archive);
-  persist_events(archive);
-  averages_.persist_first_fields(archive);
-  finish_loading(archive);
+  persist_flights(archive, world);
+  persist_events(archive, world);
+  world.averages.persist_first_fields(archive);
+  finish_loading(archive, world);
 }
 
 } // namespace carom::detail
