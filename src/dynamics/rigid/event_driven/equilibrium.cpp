@@ -1,5 +1,6 @@
 #include "dynamics/rigid/event_driven/equilibrium.hpp"
 
+#include "dynamics/rigid/state/thresholds.hpp"
 #include "resolver/locks.hpp"
 
 namespace carom::detail {
