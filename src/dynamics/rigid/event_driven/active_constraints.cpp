@@ -5,10 +5,18 @@
 
 namespace carom::detail {
 
+double ActiveConstraints::room(const ActiveRow& active) const {
+  const Constraint& constraint = island_->constraints[active.constraint];
+  if (!active.friction) return constraint.is_one_sided() ? constraint.force : infinity;
+  const Friction& friction = constraint.frictions[*active.friction];
+  return std::min(friction.coefficient * constraint.force - length(friction.force), constraint.force / 2);
+}
+
 void ActiveConstraints::list(Island& island) {
   island_ = &island;
   rows.clear();
   sliders_.clear();
+  self_stresses_.clear();
   for (Index i = 0; i < island.constraints.size(); ++i) {
     const Constraint& constraint = island.constraints[i];
     if (!constraint.active) continue;
@@ -25,12 +33,6 @@ void ActiveConstraints::list(Island& island) {
   if (island.constraints.size() == 1 || !island.has_friction()) return;
 
   // Of rows that depend on each other, the last are kept. Those take every change, so they need the most room.
-  const auto room = [&](const ActiveRow& active) {
-    const Constraint& constraint = island.constraints[active.constraint];
-    if (!active.friction) return constraint.is_one_sided() ? constraint.force : infinity;
-    const Friction& friction = constraint.frictions[*active.friction];
-    return std::min(friction.coefficient * constraint.force - length(friction.force), constraint.force / 2);
-  };
   std::stable_sort(rows.begin(), rows.end(), [&](const ActiveRow& p, const ActiveRow& q) { return room(p) < room(q); });
 }
 
@@ -138,12 +140,43 @@ void ActiveConstraints::add_drag(const ActiveRow& active) {
   drags_.end_row();
 }
 
+void ActiveConstraints::answer(std::span<const SparseRows<double>::Entry> push, std::vector<double>& impulses) {
+  change.assign(problem_.inverse_mass.size(), 0);
+  for (const auto& [column, value] : push) change[column] = value;
+  impulses.resize(rows.size());
+  for (Index i = 0; i < rows.size(); ++i) impulses[i] = problem_.rows.dot(i, change);
+  response_->solve(impulses);
+}
+
+void ActiveConstraints::find_self_stresses() {
+  const std::size_t count = rows.size() - static_cast<std::size_t>(rank());
+  if (count == 0 || count > threshold::most_self_stresses) return;
+  double largest = 0;
+  for (const ActiveRow& active : rows)
+    largest = std::max(largest, std::abs(island_->constraints[active.constraint].force));
+  if (largest == 0) return;
+  for (const ActiveRow& active : rows) {
+    self_stresses_.weights.push_back(1 /
+                                     std::clamp(room(active) / largest, threshold::least_room, threshold::ample_room));
+  }
+  for (Index i = 0; i < rows.size(); ++i) {
+    if (rows[i].independent) continue;
+    std::vector<double> stress;
+    answer(problem_.rows[i], stress);
+    stress[i] = -1;
+    self_stresses_.add(std::move(stress));
+  }
+}
+
 bool ActiveConstraints::add_drags() {
+  const auto slides = [this](const ActiveRow& active) {
+    const Frictions& frictions = island_->constraints[active.constraint].frictions;
+    return !active.friction && std::any_of(frictions.begin(), frictions.end(), std::mem_fn(&Friction::slides));
+  };
+  if (std::any_of(rows.begin(), rows.end(), slides)) find_self_stresses();
   drags_.clear();
   for (Index i = 0; i < rows.size(); ++i) {
-    const Frictions& frictions = island_->constraints[rows[i].constraint].frictions;
-    const auto slides = [](const Friction& friction) { return friction.slides(); };
-    if (rows[i].friction || !rows[i].independent || std::none_of(frictions.begin(), frictions.end(), slides)) continue;
+    if (!slides(rows[i]) || !(rows[i].independent || shares_changes())) continue;
     sliders_.push_back(i);
     add_drag(rows[i]);
   }
@@ -153,11 +186,8 @@ bool ActiveConstraints::add_drags() {
   if (answers_.size() < sliders_.size()) answers_.resize(sliders_.size());
   coupling_.matrix.set_zero(drags_.size());
   for (Index s = 0; s < drags_.size(); ++s) {
-    change.assign(problem_.inverse_mass.size(), 0);
-    for (const auto& [column, value] : drags_[s]) change[column] = value;
-    answers_[s].resize(rows.size());
-    for (Index i = 0; i < rows.size(); ++i) answers_[s][i] = problem_.rows.dot(i, change);
-    response_->solve(answers_[s]);
+    answer(drags_[s], answers_[s]);
+    self_stresses_.remove_from(answers_[s]);
     for (Index r = 0; r < drags_.size(); ++r) coupling_.matrix[r][s] = answers_[s][sliders_[r]] + (r == s ? 1 : 0);
   }
   return coupling_.factor(threshold::sliding_pivot);
@@ -166,6 +196,7 @@ bool ActiveConstraints::add_drags() {
 void ActiveConstraints::solve() {
   for (double& value : values) value = -value;
   response_->solve(values);
+  self_stresses_.remove_from(values);
   change.assign(problem_.inverse_mass.size(), 0);
   if (!sliders_.empty()) {
     slider_forces_.clear();

@@ -2,12 +2,16 @@
 //
 // A contact that slides pushes along its normal and against its heading, but only the normal is held. That
 // is a correction of low rank to the symmetric system, by Woodbury's identity.
+//
+// Redundant rows can carry a self-stress, which is a set of forces that cancel on every body. It changes the friction
+// that slides, and so the motion. There the forces change by the least that will do, which favours no row or axis.
 #pragma once
 
 #include "dynamics/rigid/state/world_state.hpp"
 #include "resolver/redundant_joints.hpp"
 #include "solver/lcp/sparse_response.hpp"
 #include "solver/linear/dense_lu.hpp"
+#include "solver/linear/orthogonal_basis.hpp"
 
 namespace carom::detail {
 
@@ -52,8 +56,15 @@ public:
   Island& island() const { return *island_; }
   /// Heavy bodies on light ones leave more round-off.
   bool has_unequal_masses() const { return response_ == &weighed_; }
+  /// Redundant rows take their share of each solve.
+  bool shares_changes() const { return !self_stresses_.empty(); }
 
 private:
+  /// How far its force is from its limit.
+  double room(const ActiveRow& active) const;
+  /// Finds the impulses on independent rows that move the rows as this push does.
+  void answer(std::span<const SparseRows<double>::Entry> push, std::vector<double>& impulses);
+  void find_self_stresses();
   void list(Island& island);
   void add_drag(const ActiveRow& active);
 
@@ -70,6 +81,7 @@ private:
   std::vector<Index> sliders_;
   SparseRows<double> drags_;
   std::vector<std::vector<double>> answers_;
+  OrthogonalBasis self_stresses_;
   DenseLu coupling_;
   std::vector<double> slider_forces_;
 };

@@ -25,7 +25,9 @@ void SeriesSolver::constrain_term(int k) {
   earlier_.clear();
   for (const ActiveConstraints::ActiveRow& active : rows)
     earlier_.push_back(active.friction ? 0 : series_.earlier_speed(active.constraint, k + 1));
-  const int usual_passes = rows.size() > 2 && k < 3 && (k == 0 || active_.island().constraints.size() > 1) ? 2 : 1;
+  const bool early = rows.size() > 2 && k < 3 && (k == 0 || active_.island().constraints.size() > 1);
+  // Rows that are only nearly redundant leave a little of what they share.
+  const int usual_passes = early || active_.shares_changes() ? 2 : 1;
   const int passes = active_.has_unequal_masses() ? 3 : usual_passes;
   double last = 0;
   for (int pass = 0; pass < (active_.has_unequal_masses() ? threshold::most_passes : passes); ++pass) {

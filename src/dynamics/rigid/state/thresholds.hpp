@@ -155,6 +155,12 @@ inline constexpr int most_edge_rounds = 30;
 
 /// Their coupling is dense, so more are cheaper in a stepping island.
 inline constexpr std::size_t most_sliders = 200;
+/// So are the self-stresses of redundant rows. With more, the rows that have the most room take every change of force.
+inline constexpr std::size_t most_self_stresses = 100;
+/// Of an island's largest force. A row with less than ample room takes less of a change, or it would pass its limit at
+/// once, and again after each new start.
+inline constexpr double ample_room = 1e-2;
+inline constexpr double least_room = 1e-10;
 /// With friction, a row follows from the others below this share of its diagonal. One that barely counted would take
 /// forces far past their limits.
 inline constexpr double redundant_friction_pivot = 1e-8;
