@@ -107,9 +107,10 @@ bool FrictionalForces::find(Group& group, const std::vector<JacobianRow>& rows, 
     if (!constraint.has_friction()) continue;
     const Motion& a = world_.motion(constraint.a);
     const Motion& b = world_.motion(constraint.b);
-    const double speed = rows[i].speed_terms(a, b) + (size_of(a.spin) + size_of(b.spin)) * constraint.size / 2;
+    // It shapes the motion, so it is made of speeds that every frame agrees on, unless those are near to round-off.
+    const double speed = length(b.velocity - a.velocity) + (length(a.spin) + length(b.spin)) * constraint.size;
     constraint.slow_slip =
-        std::max(threshold::stirring * scales.noise,
+        std::max(threshold::slip_noises * scales.noise,
                  world_.precision.slip * std::max(speed, std::sqrt(scales.acceleration * constraint.size)));
     bool slides = false;
     for (const Friction::Kind kind : friction_kinds) {
