@@ -49,7 +49,7 @@ void Equilibrium::apply_kept_impulses() {
 }
 
 /// A drawer that fits exactly could be held by any squeeze of its sides, but nothing squeezes them.
-void Equilibrium::smooth_idle_locks(double tolerance) {
+void Equilibrium::smooth_idle_locks(double least_pressing) {
   Problem<double> normals;
   normals.unit_inverse_mass.assign(std::size_t{bodies_} * freedoms_, 1);
   for (const Contact& contact : contacts_) {
@@ -66,7 +66,7 @@ void Equilibrium::smooth_idle_locks(double tolerance) {
   LockFinder<double>().find(normals, columns, solver, locked);
   for (Index k = 0; k < contacts_.size(); ++k) {
     const BlockRow& row = problem_->rows[contacts_[k].normal];
-    if (locked[k] && row.impulse * row.response() <= tolerance) contacts_[k].cones.clear();
+    if (locked[k] && row.impulse * row.response() <= least_pressing) contacts_[k].cones.clear();
   }
 }
 
@@ -102,10 +102,10 @@ bool Equilibrium::add_edges(double tolerance) {
   return edges_.size() > before;
 }
 
-bool Equilibrium::find(BlockProblem& problem, const Flags& may_stick, const WarmGoal& goal) {
+bool Equilibrium::find(BlockProblem& problem, const Flags& may_stick, const WarmGoal& goal, double least_pressing) {
   problem_ = &problem;
   const Flags kept = list_contacts(may_stick);
-  smooth_idle_locks(goal.tolerance);
+  smooth_idle_locks(least_pressing);
   for (Index row = 0; row < kept.size(); ++row) {
     if (!kept[row]) problem.rows[row].impulse = 0;
   }

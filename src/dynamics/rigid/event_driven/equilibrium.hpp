@@ -20,7 +20,8 @@ public:
 
   /// `problem` has its slacks for no impulses, and the impulses of one answer. It gets those of the convex law, and
   /// slacks that allow for them. A contact with a cone that may not stick keeps its own. False if none were found.
-  bool find(BlockProblem& problem, const Flags& may_stick, const WarmGoal& goal);
+  /// A locked contact gets no friction unless its impulse changes its slack by more than `least_pressing`.
+  bool find(BlockProblem& problem, const Flags& may_stick, const WarmGoal& goal, double least_pressing);
 
 private:
   struct Contact {
@@ -33,7 +34,7 @@ private:
   /// Returns whether each row keeps its impulse.
   Flags list_contacts(const Flags& may_stick);
   void apply_kept_impulses();
-  void smooth_idle_locks(double tolerance);
+  void smooth_idle_locks(double least_pressing);
   void add_edge(Edge edge);
   /// Adds an edge for each contact that slips too much. False if there is none.
   bool add_edges(double tolerance);

@@ -43,10 +43,10 @@ std::size_t FrictionalForces::count_stirred(const BlockProblem& problem, double 
   return count;
 }
 
-bool FrictionalForces::prefer_rest(Index bodies, const WarmGoal& goal, bool solved) {
+bool FrictionalForces::prefer_rest(Index bodies, const WarmGoal& goal, double least_pressing, bool solved) {
   const auto rests = [](const Source& source) { return source.rests; };
   const auto bears = [&](const BlockCone& cone) {
-    return problem_.rows[cone.normal].impulse * problem_.rows[cone.normal].response() > goal.tolerance;
+    return problem_.rows[cone.normal].impulse * problem_.rows[cone.normal].response() > least_pressing;
   };
   // What nothing presses is not pinched either.
   const bool worth_trying = solved ? std::any_of(problem_.cones.begin(), problem_.cones.end(), bears)
@@ -67,7 +67,8 @@ bool FrictionalForces::prefer_rest(Index bodies, const WarmGoal& goal, bool solv
   }
   bool found = false;
   for (BlockProblem& other : starts) {
-    if (stirred == 0 || !Equilibrium(solver_, bodies, world_.freedoms).find(other, may_stick, goal)) continue;
+    if (stirred == 0 || !Equilibrium(solver_, bodies, world_.freedoms).find(other, may_stick, goal, least_pressing))
+      continue;
     for (std::size_t i = 0; i < may_stick.size(); ++i) other.cones[i].sticks = may_stick[i];
     if (!solve(other, goal) || count_stirred(other, goal.tolerance) >= stirred) continue;
     stirred = count_stirred(other, goal.tolerance);
@@ -132,7 +133,10 @@ bool FrictionalForces::find(Group& group, const std::vector<JacobianRow>& rows, 
       accuracy / threshold::force_errors_an_accuracy * scales.acceleration + round_off + scales.noise / series_.unit();
   const WarmGoal goal{tolerance, tolerance / threshold::ideal_force_errors, accuracy, threshold::force_rounds};
   const bool solved = solve(problem_, goal);
-  if (!prefer_rest(static_cast<Index>(group.bodies.size()), goal, solved) && !solved) return false;
+  // A pressed contact may be squeezed as hard as rest needs, so the solver's round-off must be far from passing for
+  // one.
+  const double least_pressing = std::max(threshold::stirring * tolerance, world_.precision.slip * scales.acceleration);
+  if (!prefer_rest(static_cast<Index>(group.bodies.size()), goal, least_pressing, solved) && !solved) return false;
   for (std::size_t k = 0; k < candidates.size(); ++k) {
     const BlockRow& row = problem_.rows[normals_[k]];
     const bool faint = !row.equality && row.impulse * row.response() <= tolerance / threshold::faint_forces;

@@ -38,7 +38,8 @@ private:
   /// Of the last solve: the contacts at rest that begin to open or to slip.
   std::size_t count_stirred(const BlockProblem& problem, double tolerance) const;
   /// Replaces the answer, or the lack of one, by one in which fewer contacts stir. False if it found none.
-  bool prefer_rest(Index bodies, const WarmGoal& goal, bool solved);
+  /// A contact is pressed if its force gives it a greater acceleration than `least_pressing`.
+  bool prefer_rest(Index bodies, const WarmGoal& goal, double least_pressing, bool solved);
   void take_frictions();
 
   WorldState& world_;
