@@ -37,9 +37,12 @@ public:
     }
     start_limits();
     set_stiffness(first_stiffness * heaviest);
-    budget_ = (200 + static_cast<int>(bodies / 4)) * (system_.cones.empty() ? 1 : 2);
+    budget_ = (200 + static_cast<int>(bodies / 4)) * (system_.cones.empty() ? 1 : 2) +
+              (system_.cones.empty() ? 0 : steps_an_elastic_round * goal.elastic_rounds);
+    const int friction_rounds = goal.friction_rounds + goal.elastic_rounds;
+    bool elastic = true;
     double worst = infinity;
-    for (int round = 0; round < most_rounds + goal.friction_rounds; ++round) {
+    for (int round = 0; round < most_rounds + friction_rounds; ++round) {
       const double before = worst;
       const bool balanced = balance(worst <= goal.tolerance ? goal.ideal : goal.tolerance / 2, round == 0);
       worst = tighten();
@@ -47,8 +50,11 @@ public:
         worst = before <= goal.tolerance ? worst : infinity;
         break;
       }
-      if (friction_error > 1 && round < goal.friction_rounds) {
+      elastic = elastic && friction_error > 1 && round < goal.elastic_rounds;
+      if (friction_error > 1 && round < friction_rounds) {
         move_limits();
+        if (elastic) unload();
+        for (ConeSpring& cone : system_.cones) reconsider(cone, 0, true);
         worst = infinity;
       } else if (!goes_on(before, worst)) {
         break;
@@ -67,6 +73,7 @@ private:
 
   static constexpr int most_rounds = 40;
   static constexpr int most_setbacks = 4;
+  static constexpr int steps_an_elastic_round = 5;
   /// In units of the heaviest mass. Stiffer springs need fewer rounds, and more steps in each.
   static constexpr double first_stiffness = 3e3;
   static constexpr double most_stiffness = 1e9;
@@ -113,8 +120,12 @@ private:
       cone.lag = lag_of(cone);
       const bool plain = cone.sticks || system_.springs[cone.normal].preload == 0;
       cone.limit = std::max(0.0, cone.limit + cone.lag * (plain ? std::min(pace_ * 4, 1.0) : pace_));
-      reconsider(cone, 0, true);
     }
+  }
+
+  /// Takes the preloads back to what they were at the start, so that limits that were wrong leave no trace.
+  void unload() {
+    for (Spring& spring : system_.springs) spring.preload = spring.applied;
   }
 
   /// How far, as a speed, a spring at this slack would be from pressing or not as the factor has it.

@@ -67,6 +67,9 @@ struct WarmGoal {
   int friction_rounds = 0;
   /// Friction is found by `Admm`, which is less exact and, for many bodies, far quicker.
   bool splits = false;
+  /// Up to so many rounds first find the limits for springs that keep their give. Where Coulomb's law has many answers,
+  /// that picks the one of stiff elastic contacts, and not one that depends on how the limits swung.
+  int elastic_rounds = 0;
 };
 
 class WarmSolver {

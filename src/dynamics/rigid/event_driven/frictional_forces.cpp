@@ -131,7 +131,11 @@ bool FrictionalForces::find(Group& group, const std::vector<JacobianRow>& rows, 
   const double accuracy = std::max(world_.precision.accuracy, threshold::finest);
   const double tolerance =
       accuracy / threshold::force_errors_an_accuracy * scales.acceleration + round_off + scales.noise / series_.unit();
-  const WarmGoal goal{tolerance, tolerance / threshold::ideal_force_errors, accuracy, threshold::force_rounds};
+  const WarmGoal goal{.tolerance = tolerance,
+                      .ideal = tolerance / threshold::ideal_force_errors,
+                      .friction_share = accuracy,
+                      .friction_rounds = threshold::force_rounds,
+                      .elastic_rounds = threshold::force_rounds};
   const bool solved = solve(problem_, goal);
   // A pressed contact may be squeezed as hard as rest needs, so the solver's round-off must be far from passing for
   // one.
