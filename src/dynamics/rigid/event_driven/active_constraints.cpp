@@ -24,7 +24,10 @@ void ActiveConstraints::list(Island& island) {
     rows.push_back({.constraint = i, .row = row});
     for (const Friction::Kind kind : friction_kinds) {
       if (!constraint.frictions[kind].sticks()) continue;
-      for (const Vector& axis : FrictionAxes(kind, row.normal, world_.dimension)) {
+      FrictionAxes axes(kind, row.normal, world_.dimension);
+      // Which axis is left out as redundant must not depend on the frame.
+      axes.turn_towards(constraint.frictions[kind].force);
+      for (const Vector& axis : axes) {
         rows.push_back({i, kind, axis, world_.friction_row(constraint, row, kind, axis)});
       }
     }

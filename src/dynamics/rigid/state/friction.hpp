@@ -50,6 +50,14 @@ public:
     }
   }
 
+  /// Lays the first of two along this vector's part in their plane, if it has one.
+  void turn_towards(const Vector& way) {
+    const Vector flat{dot(way, axes_[0]), dot(way, axes_[1])};
+    if (count_ == 1 || is_zero(flat)) return;
+    const Vector turn = unit(flat);
+    axes_ = {axes_[0] * turn.x + axes_[1] * turn.y, axes_[1] * turn.x - axes_[0] * turn.y};
+  }
+
   Index size() const { return count_; }
   const Vector& operator[](Index axis) const { return axes_[axis]; }
   const Vector* begin() const { return axes_.data(); }
