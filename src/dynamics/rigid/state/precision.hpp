@@ -12,7 +12,7 @@ namespace carom::detail {
 
 struct Precision {
   explicit Precision(const Scene& scene)
-      : accuracy(scene.accuracy), step_error(accuracy / 1000), sink(accuracy / 16), hop(4 * accuracy),
+      : accuracy(scene.accuracy), step_error(accuracy / 1000), sink(accuracy / 16.3), hop(4 * accuracy),
         touch(std::max(scene.touch, accuracy)), still(accuracy / 100), slip(std::sqrt(accuracy) / 8),
         time_step(1.5 * cube_root(std::sqrt(accuracy))), step_overlap(std::max(3e-3 * std::sqrt(accuracy), accuracy)),
         near_miss(step_overlap) {}
@@ -20,7 +20,9 @@ struct Precision {
   double accuracy;
   /// The error of one step along a series.
   double step_error;
-  /// Bodies in touch may sink this far before it is an event, so that round-off is none.
+  /// Bodies in touch may sink this far before it is an event, so that round-off is none. No whole number of these
+  /// makes a `touch`, or an overlap that grows from event to event would land right on that, and round-off would
+  /// decide.
   double sink;
   /// A rebound that would rise less than this is not followed.
   double hop;
