@@ -3,6 +3,8 @@
 #include "numeric/double_double.hpp"
 #include "solver/coulomb/one_contact.hpp"
 
+#include <tuple>
+
 namespace carom::detail {
 
 void FrictionPlan::add_direction(std::span<const SparseRows<double>::Entry> entries, double speed, double terms) {
@@ -128,7 +130,32 @@ Verdict FrictionPlan::solve(const std::vector<double>& goals, double share) {
   }
   precision_ = tolerance::solved * std::max(scale, state_->fastest_approach()) + 8 * epsilon * background_speed_;
   state_->friction_work += rows_.size();
-  return rows_.size() == 1 && solve_alone() ? Verdict::solved : solve_together();
+  if (rows_.size() == 1 && solve_alone()) return Verdict::solved;
+  const Verdict verdict = solve_together();
+  return verdict == Verdict::solved && violation_ > 2 * precision_ ? solve_with_play() : verdict;
+}
+
+/// Locked contacts may disagree by round-off. Each round of the solver then squeezes them harder, and the squeeze
+/// brings friction that nothing has caused. With a little play they agree, and the rounds undo any squeeze instead.
+Verdict FrictionPlan::solve_with_play() {
+  const auto is_locked = [this](Index row) { return state_->locked[row] != 0; };
+  if (std::none_of(rows_.begin(), rows_.end(), is_locked)) return Verdict::solved;
+  const double play = tolerance::friction_enough / tolerance::solved * precision_;
+  const auto tight = std::tuple(slack_, change_, impulses_, violation_);
+  const std::vector<double> goals = goals_;
+  for (Index i = 0; i < rows_.size(); ++i) goals_[i * width_] -= is_locked(rows_[i]) ? play : 0;
+  change_.assign(columns_.size(), 0.0);
+  push({});
+  const bool solved = solve_together() == Verdict::solved;
+  goals_ = goals;
+  push({});
+  // The play is taken up without friction.
+  if (solved && stop_shortfall() && smooth_solver_->answer().residual() <= play) {
+    violation_ = std::max(violation_, smooth_solver_->answer().residual());
+  } else {
+    std::tie(slack_, change_, impulses_, violation_) = tight;
+  }
+  return Verdict::solved;
 }
 
 Verdict FrictionPlan::solve_together() {

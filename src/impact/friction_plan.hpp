@@ -35,6 +35,7 @@ private:
   void push_with_care(const std::vector<double>& impulses);
   bool solve_alone();
   Verdict solve_together();
+  Verdict solve_with_play();
   bool stop_shortfall();
 
   ImpactState<double>* state_ = nullptr;
