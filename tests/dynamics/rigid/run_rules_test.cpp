@@ -3,6 +3,7 @@
 #include "soak/trials.hpp"
 #include "support/expect.hpp"
 #include "support/random_scenes.hpp"
+#include "support/regressions.hpp"
 
 #include <numbers>
 
@@ -27,6 +28,46 @@ TEST_P(RunRule, HoldsInOrdinaryScenes) {
 }
 INSTANTIATE_TEST_SUITE_P(Rules, RunRule, testing::Values(Check::resolve, Check::gap, Check::frame, Check::far),
                          [](const auto& test) { return std::string(check_names.at(static_cast<int>(test.param))); });
+
+TEST(Frame, DoesNotMatterAmongRedundantOrLockedContacts) {
+  // The seed gives the frame in which each once moved otherwise.
+  for (const auto& [name, until, seed] : {std::tuple("stone-that-pivots-on-two-corners", 0.5, 1641),
+                                          {"capsule-that-begins-to-slide", 0.5, 3381},
+                                          {"balls-that-can-roll-only-for-a-moment", 0.25, 1236},
+                                          {"heavy-box-beside-a-loaded-one", 0.25, 4259},
+                                          {"corners-that-sink-into-each-other", 0.25, 1431},
+                                          {"cubes-that-fall-between-walls", 0.5, 733},
+                                          {"light-ball-in-a-locked-row", 4e-4, 2879}}) {
+    const Agreement agreement = frame_against_frame(regression(std::string("frames/") + name), until, seed);
+    EXPECT_EQ(agreement.kind, Agreement::agrees) << name << ": " << agreement.detail;
+  }
+}
+
+View turned_and_shifted(Random& random, double size) {
+  return {.orientation = {random.normal(), random.normal(), random.normal(), random.normal()},
+          .shift = random_vector(random, 3) * size};
+}
+
+TEST(Frame, DoesNotPinchCubesThatFitBetweenWalls) {
+  Random random(1);
+  for (int turn = 0; turn < 20; ++turn) {
+    const Scene scene = turned_and_shifted(random, 3)(freestanding(regression("frames/cubes-that-fall-between-walls")));
+    EXPECT_TRUE(near(run(scene, 0.1).scene.bodies[2].velocity, scene.gravity * 0.1, 1e-7)) << turn;
+  }
+}
+
+TEST(Frame, DoesNotPressALightBallInALockedRowAgainstItsWall) {
+  const Scene row = regression("frames/light-ball-in-a-locked-row");
+  Random random(1);
+  for (int turn = 0; turn < 20; ++turn) {
+    const Result result = resolve(turned_and_shifted(random, 5e7)(freestanding(row)));
+    const double momentum = row.bodies[0].mass * row.bodies[0].velocity.x;
+    for (const ContactResult& contact : result.contacts) {
+      if (contact.a != 0 || contact.b != 4) continue;
+      EXPECT_LE(contact.impulse, 1e-5 * momentum) << turn;
+    }
+  }
+}
 
 TEST(LoadedContact, LetsABallBeBouncedOffTheFloor) {
   const double side = std::sqrt(0.5);
