@@ -141,6 +141,12 @@ Verdict FrictionPlan::solve_with_play() {
   const auto is_locked = [this](Index row) { return state_->locked[row] != 0; };
   if (std::none_of(rows_.begin(), rows_.end(), is_locked)) return Verdict::solved;
   const double play = tolerance::friction_enough / tolerance::solved * precision_;
+  const auto squeeze = [this] {
+    double sum = 0;
+    for (Index i = 0; i < rows_.size(); ++i) sum += std::abs(impulses_[i * width_]) * state_->response(rows_[i]);
+    return sum;
+  };
+  const double tight_squeeze = squeeze();
   const auto tight = std::tuple(slack_, change_, impulses_, violation_);
   const std::vector<double> goals = goals_;
   for (Index i = 0; i < rows_.size(); ++i) goals_[i * width_] -= is_locked(rows_[i]) ? play : 0;
@@ -150,7 +156,7 @@ Verdict FrictionPlan::solve_with_play() {
   goals_ = goals;
   push({});
   // The play is taken up without friction.
-  if (solved && stop_shortfall() && smooth_solver_->answer().residual() <= play) {
+  if (solved && stop_shortfall() && smooth_solver_->answer().residual() <= play && squeeze() < tight_squeeze) {
     violation_ = std::max(violation_, smooth_solver_->answer().residual());
   } else {
     std::tie(slack_, change_, impulses_, violation_) = tight;
