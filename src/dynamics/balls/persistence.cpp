@@ -104,7 +104,7 @@ void persist_events(Archive& archive, BallWorld& world) {
 }
 
 void finish_loading(Archive& archive, BallWorld& world) {
-  Balls& balls = world.balls;
+  const Balls& balls = world.balls;
   archive.require(world.bath.rate > 0 ? world.bath.next_kick >= balls.now : world.bath.next_kick == infinity,
                   "its next kick is out of range");
   const double clock = to_double(world.origin + DoubleDouble(world.shown_now));
