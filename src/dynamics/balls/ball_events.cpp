@@ -111,59 +111,60 @@ bool BallEvents::touches_obstacle(Index ball) {
 /// Nearly every event is two balls alone, where all laws agree. So bounce them, and undo it if the
 /// scans for their next events notice a third body in touch.
 template <int Dimension> void BallEvents::meet(Index ball, Index partner) {
-  const Flight a = world_.balls.flights[ball];
-  const Flight b = world_.balls.flights[partner];
-  const Point<Dimension> position_a = a.position_in<Dimension>(world_.balls.now);
-  const Point<Dimension> position_b = b.position_in<Dimension>(world_.balls.now);
+  BallWorld& world = world_; // a member would be loaded again after each call
+  Balls& balls = world.balls;
+  const Flight a = balls.flights[ball];
+  const Flight b = balls.flights[partner];
+  const Point<Dimension> position_a = a.position_in<Dimension>(balls.now);
+  const Point<Dimension> position_b = b.position_in<Dimension>(balls.now);
   Point<Dimension> velocity_a = a.velocity_in<Dimension>();
   Point<Dimension> velocity_b = b.velocity_in<Dimension>();
-  const Point<Dimension> offset = (position_b - position_a).shortest(world_.balls.periods);
+  const Point<Dimension> offset = (position_b - position_a).shortest(balls.periods);
   const double radii = a.radius + b.radius;
   const double speeds = velocity_a.taxicab_length() + velocity_b.taxicab_length();
-  const double noise = world_.balls.noise_at(position_a.taxicab_length(), speeds) + epsilon * radii;
+  const double noise = balls.noise_at(position_a.taxicab_length(), speeds) + epsilon * radii;
   const double distance_squared = offset.length_squared();
   const double closing = offset.dot(velocity_b - velocity_a);
   if (distance_squared > square(radii + noise) || -closing <= radii * Balls::speed_noise(speeds)) {
-    world_.predictor.predict_in<Dimension>(ball); // the partner was deflected
+    world.predictor.predict_in<Dimension>(ball); // the partner was deflected
     return;
   }
 
-  double restitution = world_.ball_restitution >= 0
-                           ? world_.ball_restitution
-                           : world_.model.restitution(world_.balls.body_of(ball), world_.balls.body_of(partner));
-  if (world_.balls.is_in_contact(ball) || world_.balls.is_in_contact(partner)) restitution = 1;
-  const double inverse_a = world_.inverse_mass_of(ball);
-  const double inverse_b = world_.inverse_mass_of(partner);
+  double restitution = world.ball_restitution >= 0
+                           ? world.ball_restitution
+                           : world.model.restitution(balls.body_of(ball), balls.body_of(partner));
+  if (balls.is_in_contact(ball) || balls.is_in_contact(partner)) restitution = 1;
+  const double inverse_a = world.inverse_mass_of(ball);
+  const double inverse_b = world.inverse_mass_of(partner);
   // The impulse is push × offset.
   const double push = -(1 + restitution) * closing / (distance_squared * (inverse_a + inverse_b));
   velocity_a = velocity_a - offset * (push * inverse_a);
   velocity_b = velocity_b + offset * (push * inverse_b);
-  world_.balls.flights[ball].restart(world_.balls.now, position_a, velocity_a);
-  world_.balls.flights[partner].restart(world_.balls.now, position_b, velocity_b);
-  const Exit exit_a = world_.vicinity.exit_of(ball, position_a, velocity_a);
-  const Exit exit_b = world_.vicinity.exit_of(partner, position_b, velocity_b);
-  const ScanResult hit_a = world_.predictor.scan<Dimension>(ball, noise);
-  const ScanResult hit_b = world_.predictor.scan<Dimension>(partner, noise);
+  balls.flights[ball].restart(balls.now, position_a, velocity_a);
+  balls.flights[partner].restart(balls.now, position_b, velocity_b);
+  const Exit exit_a = world.vicinity.exit_of(ball, position_a, velocity_a);
+  const Exit exit_b = world.vicinity.exit_of(partner, position_b, velocity_b);
+  const ScanResult hit_a = world.predictor.scan<Dimension>(ball, noise);
+  const ScanResult hit_b = world.predictor.scan<Dimension>(partner, noise);
   if (hit_a.touching != 1 || hit_b.touching != 1 || touches_obstacle(ball) || touches_obstacle(partner)) {
-    world_.balls.flights[ball] = a;
-    world_.balls.flights[partner] = b;
-    if (!resolve_cluster(ball)) world_.predictor.predict(ball);
+    balls.flights[ball] = a;
+    balls.flights[partner] = b;
+    if (!resolve_cluster(ball)) world.predictor.predict(ball);
     return;
   }
-  world_.predictor.schedule(ball, hit_a, exit_a);
-  world_.predictor.schedule(partner, hit_b, exit_b);
+  world.predictor.schedule(ball, hit_a, exit_a);
+  world.predictor.schedule(partner, hit_b, exit_b);
 
   ++tally_.collisions;
-  world_.exits_since_collision = 0;
-  world_.balls.count_collision(ball);
-  world_.balls.count_collision(partner);
-  world_.averages.add_collision(world_.balls.now, push, distance_squared, 2);
-  if (restitution < 1) world_.averages.add_energy(world_.balls.now, push * closing * (1 - restitution) / 2);
+  world.exits_since_collision = 0;
+  balls.count_collision(ball);
+  balls.count_collision(partner);
+  world.averages.add_collision(balls.now, push, distance_squared, 2);
+  if (restitution < 1) world.averages.add_energy(balls.now, push * closing * (1 - restitution) / 2);
   if (!listener_) return;
   const double distance = std::sqrt(distance_squared);
-  report({world_.balls.body_of(ball), world_.balls.body_of(partner),
-          (position_a + offset * (a.radius / radii)).vector(), offset.vector() / distance, push * distance,
-          closing / distance, -restitution * closing / distance});
+  report({balls.body_of(ball), balls.body_of(partner), (position_a + offset * (a.radius / radii)).vector(),
+          offset.vector() / distance, push * distance, closing / distance, -restitution * closing / distance});
 }
 
 void BallEvents::meet_obstacle(Index ball) {
