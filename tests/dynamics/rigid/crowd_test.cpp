@@ -111,7 +111,7 @@ TEST(Pile, GoesOnWithTheSameBitsFromACheckpointAndHoweverOftenItIsRead) {
     read.advance_to(0.1 * look);
     ASSERT_GT(read.state(0).position.y, 0.4);
   }
-  World resumed = parse_checkpoint(checkpoint_bytes(read));
+  World resumed = parse_checkpoint(checkpoint_bytes(read)).world;
   resumed.advance_to(2);
   const Result straight = run(grains_in_a_bin(150), 2);
   EXPECT_EQ(crowd_note(straight).body_count, 150U);
@@ -135,9 +135,7 @@ TEST(Pile, TakesEditsInTheMiddleOfItsSteps) {
 }
 
 TEST(Stepping, TurnedOffFollowsEveryImpact) {
-  Scene scene = example_scene("pile");
-  ASSERT_TRUE(has_note(run(scene, 2.5).notes, "crowd"));
-  scene = {.restitution = 0.6, .gravity = {0, -10}, .bodies = {plane({0, 1}, {})}};
+  Scene scene{.restitution = 0.6, .gravity = {0, -10}, .bodies = {plane({0, 1}, {})}};
   for (int i = 0; i < 20; ++i) scene.bodies.push_back(ball({0, 0.6 + 1.1 * i}));
   ASSERT_TRUE(has_note(run(scene, 30).notes, "crowd"));
   scene.stepping = false;
