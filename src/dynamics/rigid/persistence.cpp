@@ -106,8 +106,8 @@ void persist_body(Archive& archive, WorldState& world, Index body) {
   [[maybe_unused]] auto& [own_id, fixed, mass, inverse_mass, root_inverse_mass, moment, inverse_moment,
                           root_inverse_moment, inertia_tensor, size, arm, first_collider, end_collider, links, push,
                           path, motion, motion_time, colliders_placed, placed_time, impacts, island, slot, skin, reach,
-                          work, work_time, top_speed, unrest, last_step, released, still_steps, piled, unmended,
-                          has_stepped, energy_credit, pocket, is_removed] = world.bodies[body];
+                          energy_credit, work, work_time, top_speed, unrest, last_step, released, still_steps, piled,
+                          unmended, has_stepped, pocket, is_removed] = world.bodies[body];
   const Index count = end_collider - first_collider;
   CAROM_PERSIST(archive, size, first_collider, links, push, path, motion, motion_time, placed_time, impacts, island,
                 slot, skin, reach, work, work_time, top_speed, unrest, last_step, released, still_steps, piled,

@@ -152,7 +152,8 @@ private:
 
   Lanes speed(const Row& row) {
     Lanes linear = of(row.slack);
-    for (std::size_t k = 0; k < Dimension; ++k) linear += of(row.direction[k]) * (b_.linear(k) - a_.linear(k));
+    for (std::size_t k = 0; k < row.direction.size(); ++k)
+      linear += of(row.direction[k]) * (b_.linear(k) - a_.linear(k));
     Lanes angular = of(row.turn_b[0]) * b_.angular(0) - of(row.turn_a[0]) * a_.angular(0);
     for (std::size_t k = 1; k < Batch::spins; ++k)
       angular += of(row.turn_b[k]) * b_.angular(k) - of(row.turn_a[k]) * a_.angular(k);
@@ -162,7 +163,7 @@ private:
   void push(const Row& row, const Lanes& impulse) {
     const Lanes on_a = impulse * of(batch_.inverse_mass_a);
     const Lanes on_b = impulse * of(batch_.inverse_mass_b);
-    for (std::size_t k = 0; k < Dimension; ++k) {
+    for (std::size_t k = 0; k < row.direction.size(); ++k) {
       a_.linear(k) -= of(row.direction[k]) * on_a;
       b_.linear(k) += of(row.direction[k]) * on_b;
     }

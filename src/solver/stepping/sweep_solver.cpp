@@ -78,7 +78,7 @@ inline double SweepSolver<Dimension>::set_row(Index place, Part part, Index inde
 template <int Dimension>
 inline void SweepSolver<Dimension>::set_rows(Index place, Part part, const Rows& rows, bool has_friction) {
   std::array<float, 2> responses{static_cast<float>(set_row(place, part, 0, rows[0]))};
-  for (Index k = 1; has_friction && k < Dimension; ++k)
+  for (Index k = 1; has_friction && k < row_count; ++k)
     responses[1] = std::max(responses[1], static_cast<float>(set_row(place, part, k, rows[k])));
   for (Index k = 0; k < 2; ++k) {
     batch(place, part).response[k][place % lane_count] = responses[k];
@@ -136,7 +136,7 @@ template <int Dimension> double SweepSolver<Dimension>::speed(Index place) const
   const auto& a = velocities_[of.a[lane]].parts;
   const auto& b = velocities_[of.b[lane]].parts;
   float sum = row.slack[lane];
-  for (std::size_t k = 0; k < Dimension; ++k) sum += row.direction[k][lane] * (b[k] - a[k]);
+  for (std::size_t k = 0; k < row_count; ++k) sum += row.direction[k][lane] * (b[k] - a[k]);
   for (std::size_t k = 0; k < Batch::spins; ++k)
     sum += row.turn_b[k][lane] * b[Velocity::angular + k] - row.turn_a[k][lane] * a[Velocity::angular + k];
   return sum;

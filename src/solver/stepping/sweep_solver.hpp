@@ -36,6 +36,7 @@ struct SweepGoal {
 /// Its numbers must be of the order of 1, and its bodies count from 1. Body 0 stands for all that cannot move.
 template <int Dimension> class SweepSolver {
 public:
+  static constexpr Index row_count = Dimension;
   using Rows = std::array<SweepRow, Dimension>;
   /// A contact has rows of its own. It may have those against spinning and rolling too.
   enum Part : std::uint8_t { own, resistance };
@@ -55,7 +56,7 @@ public:
 
   /// Adds to the impulses as the next solve begins.
   void warm_start(Index place, Part part, const RowValues& impulses) {
-    for (Index k = 0; k < Dimension; ++k)
+    for (Index k = 0; k < row_count; ++k)
       batch(place, part).rows[k].trend[place % lane_count] = static_cast<float>(impulses[k]);
   }
   /// Starts the next solve with each impulse given once more.
@@ -69,7 +70,7 @@ public:
   double speed(Index place) const;
   RowValues impulses(Index place, Part part) const {
     RowValues values{};
-    for (Index k = 0; k < Dimension; ++k)
+    for (Index k = 0; k < row_count; ++k)
       values[k] = batches_[part][place / lane_count].rows[k].impulse[place % lane_count];
     return values;
   }

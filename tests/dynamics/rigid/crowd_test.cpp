@@ -92,7 +92,7 @@ TEST(Pile, OverlapsLittleWhileItMovesAndComesToRestOnItsFloor) {
   World world(scene);
   for (int look = 1; look <= 20; ++look) {
     world.advance_to(0.1 * look);
-    EXPECT_LE(deepest_overlap(world.scene()), 1e-4) << look;
+    EXPECT_LE(deepest_overlap(world.result().scene), 1e-4) << look;
   }
   world.advance_to(30);
   const Result result = world.result();
@@ -115,7 +115,7 @@ TEST(Pile, GoesOnWithTheSameBitsFromACheckpointAndHoweverOftenItIsRead) {
   resumed.advance_to(2);
   const Result straight = run(grains_in_a_bin(150), 2);
   EXPECT_EQ(crowd_note(straight).body_count, 150U);
-  EXPECT_EQ(file_of(resumed.scene()), file_of(straight.scene));
+  EXPECT_EQ(file_of(resumed.result().scene), file_of(straight.scene));
 }
 
 TEST(Pile, TakesEditsInTheMiddleOfItsSteps) {
@@ -130,7 +130,7 @@ TEST(Pile, TakesEditsInTheMiddleOfItsSteps) {
       EXPECT_EQ(world.state(100).velocity, (Vector{1, 2}));
     }
     world.advance_to(2);
-    EXPECT_LE(deepest_overlap(world.scene()), std::max(accuracy, 1e-4));
+    EXPECT_LE(deepest_overlap(world.result().scene), std::max(accuracy, 1e-4));
   }
 }
 

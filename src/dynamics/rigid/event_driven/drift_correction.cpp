@@ -1,5 +1,7 @@
 #include "dynamics/rigid/event_driven/drift_correction.hpp"
 
+#include "dynamics/rigid/islands/free_system.hpp"
+
 namespace carom::detail {
 
 /// Whether the last solve of the active rows is a shift for which their rows can speak.
@@ -25,9 +27,28 @@ bool DriftCorrection::is_small_shift() const {
       });
 }
 
+/// To shift a body that moves changes its angular momentum, which a free island gets back.
+void DriftCorrection::shift_bodies() {
+  const Island& island = active_.island();
+  const auto is_inner = [this](const Constraint& constraint) {
+    return !world_.bodies[constraint.a].fixed && !world_.bodies[constraint.b].fixed && is_zero(constraint.shift);
+  };
+  std::optional<FreeSystem> system;
+  if (is_unforced(world_, island.bodies) &&
+      std::all_of(island.constraints.begin(), island.constraints.end(), is_inner)) {
+    std::vector<FreeSystem::Member> members;
+    members.reserve(island.bodies.size());
+    for (const Index body : island.bodies) members.push_back({&world_.bodies[body], &world_.motion(body)});
+    system.emplace(std::move(members));
+  }
+  const Twist before = system ? system->momenta() : Twist{};
+  for (Index k = 0; k < island.bodies.size(); ++k)
+    world_.displace(island.bodies[k], active_.change_of(k).linear, active_.change_of(k).angular);
+  if (system) system->add_momenta(before - system->momenta());
+}
+
 bool DriftCorrection::remove_drift() {
   std::vector<ActiveConstraints::ActiveRow>& rows = active_.rows;
-  const std::vector<Index>& bodies = active_.island().bodies;
   const double play = active_.joint_play();
   bool drifted = false;
   for (Index i = 0; i < rows.size(); ++i) {
@@ -42,8 +63,7 @@ bool DriftCorrection::remove_drift() {
   if (drifted) {
     active_.solve();
     if (!is_small_shift()) return false;
-    for (Index k = 0; k < bodies.size(); ++k)
-      world_.displace(bodies[k], active_.change_of(k).linear, active_.change_of(k).angular);
+    shift_bodies();
     active_.follow_bodies();
   }
   return stop_drift();

@@ -14,6 +14,7 @@ public:
 
 private:
   bool is_small_shift() const;
+  void shift_bodies();
   bool stop_drift();
 
   WorldState& world_;

@@ -49,6 +49,9 @@ struct BodySim {
   /// In a stepping island, how far it can get from its path, which then stands still. Otherwise zero.
   double reach = 0;
 
+  /// Its share of the energy that time steps have lost and may give back.
+  double energy_credit = 0;
+
   // For the mode policy.
   /// The work lately spent on its impacts, less what time has paid off.
   double work = 0;
@@ -70,9 +73,6 @@ struct BodySim {
 
   /// The `crowd` note has counted it.
   bool has_stepped = false;
-  /// Its share of the energy that time steps have lost and may give back.
-  double energy_credit = 0;
-
   bool pocket = false;
   /// A pocket took it, and it is now fixed and has no colliders.
   bool removed = false;

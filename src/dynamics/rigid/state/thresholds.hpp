@@ -322,9 +322,9 @@ inline constexpr double taut_share = 0.06;
 inline constexpr double vanishing_gap = 1e-6;
 /// Of a step: contacts that close within this are one blow.
 inline constexpr double same_instant = 1e-9;
-/// So are the points of one pair that close within the first share of a step, at speeds that differ by less than the
-/// second share.
-inline constexpr double flat_share = 0.01;
+/// So are the points of one pair whose gaps differ by less than the first share of a step's fall, and whose speeds
+/// differ by less than the second share.
+inline constexpr double flat_share = 0.1;
 inline constexpr double same_approach = 0.05;
 /// Of one pair in one step. More are a collapse, which is left to the solver.
 inline constexpr int most_blows = 16;

@@ -4,57 +4,28 @@
 
 namespace carom::detail {
 
-Vector Conservation::Whole::spin_for(const Vector& momentum) const {
-  const double trace = inertia.rows[0].x + inertia.rows[1].y + inertia.rows[2].z;
-  if (!(trace > 0)) return {};
-  Inertia padded = inertia;
-  for (int axis = 0; axis < 3; ++axis) padded.rows[axis][axis] += threshold::line_moment * trace;
-  return InertiaTensor(padded).spin_for(momentum);
-}
-
-Conservation::Whole Conservation::whole() const {
-  Whole whole;
+std::vector<FreeSystem::Member> Conservation::touched_members() {
+  std::vector<FreeSystem::Member> members;
   for (Index k = 0; k < island_.bodies.size(); ++k) {
-    if (!touched(k)) continue;
-    whole.mass += sim(k).mass;
-    whole.centre += (outcome_.ends[k].position - whole.centre) * (sim(k).mass / whole.mass);
+    if (touched(k)) members.push_back({&sim(k), &outcome_.ends[k]});
   }
-  for (Index k = 0; k < island_.bodies.size(); ++k) {
-    for (int axis = 0; touched(k) && axis < 3; ++axis) {
-      const Vector spin = axis_vector<double>(axis);
-      const Vector arm = outcome_.ends[k].position - whole.centre;
-      whole.inertia.rows[axis] +=
-          cross(arm, cross(spin, arm)) * sim(k).mass + sim(k).momentum_of(outcome_.ends[k].pose, spin);
-    }
-  }
-  return whole;
-}
-
-Twist Conservation::momenta_of(Index slot, const Motion& motion, const Vector& centre) const {
-  const Vector momentum = motion.velocity * sim(slot).mass;
-  return {momentum, cross(motion.position - centre, momentum) + sim(slot).momentum_of(motion.pose, motion.spin)};
+  return members;
 }
 
 void Conservation::keep_momenta() {
-  const auto is_pushed = [&](Index body) { return !is_zero(world_.bodies[body].push); };
-  if (outcome_.grounded || !is_zero(world_.model->settings().gravity) ||
-      std::any_of(island_.bodies.begin(), island_.bodies.end(), is_pushed))
-    return;
-  const Whole all = whole();
-  if (all.mass == 0) return;
+  if (outcome_.grounded || !is_unforced(world_, island_.bodies)) return;
+  std::vector<FreeSystem::Member> members = touched_members();
+  if (members.empty()) return;
+  FreeSystem system(std::move(members));
   Twist missing;
-  for (Index k = 0; k < island_.bodies.size(); ++k)
-    missing += momenta_of(k, island_.plan.starts[k], all.centre) - momenta_of(k, outcome_.ends[k], all.centre);
+  for (Index k = 0; k < island_.bodies.size(); ++k) {
+    missing +=
+        momenta_of(sim(k), island_.plan.starts[k], system.centre) - momenta_of(sim(k), outcome_.ends[k], system.centre);
+  }
   // A contact across a periodic side exerts a torque.
   const auto wraps = [&](const NearPair& near) { return !is_zero(world_.pairs[near.pair].shift); };
-  const bool turns = std::none_of(island_.plan.pairs.begin(), island_.plan.pairs.end(), wraps);
-  const Vector spin = turns ? all.spin_for(missing.angular) : Vector{};
-  for (Index k = 0; k < island_.bodies.size(); ++k) {
-    if (!touched(k)) continue;
-    Motion& end = outcome_.ends[k];
-    end.velocity += missing.linear / all.mass + cross(spin, end.position - all.centre);
-    if (sim(k).moment > 0) end.spin += spin;
-  }
+  if (std::any_of(island_.plan.pairs.begin(), island_.plan.pairs.end(), wraps)) missing.angular = {};
+  system.add_momenta(missing);
 }
 
 Conservation::Energy Conservation::energy() const {
@@ -89,29 +60,19 @@ Conservation::Energy Conservation::energy() const {
 }
 
 void Conservation::shed(double excess) {
-  const Whole all = outcome_.grounded ? Whole{} : whole();
-  Twist rigid;
-  for (Index k = 0; all.mass > 0 && k < island_.bodies.size(); ++k) {
-    if (touched(k)) rigid += momenta_of(k, outcome_.ends[k], all.centre);
-  }
-  if (all.mass > 0) rigid = {rigid.linear / all.mass, all.spin_for(rigid.angular)};
-  const auto own_part = [&](Index k) {
-    const Motion& end = outcome_.ends[k];
-    return Twist{end.velocity - rigid.linear - cross(rigid.angular, end.position - all.centre),
-                 sim(k).moment > 0 ? end.spin - rigid.angular : Vector{}};
-  };
+  const FreeSystem system(touched_members());
+  const Twist rigid = outcome_.grounded ? Twist{} : system.rigid_motion(system.momenta());
   double kinetic = 0;
-  for (Index k = 0; k < island_.bodies.size(); ++k) {
-    if (!touched(k)) continue;
-    const Twist own = own_part(k);
-    kinetic += sim(k).mass * length_squared(own.linear) / 2 + sim(k).turning_energy(outcome_.ends[k].pose, own.angular);
+  for (const FreeSystem::Member& member : system.members) {
+    const Twist own = twist_of(*member.motion) - system.part_of(member, rigid);
+    kinetic += member.sim->mass * length_squared(own.linear) / 2 +
+               member.sim->turning_energy(member.motion->pose, own.angular);
   }
   const double share = kinetic > excess ? 1 - std::sqrt(1 - excess / kinetic) : 1;
-  for (Index k = 0; k < island_.bodies.size(); ++k) {
-    if (!touched(k)) continue;
-    const Twist own = own_part(k);
-    outcome_.ends[k].velocity -= own.linear * share;
-    outcome_.ends[k].spin -= own.angular * share;
+  for (const FreeSystem::Member& member : system.members) {
+    const Twist own = twist_of(*member.motion) - system.part_of(member, rigid);
+    member.motion->velocity -= own.linear * share;
+    member.motion->spin -= own.angular * share;
   }
 }
 

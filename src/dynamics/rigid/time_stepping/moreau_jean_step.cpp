@@ -246,7 +246,10 @@ bool MoreauJeanStep::find_velocities(bool bounce) {
     const bool joint = stepped.constraint.is_equality();
     if (!joint && stepped.row.gap - stepped.target > threshold::closed_gap * tolerance_) return;
     const double before = solver_.speed(stepped.constraint, stepped.row, first_velocities_);
-    const bool struck = !joint && !stepped.was_closed && stepped.impulse > 0 && -before > slow_speed();
+    // A face that was down must not bounce on one corner whose feature has changed.
+    const bool was_open = stepped.constraint.is_contact() ? world_.pairs[stepped.constraint.source].cache.empty()
+                                                          : !joint && !stepped.was_closed;
+    const bool struck = was_open && stepped.impulse > 0 && -before > slow_speed();
     closed_.push_back({&stepped, before, struck, second_guess(stepped)});
     solver_.push(stepped, closed_.back().second, 1);
   });
@@ -309,7 +312,7 @@ void MoreauJeanStep::record(StepOutcome& outcome) {
 Conservation::Energy MoreauJeanStep::conclude(StepOutcome& outcome) {
   outcome = struck_;
   record(outcome);
-  Conservation conservation(world_, *island_, duration_, outcome);
+  Conservation conservation(world_, *island_, outcome);
   conservation.keep_momenta();
   return conservation.energy();
 }
@@ -329,7 +332,7 @@ bool MoreauJeanStep::finish(StepOutcome& outcome) {
   const bool flung = solver_.has_masses_far_apart() && energy.gain > threshold::tolerable_gain * energy.before +
                                                                          solver_.heaviest() * square(slow_speed());
   if (!solved || flung) return false;
-  Conservation(world_, *island_, duration_, outcome).keep_energy(energy);
+  Conservation(world_, *island_, outcome).keep_energy(energy);
   return true;
 }
 

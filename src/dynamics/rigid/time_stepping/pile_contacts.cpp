@@ -18,8 +18,8 @@ double sense_of(const Feature& feature) { return feature.rests_on_b() ? -1 : 1; 
 
 template <int Dimension> inline Vector PileContacts<Dimension>::scaled(Index slot, const Vector& torque) const {
   const StepBody& body = frame_.bodies[slot];
-  if (Dimension == 3 && body.has_tensor)
-    return body.sim->inertia_tensor->scaled(body.start->pose.turned_back(torque)) * root_mass_;
+  if (Dimension == 3 && body.tensor != nullptr)
+    return body.tensor->scaled(body.start->pose.turned_back(torque)) * root_mass_;
   return body.fixed ? Vector{} : torque * turn_scales_[slot];
 }
 
@@ -32,9 +32,9 @@ inline SweepRow PileContacts<Dimension>::solver_row(Index a, Index b, const Vect
 template <int Dimension> Twist PileContacts<Dimension>::change(Index slot) const {
   const StepBody& body = frame_.bodies[slot];
   const Vector angular = solver_.angular(slot + 1) * speed_;
-  return {solver_.linear(slot + 1) * speed_,
-          body.has_tensor ? body.start->pose.turned(body.sim->inertia_tensor->unscaled(angular)) * root_mass_
-                          : angular * turn_scales_[slot]};
+  return {solver_.linear(slot + 1) * speed_, body.tensor != nullptr
+                                                 ? body.start->pose.turned(body.tensor->unscaled(angular)) * root_mass_
+                                                 : angular * turn_scales_[slot]};
 }
 
 template <int Dimension> void PileContacts<Dimension>::add_velocity(Index slot, const Twist& change) {
@@ -119,7 +119,7 @@ void PileContacts<Dimension>::add_resistance(const Contact& contact, const Frict
   const Vector spin = predicted_[pair.b].angular - predicted_[pair.a].angular;
   typename Solver::Rows rows;
   RowValues warm{};
-  for (Index k = 0; k < Dimension; ++k) {
+  for (Index k = 0; k < Solver::row_count; ++k) {
     const Vector torque = axes[k] * pair.size;
     rows[k] = solver_row(pair.a, pair.b, {}, torque, torque, dot(torque, spin));
     if (cached == nullptr) continue;
@@ -146,7 +146,7 @@ void PileContacts<Dimension>::add_contact(Index index, const StepPoint& point, c
   const std::array<Vector, 3> axes = contact.axes();
   const Vector velocity = point.velocity(predicted_[pair.a], predicted_[pair.b]);
   typename Solver::Rows rows;
-  for (Index k = 0; k < Dimension; ++k) {
+  for (Index k = 0; k < Solver::row_count; ++k) {
     rows[k] = solver_row(pair.a, pair.b, axes[k], cross(point.lever_a, axes[k]), cross(point.lever_b, axes[k]),
                          k == 0 ? slack(pair, point, point.gap) : dot(axes[k], velocity));
   }
@@ -155,7 +155,7 @@ void PileContacts<Dimension>::add_contact(Index index, const StepPoint& point, c
   if (cached == nullptr) return;
   const double scale = frame_.duration / 2 * slowness_ / mass_;
   RowValues warm{cached->force * scale};
-  for (Index k = 1; k < Dimension; ++k)
+  for (Index k = 1; k < Solver::row_count; ++k)
     warm[k] = dot(axes[k], cached->frictions[Friction::sliding]) * sense_of(cached->feature) * scale;
   solver_.warm_start(contact.place, Solver::own, warm);
 }
@@ -203,11 +203,11 @@ void PileContacts<Dimension>::add_manifold(Index index, const std::vector<StepPo
 template <int Dimension> void PileContacts<Dimension>::set_slips(const Contact& contact, const Vector& velocity) {
   const StepPair& pair = frame_.pairs[contact.pair];
   const std::array<Vector, 3> axes = contact.axes();
-  for (Index k = 1; k < Dimension; ++k)
+  for (Index k = 1; k < Solver::row_count; ++k)
     solver_.set_slack(contact.place, Solver::own, k, dot(axes[k], velocity) * slowness_);
   if (!contact.resists) return;
   const Vector spin = (predicted_[pair.b].angular - predicted_[pair.a].angular) * (pair.size * slowness_);
-  for (Index k = Dimension == 2 ? 1 : 0; k < Dimension; ++k)
+  for (Index k = Dimension == 2 ? 1 : 0; k < Solver::row_count; ++k)
     solver_.set_slack(contact.place, Solver::resistance, k, dot(axes[Dimension == 2 ? 2 : k], spin));
 }
 

@@ -15,7 +15,7 @@ public:
   void start();
   /// Gives the pair rows for where its bodies are being tried, or brings those that it has up to date. With `warm`
   /// they start from its last forces.
-  void add_manifold(Index pair, const std::vector<StepPoint>& points, bool warm);
+  void add_manifold(Index index, const std::vector<StepPoint>& points, bool warm);
   /// Brings the links up to date likewise. Returns their worst miss, as a share of a size.
   double follow_links();
   /// For the second half, with the bodies at their ends and the velocities now predicted for then.
@@ -64,7 +64,7 @@ private:
   double slack(double gap, double allowance) const;
   double slack(const StepPair& pair, const StepPoint& rows, double gap) const;
   double slack(const Constraint& constraint, const JacobianRow& rows, double gap) const;
-  void add_contact(Index pair, const StepPoint& point, const FrictionCoefficients& friction,
+  void add_contact(Index index, const StepPoint& point, const FrictionCoefficients& friction,
                    const CachedContact* cached);
   void add_resistance(const Contact& contact, const FrictionCoefficients& friction, const CachedContact* cached);
   void set_slips(const Contact& contact, const Vector& velocity);

@@ -11,9 +11,9 @@ double swing_of(const StepBody& body, const Vector& turn) { return body.arm > 0 
 
 /// What half a step of Euler's equations adds.
 Vector PileStep::precession(Index slot, const Pose<double>& pose, const Vector& spin) const {
-  if (!frame_.bodies[slot].has_tensor) return {};
-  const InertiaTensor& tensor = *frame_.bodies[slot].sim->inertia_tensor;
-  return pose.turned(tensor.precessed(pose.turned_back(spin), frame_.duration / 2)) - spin;
+  const InertiaTensor* tensor = frame_.bodies[slot].tensor;
+  if (tensor == nullptr) return {};
+  return pose.turned(tensor->precessed(pose.turned_back(spin), frame_.duration / 2)) - spin;
 }
 
 void PileStep::predict() {
@@ -241,7 +241,7 @@ bool PileStep::take(const Island& island, double duration, StepOutcome& outcome,
     for (const Index body : {link.a, link.b})
       outcome.note_party(frame_.slot_of(body), frame_.world.bodies[body], Involvement::held);
   }
-  Conservation conservation(frame_.world, island, duration, outcome);
+  Conservation conservation(frame_.world, island, outcome);
   conservation.keep_momenta();
   conservation.keep_energy(conservation.energy());
   return true;

@@ -112,8 +112,7 @@ void StepBlows::look(Index index) {
     // A face that is flat to within a step's errors lands flat.
     const StepPoint& first = points[std::min_element(waits_.begin(), waits_.end()) - waits_.begin()];
     for (const StepPoint& point : points) {
-      if (std::max(point.gap, 0.0) <=
-              std::max(first.gap, 0.0) + threshold::flat_share * approach_of(first) * frame_.duration &&
+      if (std::max(point.gap, 0.0) <= std::max(first.gap, 0.0) + threshold::flat_share * frame_.fall * pair.size &&
           approach_of(point) >= (1 - threshold::same_approach) * approach_of(first))
         closing_points_.push_back(point);
     }

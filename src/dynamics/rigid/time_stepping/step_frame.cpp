@@ -10,9 +10,10 @@ void StepFrame::add_body(Index body, const Motion& start) {
   slots_[body] = static_cast<Index>(bodies.size());
   bodies.push_back({.sim = &sim,
                     .start = &start,
+                    .tensor = sim.inertia_tensor ? &*sim.inertia_tensor : nullptr,
                     .first_piece = piece_count_,
                     .fixed = sim.fixed,
-                    .has_tensor = sim.inertia_tensor.has_value(),
+
                     .inverse_mass = sim.inverse_mass,
                     .inverse_moment = sim.inverse_moment,
                     .arm = sim.arm,
@@ -156,7 +157,7 @@ const Motion& StepFrame::motion(Index slot) {
 
 Twist StepFrame::response(Index slot, const Vector& force, const Vector& torque) {
   const StepBody& body = bodies[slot];
-  if (!body.has_tensor) return {force * body.inverse_mass, torque * body.inverse_moment};
+  if (body.tensor == nullptr) return {force * body.inverse_mass, torque * body.inverse_moment};
   return {force * body.inverse_mass, body.sim->spin_for(motion(slot).pose, torque)};
 }
 

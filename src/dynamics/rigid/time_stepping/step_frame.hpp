@@ -12,9 +12,9 @@ namespace carom::detail {
 struct StepBody {
   const BodySim* sim = nullptr;
   const Motion* start = nullptr;
+  const InertiaTensor* tensor = nullptr;
   Index first_piece = 0;
   bool fixed = false;
-  bool has_tensor = false;
   /// Its motion and its pieces are of where it is being tried.
   bool posed = false;
   bool placed = false;
