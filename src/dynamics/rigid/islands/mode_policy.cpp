@@ -65,8 +65,13 @@ bool is_calm(const WorldState& world, const Group& group, const std::vector<Near
     const auto [a, b] = world.bodies_of(world.pairs[near.pair]);
     return is_closed(near) && world.model->friction(world.bodies[a].id, world.bodies[b].id) != FrictionCoefficients{};
   };
-  return std::ssize(group.bodies) <= large_heap || std::count_if(pairs.begin(), pairs.end(), is_closed) <= large_heap ||
-         std::none_of(pairs.begin(), pairs.end(), has_friction);
+  if (std::none_of(pairs.begin(), pairs.end(), has_friction)) return true;
+  const std::ptrdiff_t closed = std::count_if(pairs.begin(), pairs.end(), is_closed);
+  // Among more than a few, a step's friction is inexact. An exact impact would take the tilt that this leaves for real,
+  // so they step until all have landed.
+  const bool is_landing =
+      group.bodies.size() > threshold::few_bodies && closed + std::ssize(group.constraints) < std::ssize(group.bodies);
+  return !is_landing && (std::ssize(group.bodies) <= large_heap || closed <= large_heap);
 }
 
 bool has_come_to_rest(WorldState& world, const Group& group, const std::vector<NearPair>& pairs, double longest_step) {

@@ -271,6 +271,12 @@ void MoreauJeanStep::record(StepOutcome& outcome) {
   };
   for (const Constraint& link : island_->constraints)
     take_part(link, link.is_equality() ? Involvement::held : Involvement::struck);
+  // A warm start that is taken back along a later row leaves a trace.
+  for (const NearPair& near : island_->plan.pairs) {
+    if (world_.pairs[near.pair].cache.empty()) continue;
+    for (const Index body : world_.bodies_of(world_.pairs[near.pair]))
+      outcome.note_party(world_.bodies[body].slot, world_.bodies[body], Involvement::struck);
+  }
   for (const StepConstraint& contact : contacts_.contacts) {
     if (contact.impulse > 0) take_part(contact.constraint, Involvement::struck);
   }

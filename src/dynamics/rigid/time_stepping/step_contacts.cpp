@@ -126,8 +126,7 @@ double StepContacts::update_pair(NearPair& near, double travel) {
                       (row.gap < -tolerance || holds(constraint, row, tolerance, false));
     if (!real || !(row.gap < margin)) continue;
     const StepConstraint contact{constraint, static_cast<Index>(&near - pairs_.data()), row};
-    if (!placed.has_mesh() || placed.has_plane() ||
-        !is_served(contact, std::span(contacts).subspan(begin, kept), tolerance))
+    if (placed.has_plane() || !is_served(contact, std::span(contacts).subspan(begin, kept), tolerance))
       contacts.push_back(contact);
   }
   return overlap;

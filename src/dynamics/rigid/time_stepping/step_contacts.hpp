@@ -59,7 +59,7 @@ private:
   bool holds(const Constraint& constraint, const JacobianRow& row, double slack, bool firmly);
   /// True if one of them is pressed.
   bool keep_contacts(Index pair, double margin, double tolerance);
-  /// Whether a contact that was kept does the work of a new one in 3D.
+  /// Whether a contact that was kept does the work of a new one.
   bool is_served(const StepConstraint& contact, std::span<const StepConstraint> kept, double tolerance);
 
   WorldState& world_;
