@@ -366,8 +366,10 @@ inline constexpr double ideal_rest = 0.1;
 inline constexpr double stray_sizes = 2;
 /// Of a step whose sweeps fail, before the direct solver is tried.
 inline constexpr int most_pile_halvings = 3;
-/// Of two pieces' thicknesses: a deeper overlap does not show how they met.
+/// Of two pieces' thicknesses: a deeper overlap does not show how they met. Once their rows have been solved, what is
+/// left is mostly the error of turning, which only rows made at the end can mend.
 inline constexpr double deep_share = 0.02;
+inline constexpr double deep_share_later = 0.2;
 /// A row serves on while its normal's cosine is above the first, and its point has moved by less than this share of a
 /// size.
 inline constexpr double same_normal = 0.995;

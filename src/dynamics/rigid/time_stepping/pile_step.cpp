@@ -87,7 +87,8 @@ template <class Contacts> void PileStep::find_contacts(Contacts& contacts, Index
   note_gap(gap);
   const bool could_pass = -2 * old_gap > thickness;
   if (!could_pass && gap > margin) return;
-  if (!could_pass && gap + source.allowance > -threshold::deep_share * thickness) {
+  if (!could_pass &&
+      gap + source.allowance > -(warm ? threshold::deep_share : threshold::deep_share_later) * thickness) {
     contacts.add_manifold(index, frame_.manifold(pair, wanted), warm);
     return;
   }
