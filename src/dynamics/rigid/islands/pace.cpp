@@ -61,12 +61,10 @@ double Pace::time_step(const Precision& precision) const {
   return std::min({precision.time_step * std::sqrt(size / acceleration), stride * size / speed, stride / spring_rate});
 }
 
-double step_time(WorldState& world, const std::vector<Index>& bodies, const std::vector<Constraint>& links,
-                 double stretch) {
+double step_time(WorldState& world, const std::vector<Index>& bodies, const std::vector<Constraint>& links) {
   const Pace pace = Pace::of(world, bodies, links);
   const double usual = pace.time_step(world.precision);
-  const double creep = square(step_stride(world.precision)) / 4 * pace.size / pace.speed;
-  double time = std::min(std::clamp(creep, usual, stretch * usual), world.precision.time_step / pace.spring_rate);
+  double time = std::min(usual, world.precision.time_step / pace.spring_rate);
   // Under the far greater tension of a flat net, a step is shortened only where it fails.
   for (const Constraint& link : links)
     time = std::min(time, std::max(swing_time(world, link), usual / threshold::swings_a_step));

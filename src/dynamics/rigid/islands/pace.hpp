@@ -28,10 +28,8 @@ inline double step_stride(const Precision& precision) {
   return std::min(threshold::stride_in_steps * precision.time_step, threshold::longest_stride);
 }
 
-/// The longest step for these bodies and links, short enough to follow their swings. Bodies that hardly move may
-/// take a step that is up to `stretch` times as long as gravity would allow.
-double step_time(WorldState& world, const std::vector<Index>& bodies, const std::vector<Constraint>& links,
-                 double stretch = 1);
+/// The longest step for these bodies and links, short enough to follow their swings.
+double step_time(WorldState& world, const std::vector<Index>& bodies, const std::vector<Constraint>& links);
 /// The same for a member's pair with a fixed body that moves.
 double wall_time(WorldState& world, const ContactPair& pair, Index member, Index wall);
 

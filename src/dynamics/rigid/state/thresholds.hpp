@@ -341,8 +341,6 @@ inline constexpr double unfelt_share = 1e-3;
 inline constexpr double pile_reach = 3;
 /// A fat box lies so many steps ahead of its body.
 inline constexpr double steps_ahead = 1.5;
-/// Of the time to fall through a size: the step of a pile that hardly moves.
-inline constexpr double calm_step = 0.2;
 /// A pair is watched if a body that is struck could close it, by this share of the farthest that any goes.
 inline constexpr double struck_travel = 0.5;
 /// A pair that overlaps too deeply also gets rows for the points within this share of a size.
@@ -358,10 +356,12 @@ inline constexpr double second_sweep_error = 5;
 inline constexpr int first_sweeps = 300;
 inline constexpr int second_sweeps = 50;
 /// They go on for up to so many in all, towards this share of the farthest travel, or of the overlap at rest.
-inline constexpr int first_ideal_sweeps = 60;
-inline constexpr int second_ideal_sweeps = 20;
+inline constexpr int first_ideal_sweeps = 200;
+inline constexpr int second_ideal_sweeps = 50;
 inline constexpr double ideal_travel = 1e-3;
-inline constexpr double ideal_rest = 0.1;
+inline constexpr double ideal_rest = 0.03;
+/// An overlap of corners counts if it is wider than the farthest travel over this.
+inline constexpr double travels_a_seam = 100;
 /// In sizes: a part that is farther from the rest leaves the pile.
 inline constexpr double stray_sizes = 2;
 /// Of a step whose sweeps fail, before the direct solver is tried.

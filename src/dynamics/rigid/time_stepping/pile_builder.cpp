@@ -114,10 +114,7 @@ void PileBuilder::gather(Index body) {
   }
   if (busy != no_index) return;
   if (let_go_of_strays()) list_pairs();
-  const auto is_unmended = [this](Index member) { return world_.bodies[member].unmended; };
-  const double stretch = std::max(1.0, threshold::calm_step / world_.precision.time_step);
-  const bool calm = std::none_of(group.bodies.begin(), group.bodies.end(), is_unmended);
-  longest_step = std::min(longest_step, step_time(world_, group.bodies, group.constraints, calm ? stretch : 1));
+  longest_step = std::min(longest_step, step_time(world_, group.bodies, group.constraints));
 }
 
 void PileBuilder::make_room(Index body, const Twist& displacement, StepPlan& plan) {

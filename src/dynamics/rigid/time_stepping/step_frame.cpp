@@ -212,7 +212,8 @@ const std::vector<StepPoint>& StepFrame::manifold(StepPair& pair, double margin)
   const ConvexPair pieces = placed(pair);
   // The nearest parts of rounded pieces change at the least move.
   if (pair.radii > 0 && !pieces.has_plane()) search(pair);
-  const double tolerance = overlap * pair.size;
+  // What passes for a seam while the bodies move must be mended as they come to rest.
+  const double tolerance = std::clamp(travel / size / threshold::travels_a_seam, fine_overlap, overlap) * pair.size;
   const double least_overlap = pair.axis.gap < -tolerance ? 0 : threshold::closed_gap * tolerance;
   features_.clear();
   if (pieces.has_mesh()) {
