@@ -59,6 +59,16 @@ int main() {
     }
   }
 
+  // Large enough to step by sweeps.
+  for (const int dimension : {2, 3}) {
+    const carom::Gas gas{.count = 128, .packing = 0.4, .periodic = false};
+    carom::Scene pile{.dimension = dimension, .restitution = 0.2, .gravity = {0, -10}, .gas = gas};
+    pile.friction = 0.5;
+    carom::World world(pile);
+    world.advance_to(2);
+    print_digest("large pile", world.result());
+  }
+
   carom::RandomStream stream;
   std::cout << "random " << stream() << ' ' << stream() << '\n';
   carom::LyapunovMeter meter(carom::World(carom::parse_scene(carom::example("gas-3d").text)));
