@@ -35,7 +35,8 @@ class Note:
 
 
 def note_from(fields: dict[str, Any]) -> Note:
-    return Note(**fields | {"bodies": tuple(fields.get("bodies", ()))})
+    bodies = tuple(fields.get("bodies", ()))
+    return Note(fields["code"], fields["text"], fields["count"], fields["energy"], bodies, fields.get("body_count", 0))
 
 
 class Change(NamedTuple):
