@@ -33,6 +33,17 @@ void describe_force(WorldState& world, const Constraint& constraint, Result& res
   if (constraint.form == Constraint::Form::turn) load.torque += row.torque_b * force;
 }
 
+void describe_step(WorldState& world, const Island& island, const StepOutcome& outcome, Result& result) {
+  for (const ClosedConstraint& closed : outcome.closed) {
+    Constraint constraint = closed.is_contact
+                                ? contact_at(world, island.plan.pairs[closed.place].pair, closed.steady.feature)
+                                : island.constraints[closed.place];
+    constraint.force = closed.force;
+    constraint.frictions[Friction::sliding].force = closed.friction;
+    describe_force(world, constraint, result);
+  }
+}
+
 } // namespace
 
 const StepOutcome* Readout::known_outcome(Index leader) const {
@@ -46,7 +57,7 @@ const StepOutcome& Readout::outcome_so_far(Index leader) const {
   if (const StepOutcome* known = known_outcome(leader)) return *known;
   StepOutcome outcome = outcome_until_now(world_, leader);
   const std::scoped_lock lock(mutex_);
-  return glimpses_.try_emplace(leader, std::move(outcome)).first->second;
+  return glimpses_.emplace(leader, std::move(outcome)).first->second;
 }
 
 const StepOutcome& Readout::outcome_shown(Index leader) const {
@@ -139,14 +150,7 @@ void Readout::describe_forces(Result& result) const {
     if (island.mode == Mode::stepping) {
       // A step that has only begun has no forces of its own yet.
       const StepOutcome& so_far = outcome_shown(leader);
-      for (const ClosedConstraint& closed : (so_far.stepped ? so_far : island.plan.outcome).closed) {
-        Constraint constraint = closed.is_contact
-                                    ? contact_at(world, island.plan.pairs[closed.place].pair, closed.steady.feature)
-                                    : island.constraints[closed.place];
-        constraint.force = closed.force;
-        constraint.frictions[Friction::sliding].force = closed.friction;
-        describe_force(world, constraint, result);
-      }
+      describe_step(world, island, so_far.stepped ? so_far : island.plan.outcome, result);
       continue;
     }
     if (island.constraints.empty()) continue;

@@ -53,7 +53,7 @@ TEST(Crowd, GrainsDoNotDisturbAHeavyPlateOnASpring) {
   constexpr double rate = 2;
   for (const int count : {40, 120}) {
     Scene scene = grains_in_a_bin(count);
-    scene.domain->min.y = -5;
+    scene.domain = Domain{{0, -5}, {15, 40}};
     Body plate = box({14.9, 1}, {7.5, -0.5}, {0, rate});
     plate.mass = mass;
     const std::size_t index = scene.bodies.size();
