@@ -142,6 +142,19 @@ TEST(Stack, DroppedWithGapsSettlesStraightThroughACrowd) {
   }
 }
 
+TEST(Stack, OfBoxesThatIsDroppedStaysInLineAndComesToRest) {
+  std::vector<Body> bodies(20);
+  for (int i = 0; i < 20; ++i) bodies[i] = box({1, 1}, {0, 0.6 + 1.1 * i});
+  Scene scene = on_floor(bodies, 0.6);
+  scene.friction = 0.5;
+  for (const double gravity : {9.5, 11.0, 12.0}) {
+    scene.gravity = {0, -gravity};
+    const Body top = run(scene, 10).scene.bodies[19];
+    EXPECT_NEAR(top.position.x, 0, 2e-4) << gravity;
+    EXPECT_EQ(top.velocity, Vector{}) << gravity;
+  }
+}
+
 TEST(Impact, OfAThinFastBarIsFoundAtItsTrueTime) {
   for (const double spin : {1.0, 1e2, 1e6}) {
     const Body bar{.shape = Shape::segment({-2, 0}, {2, 0}), .spin = {0, 0, spin}};

@@ -97,7 +97,7 @@ Impulses StepSolver::take_impulses(const StepConstraint& stepped) {
 bool StepSolver::solve(double duration, int tries) {
   const bool splits = velocities.size() > threshold::few_bodies;
   // Nothing mends a slip that should not have been.
-  const bool rough = tries == 0 && (splits || problem_.cones.empty());
+  const bool rough = tries == 0 && problem_.cones.empty();
   const double tolerance = tolerance_ / (2 * duration);
   const WarmGoal goal{tolerance * (rough ? threshold::roughness : 1), threshold::ideal_step_error * tolerance,
                       threshold::friction_share, tries < 2 ? threshold::friction_rounds : 0, splits};
