@@ -86,6 +86,22 @@ TEST(Crowd, AnElasticBallKeepsItsBounceBesideAHeapOnTheSameDesk) {
   EXPECT_NEAR(dot(end.velocity, end.velocity) / 2 + 10 * end.position.y, 15, 1e-3);
 }
 
+TEST(Crowd, AnElasticTowerWithFrictionSettlesAsOneWithNoExactTiesDoes) {
+  constexpr int layers = 14;
+  Scene scene{.dimension = 3, .gravity = {0, 0, -10}, .bodies = {plane({0, 0, 1}, {})}};
+  scene.friction = 0.5;
+  for (int layer = 0; layer < layers; ++layer) {
+    for (const double side : {-1.004, 0.0, 1.004}) {
+      const double height = 0.304 + 0.604 * layer;
+      scene.bodies.push_back(layer % 2 == 0 ? box({3, 1, 0.6}, {0, side, height})
+                                            : box({1, 3, 0.6}, {side, 0, height}));
+    }
+  }
+  const Body top = run(scene, 3).scene.bodies.back();
+  EXPECT_EQ(top.velocity, Vector{});
+  EXPECT_NEAR(top.position.z, 0.6 * layers - 0.3, 1e-5);
+}
+
 TEST(Pile, OverlapsLittleWhileItMovesAndComesToRestOnItsFloor) {
   Scene scene = grains_in_a_bin(150);
   scene.rolling_resistance = 0.05;

@@ -16,6 +16,9 @@ constexpr double most_work = 1000;
 /// their impacts are no chatter, since many quick ones may be the very point of a scene.
 constexpr double elastic_work = 0.01;
 constexpr double lively_work = 1e-5;
+/// With friction, more contacts than this stay elastic only while they close in an exact tie, which round-off soon
+/// breaks.
+constexpr std::size_t few_contacts = 12;
 /// For each row in each iteration of an impact with friction, which takes very many among wedged bodies.
 constexpr double friction_work_share = 0.02;
 /// So many collisions within an impact cost as much as one row.
@@ -67,11 +70,12 @@ bool is_calm(const WorldState& world, const Group& group, const std::vector<Near
   };
   if (std::none_of(pairs.begin(), pairs.end(), has_friction)) return true;
   const std::ptrdiff_t closed = std::count_if(pairs.begin(), pairs.end(), is_closed);
-  // Among more than a few, a step's friction is inexact. An exact impact would take the tilt that this leaves for real,
-  // so they step until all have landed.
-  const bool is_landing =
-      group.bodies.size() > threshold::few_bodies && closed + std::ssize(group.constraints) < std::ssize(group.bodies);
-  return !is_landing && (std::ssize(group.bodies) <= large_heap || closed <= large_heap);
+  if (group.bodies.size() <= threshold::few_bodies) return true;
+  // Among more, a step's friction is inexact. An exact impact would take the tilt that this leaves for real, so they
+  // step until all have landed.
+  const bool is_landing = closed + std::ssize(group.constraints) < std::ssize(group.bodies);
+  const bool is_heap = std::ssize(group.bodies) > large_heap && closed > large_heap;
+  return !is_landing && !is_heap;
 }
 
 bool has_come_to_rest(WorldState& world, const Group& group, const std::vector<NearPair>& pairs, double longest_step) {
@@ -132,9 +136,10 @@ bool is_overworked(WorldState& world, const Group& group) {
 }
 
 void add_work(WorldState& world, const Group& group, const Effort& effort) {
+  const bool outruns_friction = effort.lively && group.constraints.size() <= few_contacts;
   const auto elastic = [&](const Constraint& constraint) {
     return !constraint.is_one_sided() ||
-           (world.restitution(constraint) == 1 && (effort.lively || !constraint.has_friction()));
+           (world.restitution(constraint) == 1 && (outruns_friction || !constraint.has_friction()));
   };
   double work =
       1 + static_cast<double>(group.constraints.size()) + static_cast<double>(effort.collisions) / collisions_a_row;

@@ -61,7 +61,10 @@ Vector turn_between(const BodyState& from, const BodyState& to) {
 double Sweep::turn() const { return size_of(spin[0]) + stray(spin, 1); }
 
 void Sweep::follow_axes(const Pose<double>& pose, int dimension, double arm, double negligible) {
-  const bool turns = turn() * arm > negligible;
+  const double angle = turn();
+  const bool turns = angle * arm > negligible;
+  // So slight a turn is linear in the spin.
+  const bool slight = square(angle) * arm <= negligible;
   for (int axis = 0; axis < 3; ++axis) {
     Series<Vector>& series = axes[axis];
     series[0] = pose.axes[axis];
@@ -73,7 +76,7 @@ void Sweep::follow_axes(const Pose<double>& pose, int dimension, double arm, dou
     }
     for (int k = 0; k < series.degree; ++k) {
       Vector rate;
-      for (int j = 0; j <= std::min(k, spin.degree); ++j) rate += cross(spin[j], series[k - j]);
+      for (int j = slight ? k : 0; j <= std::min(k, spin.degree); ++j) rate += cross(spin[j], series[k - j]);
       series[k + 1] = rate * (1.0 / (k + 1));
     }
     if (turns) trim(series, negligible / arm);
