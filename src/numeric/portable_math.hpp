@@ -15,8 +15,8 @@ SineCosine sine_cosine(double angle);
 /// Of a positive number.
 double logarithm(double value);
 /// Of a positive number.
+double cube_root(double value);
 /// The angle whose sine and cosine are in this ratio. Neither is negative.
 double acute_angle(double sine, double cosine);
-double cube_root(double value);
 
 } // namespace carom::detail

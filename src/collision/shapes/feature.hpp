@@ -30,6 +30,10 @@ struct Feature {
   static Feature crossing(Index edge_a, Index edge_b) { return {Kind::edges, edge_a ^ (edge_b & 1U), edge_b & ~1U}; }
 
   bool is_pin() const { return towards != no_index; }
+  /// It may differ only in where its pin lies, which is found anew wherever the edges now cross.
+  bool has_parts_of(const Feature& other) const {
+    return kind == other.kind && of_a == other.of_a && of_b == other.of_b && towards == other.towards;
+  }
   bool has_face() const { return kind == Kind::face_of_a || kind == Kind::face_of_b; }
   /// Whether it is a's corner that meets a face or an edge.
   bool rests_on_b() const { return kind == Kind::face_of_b || kind == Kind::edge_of_b; }

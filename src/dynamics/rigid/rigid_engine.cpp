@@ -7,6 +7,7 @@
 #include "dynamics/rigid/window.hpp"
 #include "impact/notes.hpp"
 #include "numeric/interruption.hpp"
+#include "numeric/team.hpp"
 
 #include <numeric>
 
@@ -85,6 +86,7 @@ void RigidEngine::remake_soft_contacts(const std::vector<Index>& bodies, const s
 void RigidEngine::advance_to(double time, std::uint64_t collision_limit) {
   // A custom law is the user's code, which may not be fit for threads.
   const bool shares = threads > 1 && time < infinity && model().settings().options.custom_law == nullptr;
+  const Team team(threads);
   while (tally.collisions < collision_limit) {
     if (!is_due(time)) {
       if (time != books_.time || Instant(time) > world_.now) readout_.forget();

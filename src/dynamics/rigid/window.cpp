@@ -6,7 +6,6 @@
 #include "numeric/threads.hpp"
 
 #include <chrono>
-#include <numeric>
 
 namespace carom::detail {
 namespace {
@@ -15,6 +14,9 @@ namespace {
 constexpr std::size_t most_jobs_a_thread = 32;
 /// Of running the jobs that met.
 constexpr int most_reruns = 3;
+/// A job of so many bodies, and so many times as large as the rest, gains more if the threads share its steps.
+constexpr std::size_t large_job = 1000;
+constexpr std::size_t dominance = 2;
 
 /// Calls `visit(its body in the whole world, all that its fat box has covered)` for each collider of the members.
 template <class Visit> void for_each_sweep(const Excerpt& excerpt, Visit visit) {
@@ -36,8 +38,8 @@ std::uint64_t rank_in_whole(const Excerpt& excerpt) {
 } // namespace
 
 Window::Window(const WorldState& world, const Watchdog& watchdog, const Instant& end, unsigned threads)
-    : world_(world), watchdog_(watchdog), end_(end), threads_(threads), parents_(world.bodies.size()) {
-  std::iota(parents_.begin(), parents_.end(), 0);
+    : world_(world), watchdog_(watchdog), end_(end), threads_(threads) {
+  regions_.start(world.bodies.size());
   for (const ContactPair& pair : world.pairs) {
     if (pair.a != no_index) join(world.colliders[pair.a].body, world.colliders[pair.b].body);
   }
@@ -48,16 +50,8 @@ Window::Window(const WorldState& world, const Watchdog& watchdog, const Instant&
   find_jobs();
 }
 
-Index Window::region_of(Index body) {
-  while (parents_[body] != body) body = parents_[body] = parents_[parents_[body]];
-  return body;
-}
-
 void Window::join(Index a, Index b) {
-  if (!is_member(a) || !is_member(b)) return;
-  a = region_of(a);
-  b = region_of(b);
-  parents_[std::max(a, b)] = std::min(a, b);
+  if (is_member(a) && is_member(b)) regions_.join(a, b);
 }
 
 void Window::find_jobs() {
@@ -170,15 +164,19 @@ bool Window::find_conflicts() {
 bool Window::run(std::uint64_t collisions) {
   for (int round = 0; round <= most_reruns && jobs_.size() > 1; ++round) {
     std::vector<Job*> due;
+    std::size_t members = 0;
     for (Index body = 0; body < world_.bodies.size(); ++body) {
       const auto job = is_member(body) ? jobs_.find(region_of(body)) : jobs_.end();
       if (job == jobs_.end() || job->second.excerpt) continue;
       if (job->second.members.empty()) due.push_back(&job->second);
       job->second.members.push_back(body);
+      ++members;
     }
     // The largest go first, so that the threads end together.
     std::stable_sort(due.begin(), due.end(),
                      [](const Job* p, const Job* q) { return p->members.size() > q->members.size(); });
+    const std::size_t most = due[0]->members.size();
+    if (most >= large_job && most > dominance * (members - most)) return false;
     run_jobs(due.size(), threads_, [&](std::size_t k) { advance(*due[k], collisions); });
     std::uint64_t made = 0;
     for (const auto& [region, job] : jobs_) {

@@ -8,6 +8,7 @@
 #include "dynamics/rigid/event_loop.hpp"
 #include "dynamics/rigid/state/excerpt.hpp"
 #include "dynamics/rigid/state/watchdog.hpp"
+#include "numeric/disjoint_sets.hpp"
 
 #include <map>
 
@@ -18,8 +19,8 @@ public:
   /// Finds the regions. The window has the events up to `end`.
   Window(const WorldState& world, const Watchdog& watchdog, const Instant& end, unsigned threads);
 
-  /// False if there are not two jobs that stay apart, if one fails, or if they make so many `collisions`. The events
-  /// must then be taken one by one. It does not change the world.
+  /// False if there are not two jobs that stay apart, if one is most of the work, if one fails, or if they make so
+  /// many `collisions`. The events must then be taken one by one. It does not change the world.
   bool run(std::uint64_t collisions);
   /// After a `run` that was true: gives the world its state, and returns the reports.
   std::vector<EventReport> commit(WorldState& world);
@@ -47,7 +48,7 @@ private:
   };
 
   bool is_member(Index body) const { return !world_.bodies[body].fixed || world_.bodies[body].is_moving_wall(); }
-  Index region_of(Index body);
+  Index region_of(Index body) { return regions_.find(body); }
   void join(Index a, Index b);
   void find_jobs();
   std::vector<Index> scenery_for(const Job& job) const;
@@ -60,8 +61,7 @@ private:
   const Watchdog& watchdog_;
   Instant end_;
   unsigned threads_;
-  /// A forest of the bodies, whose roots name the regions.
-  std::vector<Index> parents_;
+  DisjointSets regions_;
   std::map<Index, Job> jobs_;
   bool had_conflicts_ = false;
 };

@@ -35,7 +35,7 @@ template <int Dimension> struct alignas(32) SweepBatch {
     ByLane<float> trend;
   };
 
-  /// Body 0 never moves.
+  /// A lane with no contact, and a body that cannot move, have a velocity that stays zero.
   ByLane<Index> a;
   ByLane<Index> b;
   ByLane<float> inverse_mass_a;

@@ -1,6 +1,7 @@
 #include "solver/stepping/sweep_solver.hpp"
 
 #include "numeric/interruption.hpp"
+#include "numeric/team.hpp"
 
 #include <bit>
 #include <utility>
@@ -17,6 +18,12 @@ constexpr float momentum_lag = 3;
 constexpr float most_momentum = 0.98F;
 /// It starts from none again when the squared residual has grown to so many times its least.
 constexpr float setback = 3;
+/// From so many batches on, a colour is swept in runs of so many. That does not depend on the threads, nor then do the
+/// sums over the runs.
+constexpr std::size_t many_batches = 256;
+template <int Dimension> constexpr std::size_t run_length = Dimension == 2 ? 32 : 12;
+/// Of moving on, in one job.
+constexpr std::size_t bodies_a_job = 1024;
 
 } // namespace
 
@@ -39,20 +46,36 @@ template <int Dimension> void SweepSolver<Dimension>::add_body(double inverse_ma
   velocities_.emplace_back();
 }
 
-template <int Dimension> Index SweepSolver<Dimension>::find_place(Index a, Index b) {
+template <int Dimension> void SweepSolver<Dimension>::add_batch(Index colour) {
+  auto& [batches, filled, ground] = colours_[colour];
+  if (batches.size() % run_length<Dimension> == 0) {
+    velocities_.resize(velocities_.size() + alignof(Apart<Velocity>) / sizeof(Velocity));
+    ground = static_cast<Index>(velocities_.size() - 1);
+  }
+  batches.push_back(static_cast<Index>(batches_[own].size()));
+  filled = 0;
+  Batch& added = batches_[own].emplace_back();
+  added.a.fill(ground);
+  added.b.fill(ground);
+}
+
+template <int Dimension> Index SweepSolver<Dimension>::add(Index a, Index b, bool resists) {
   const auto first_free = static_cast<Index>(std::countr_one(taken_[a] | taken_[b]));
   Colour& colour = colours_[first_free];
-  if (colour.filled == lane_count || first_free == most_colours) {
-    colour.batches.push_back(static_cast<Index>(batches_[own].size()));
-    colour.filled = 0;
-    batches_[own].emplace_back();
-  }
+  if (colour.filled == lane_count || first_free == most_colours) add_batch(first_free);
   if (first_free < most_colours) {
     taken_[a] |= std::uint64_t{1} << first_free;
     taken_[b] |= std::uint64_t{1} << first_free;
     taken_[0] = 0;
   }
-  return colour.batches.back() * lane_count + colour.filled++;
+  if (resists) batches_[resistance].resize(batches_[own].size());
+  const Index lane = colour.filled++;
+  Batch& to = batches_[own][colour.batches.back()];
+  if (a != 0) to.a[lane] = a;
+  if (b != 0) to.b[lane] = b;
+  to.inverse_mass_a[lane] = inverse_masses_[a];
+  to.inverse_mass_b[lane] = inverse_masses_[b];
+  return colour.batches.back() * lane_count + lane;
 }
 
 template <int Dimension>
@@ -87,23 +110,16 @@ inline void SweepSolver<Dimension>::set_rows(Index place, Part part, const Rows&
 }
 
 template <int Dimension>
-Index SweepSolver<Dimension>::add(Index a, Index b, const Rows& rows, double friction, bool equality) {
-  const Index place = find_place(a, b);
+void SweepSolver<Dimension>::set_contact(Index place, const Rows& rows, double friction, bool equality) {
   const Index lane = place % lane_count;
   Batch& to = batch(place, own);
-  to.a[lane] = a;
-  to.b[lane] = b;
-  to.inverse_mass_a[lane] = inverse_masses_[a];
-  to.inverse_mass_b[lane] = inverse_masses_[b];
   to.least[lane] = equality ? -std::numeric_limits<float>::max() : 0;
   to.friction[lane] = static_cast<float>(friction);
   set_rows(place, own, rows, friction > 0);
-  return place;
 }
 
 template <int Dimension>
-void SweepSolver<Dimension>::add_resistance(Index place, const Rows& rows, double spinning, double rolling) {
-  batches_[resistance].resize(batches_[own].size());
+void SweepSolver<Dimension>::set_resistance(Index place, const Rows& rows, double spinning, double rolling) {
   batch(place, resistance).least[place % lane_count] = static_cast<float>(spinning);
   batch(place, resistance).friction[place % lane_count] = static_cast<float>(rolling);
   set_rows(place, resistance, rows, true);
@@ -121,12 +137,16 @@ void SweepSolver<Dimension>::add_velocity(Index body, const Vector& linear, cons
     parts[Velocity::angular + k] += static_cast<float>(angular[Dimension == 2 ? 2 : static_cast<int>(k)]);
 }
 
-template <int Dimension> void SweepSolver<Dimension>::repeat_impulses() {
+template <int Dimension> template <class Visit> void SweepSolver<Dimension>::for_each_row(const Visit& visit) {
   for (std::vector<Batch>& batches : batches_) {
-    for (Batch& batch : batches) {
-      for (typename Batch::Row& row : batch.rows) row.trend = row.impulse;
-    }
+    for_each_shared(batches.size(), [&](std::size_t index) {
+      for (typename Batch::Row& row : batches[index].rows) visit(row);
+    });
   }
+}
+
+template <int Dimension> void SweepSolver<Dimension>::repeat_impulses() {
+  for_each_row([](typename Batch::Row& row) { row.trend = row.impulse; });
 }
 
 template <int Dimension> double SweepSolver<Dimension>::speed(Index place) const {
@@ -144,39 +164,71 @@ template <int Dimension> double SweepSolver<Dimension>::speed(Index place) const
 
 /// As a sweep does with each impulse.
 template <int Dimension> void SweepSolver<Dimension>::move_on(float momentum) {
-  for (std::size_t body = 0; body < velocities_.size(); ++body) {
-    Velocity velocity = velocities_[body];
-    const Velocity earlier = std::exchange(earlier_[body], velocity);
-    for (std::size_t k = 0; k < velocity.parts.size(); ++k)
-      velocity.parts[k] += (velocity.parts[k] - earlier.parts[k]) * momentum;
-    velocities_[body] = velocity;
+  const std::size_t count = inverse_masses_.size();
+  Team::share((count + bodies_a_job - 1) / bodies_a_job, [&](std::size_t job) {
+    const std::size_t end = std::min(count, (job + 1) * bodies_a_job);
+    for (std::size_t body = job * bodies_a_job; body < end; ++body) {
+      Velocity velocity = velocities_[body];
+      const Velocity earlier = std::exchange(earlier_[body], velocity);
+      for (std::size_t k = 0; k < velocity.parts.size(); ++k)
+        velocity.parts[k] += (velocity.parts[k] - earlier.parts[k]) * momentum;
+      velocities_[body] = velocity;
+    }
+  });
+}
+
+template <int Dimension>
+template <class Visit>
+std::size_t SweepSolver<Dimension>::for_each_task(float momentum, const Visit& visit) {
+  const auto task_of = [&](std::span<const Index> order) {
+    return SweepTask<Dimension>{batches_[own], batches_[resistance], order, velocities_, momentum};
+  };
+  constexpr std::size_t length = run_length<Dimension>;
+  std::span<const Index> rest = order_;
+  std::size_t tasks = 0;
+  for (Index colour = 0; order_.size() >= many_batches && colour < most_colours; ++colour) {
+    const std::size_t size = colours_[colour].batches.size();
+    const std::size_t runs = (size + length - 1) / length;
+    Team::share(runs, [&](std::size_t run) {
+      visit(task_of(rest.subspan(run * length, std::min(length, size - run * length))), tasks + run);
+    });
+    rest = rest.subspan(size);
+    tasks += runs;
   }
+  visit(task_of(rest), tasks);
+  return tasks + 1;
+}
+
+template <int Dimension> SweepResidual SweepSolver<Dimension>::sweep_all(float momentum) {
+  move_on(momentum);
+  residuals_.resize(order_.size() / run_length<Dimension> + colours_.size());
+  const std::size_t tasks = for_each_task(
+      momentum, [this](const SweepTask<Dimension>& task, std::size_t number) { residuals_[number] = sweep(task); });
+  SweepResidual sum;
+  for (const SweepResidual& part : std::span(residuals_).first(tasks))
+    sum = {sum.squares + part.squares, std::max(sum.worst, part.worst)};
+  return sum;
 }
 
 template <int Dimension> bool SweepSolver<Dimension>::solve(const SweepGoal& goal) {
   if (!batches_[resistance].empty()) batches_[resistance].resize(batches_[own].size());
   order_.clear();
   for (const Colour& colour : colours_) order_.insert(order_.end(), colour.batches.begin(), colour.batches.end());
-  SweepTask<Dimension> task{batches_[own], batches_[resistance], order_, velocities_};
-  apply_trends(task);
+  for_each_task(0, [](const SweepTask<Dimension>& task, std::size_t) { apply_trends(task); });
   earlier_ = velocities_;
+  float momentum = 0;
   float least = std::numeric_limits<float>::max();
   float run = 0;
   for (int sweeps = 1; sweeps <= goal.most_sweeps; ++sweeps) {
     Interruptible::poll(static_cast<int>(order_.size() / lane_count));
-    move_on(task.momentum);
-    const SweepResidual residual = sweep(task);
+    const SweepResidual residual = sweep_all(momentum);
     if (!std::isfinite(residual.squares)) return false;
     if (residual.worst / relaxations[0] <= (sweeps < goal.ideal_sweeps ? goal.ideal : goal.tolerance)) break;
     run = residual.squares > setback * least ? 0 : run + 1;
     least = run == 0 ? residual.squares : std::min(least, residual.squares);
-    task.momentum = std::min(run / (run + momentum_lag), most_momentum);
+    momentum = std::min(run / (run + momentum_lag), most_momentum);
   }
-  for (std::vector<Batch>& batches : batches_) {
-    for (Batch& batch : batches) {
-      for (typename Batch::Row& row : batch.rows) row.trend = {};
-    }
-  }
+  for_each_row([](typename Batch::Row& row) { row.trend = {}; });
   return true;
 }
 

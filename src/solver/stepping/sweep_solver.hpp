@@ -2,7 +2,7 @@
 //
 // Contacts are coloured so that eight go into one vector. Plain sweeps would spread a load through n layers in n²
 // passes. Here each pass moves on along the trend of those before it, with Nesterov's momentum, which takes about n.
-// Time and memory are linear in the contacts.
+// Time and memory are linear in the contacts. The contacts of one colour share no body, so a `Team` may share them.
 #pragma once
 
 #include "numeric/vector_math.hpp"
@@ -45,9 +45,11 @@ public:
   void start();
   void add_body(double inverse_mass);
 
-  /// Returns its place. The tangents count only if it has friction.
-  Index add(Index a, Index b, const Rows& rows, double friction, bool equality);
-  void add_resistance(Index place, const Rows& rows, double spinning, double rolling);
+  /// Returns the place for a contact, once all bodies have been added. Different places may be set at the same time.
+  Index add(Index a, Index b, bool resists);
+  /// The tangents count only if it has friction.
+  void set_contact(Index place, const Rows& rows, double friction, bool equality);
+  void set_resistance(Index place, const Rows& rows, double spinning, double rolling);
   /// Its impulse so far stays applied as it was.
   void turn_normal(Index place, const SweepRow& row);
   void set_slack(Index place, Part part, Index row, double slack) {
@@ -88,20 +90,27 @@ private:
   using Velocity = SweepVelocity<Dimension>;
 
   Batch& batch(Index place, Part part) { return batches_[part][place / lane_count]; }
-  Index find_place(Index a, Index b);
+  void add_batch(Index colour);
   void set_rows(Index place, Part part, const Rows& rows, bool has_friction);
   /// Returns its response.
   double set_row(Index place, Part part, Index index, const SweepRow& row);
   void move_on(float momentum);
+  /// Calls `visit(a task, its number)` with all the batches, a colour after the other. Returns the count of tasks.
+  template <class Visit> std::size_t for_each_task(float momentum, const Visit& visit);
+  SweepResidual sweep_all(float momentum);
+  template <class Visit> void for_each_row(const Visit& visit);
 
   std::array<std::vector<Batch>, 2> batches_;
   /// The batches of each colour, which share no body, and the places that its last one has filled.
   struct Colour {
     std::vector<Index> batches;
     Index filled = lane_count;
+    /// Stands for body 0 in its last run of batches, so that no two threads write the same velocity.
+    Index ground = 0;
   };
   std::vector<Colour> colours_;
   std::vector<Index> order_;
+  std::vector<SweepResidual> residuals_;
 
   // One entry a body.
   std::vector<float> inverse_masses_;

@@ -118,6 +118,25 @@ TEST(Threads, BoxesInAPeriodicDomainWithAMovingWallGiveTheSameBits) {
   EXPECT_GT(windows, 0U);
 }
 
+TEST(Threads, ShareTheStepsOfOnePileWithTheSameBits) {
+  detail::Random random(1);
+  Scene scene{.restitution = 0.2, .gravity = {0, -10}, .domain = Domain{{}, {160, 20}}};
+  scene.friction = 0.5;
+  scene.rolling_resistance = 0.01;
+  for (int k = 0; k < 1200; ++k) {
+    const int row = k / 150;
+    const Vector place{0.6 + 1.02 * (k % 150) + 0.3 * (row % 2), 0.52 + 1.02 * row};
+    const Vector velocity{random.uniform(-1, 1), -3};
+    scene.bodies.push_back(k % 2 == 0 ? box({1, 1}, place, velocity) : ball(place, velocity));
+  }
+  World plain(scene);
+  World shared(scene);
+  shared.set_threads(3);
+  for (World* world : {&plain, &shared}) world->advance_to(0.15);
+  ASSERT_TRUE(has_note(plain.result().notes, "crowd"));
+  EXPECT_TRUE(account_of(shared) == account_of(plain));
+}
+
 TEST(Threads, StopAtTheLimitOnCollisionsAsOneDoes) {
   const Scene scene = separate_heaps(1, 40);
   World plain(scene);

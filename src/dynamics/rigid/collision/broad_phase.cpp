@@ -1,6 +1,16 @@
 #include "dynamics/rigid/collision/broad_phase.hpp"
 
+#include "numeric/team.hpp"
+
 namespace carom::detail {
+namespace {
+
+/// The farthest that a turn moves any of its colliders' centres.
+double swing_of(const BodySim& sim, const Vector& turn) {
+  return sim.end_collider - sim.first_collider > 1 ? length(turn) * sim.arm : 0;
+}
+
+} // namespace
 
 bool BroadPhase::needs_fat_boxes(const BodySim& sim) const {
   return sim.first_collider < sim.end_collider && world_.colliders[sim.first_collider].own.core != Core::plane;
@@ -65,22 +75,39 @@ void BroadPhase::make_room(Index body, double reach) {
   if (needs_fat_boxes(world_.bodies[body]) && room(body) < reach) renew(body, threshold::skin_in_reach * reach);
 }
 
-bool BroadPhase::enclose(Index body, const Twist& displacement) {
+bool BroadPhase::encloses(Index body, const Twist& displacement) {
   const BodySim& sim = world_.bodies[body];
   const Pose<double>& pose = world_.motion(body).pose;
-  const double swing = sim.end_collider - sim.first_collider > 1 ? length(displacement.angular) * sim.arm : 0;
-  bool holds = true;
+  const double swing = swing_of(sim, displacement.angular);
   for (Index i = sim.first_collider; i < sim.end_collider; ++i) {
     const Vector end = pose.placed(world_.colliders[i].centre) + displacement.linear;
-    holds = holds && largest_component(end - world_.colliders[i].anchor) + swing <= sim.skin;
+    if (largest_component(end - world_.colliders[i].anchor) + swing > sim.skin) return false;
   }
-  if (holds) return false;
-  const Vector ahead = displacement.linear * threshold::steps_ahead;
-  renew(body, threshold::skin_in_reach * swing + largest_component(ahead), ahead);
   return true;
 }
 
-void BroadPhase::renew(Index body, double least_skin, const Vector& ahead) {
+void BroadPhase::enclose(const std::vector<std::pair<Index, Twist>>& moves) {
+  refiled_.clear();
+  for (const auto& [body, displacement] : moves) {
+    const BodySim& sim = world_.bodies[body];
+    const Vector ahead = displacement.linear * threshold::steps_ahead;
+    refile(body, threshold::skin_in_reach * swing_of(sim, displacement.angular) + largest_component(ahead), ahead);
+    for (Index i = sim.first_collider; i < sim.end_collider; ++i) refiled_.push_back(i);
+  }
+  for (const Index plane : world_.planes) {
+    if (world_.bodies[world_.colliders[plane].body].path.is_still()) world_.placed(plane);
+  }
+  partners_.resize(refiled_.size());
+  Team::share(refiled_.size(), [this](std::size_t k) { find_partners(refiled_[k], partners_[k]); });
+  for (std::size_t k = 0; k < refiled_.size(); ++k) pair_with(refiled_[k], partners_[k]);
+}
+
+void BroadPhase::renew(Index body, double least_skin) {
+  refile(body, least_skin);
+  for (Index i = world_.bodies[body].first_collider; i < world_.bodies[body].end_collider; ++i) update_pairs(i);
+}
+
+void BroadPhase::refile(Index body, double least_skin, const Vector& ahead) {
   BodySim& sim = world_.bodies[body];
   std::size_t pairs = 0;
   double smallest = infinity;
@@ -101,7 +128,6 @@ void BroadPhase::renew(Index body, double least_skin, const Vector& ahead) {
       std::max({sim.skin, threshold::thinnest_skin * std::max(smallest, sim.size / threshold::skin_pieces_a_body),
                 least_skin, blur});
   for (Index i = sim.first_collider; i < sim.end_collider; ++i) file(i, ahead);
-  for (Index i = sim.first_collider; i < sim.end_collider; ++i) update_pairs(i);
 }
 
 void BroadPhase::file(Index index, const Vector& ahead) {
@@ -139,17 +165,21 @@ bool BroadPhase::is_clear(const Bounds& box, Index plane) {
   return dot(box.centre() - wall.corners[0], normal) > depth;
 }
 
-void BroadPhase::find_partners(Index index) {
+void BroadPhase::find_partners(Index index, std::vector<Found>& found) {
   const Collider& collider = world_.colliders[index];
-  found_.clear();
+  found.clear();
   for (const Index plane : world_.planes) {
-    if (can_meet(index, plane) && !is_clear(collider.fat_box, plane)) found_.push_back({plane, {}});
+    if (can_meet(index, plane) && !is_clear(collider.fat_box, plane)) found.push_back({plane, {}});
   }
   const Vector& period = world_.model->period();
   for_each_image(world_.tree.bounds(), collider.fat_box, period, [&](const Vector& counts) {
     world_.tree.query(collider.fat_box.shifted(-image_shift(counts, period)), [&](Index other) {
-      if (can_meet(index, other)) found_.push_back({other, image_shift(counts + world_.colliders[other].wrap, period)});
+      if (can_meet(index, other)) found.push_back({other, image_shift(counts + world_.colliders[other].wrap, period)});
     });
+  });
+  std::sort(found.begin(), found.end(), [](const Found& p, const Found& q) {
+    return std::tie(p.collider, p.shift.x, p.shift.y, p.shift.z) <
+           std::tie(q.collider, q.shift.x, q.shift.y, q.shift.z);
   });
 }
 
@@ -174,25 +204,25 @@ void BroadPhase::update_plane(Index plane) {
 }
 
 void BroadPhase::update_pairs(Index index) {
-  find_partners(index);
-  std::sort(found_.begin(), found_.end(), [](const Found& p, const Found& q) {
-    return std::tie(p.collider, p.shift.x, p.shift.y, p.shift.z) <
-           std::tie(q.collider, q.shift.x, q.shift.y, q.shift.z);
-  });
+  find_partners(index, found_);
+  pair_with(index, found_);
+}
+
+void BroadPhase::pair_with(Index index, std::vector<Found>& found) {
   const std::vector<Index>& own = world_.colliders[index].pairs;
   for (std::size_t k = own.size(); k-- > 0;) {
     const ContactPair& pair = world_.pairs[own[k]];
     const Found partner = pair.a == index ? Found{pair.b, pair.shift} : Found{pair.a, -pair.shift};
-    const auto kept = std::find_if(found_.begin(), found_.end(), [&](const Found& found) {
-      return found.collider == partner.collider && found.shift == partner.shift;
+    const auto kept = std::find_if(found.begin(), found.end(), [&](const Found& other) {
+      return other.collider == partner.collider && other.shift == partner.shift;
     });
-    if (kept != found_.end()) {
+    if (kept != found.end()) {
       kept->collider = no_index;
     } else if (!pair.in_step) {
       world_.remove_pair(own[k]);
     }
   }
-  for (const auto& [other, shift] : found_) {
+  for (const auto& [other, shift] : found) {
     if (other != no_index) add_pair(index, other, shift);
   }
 }

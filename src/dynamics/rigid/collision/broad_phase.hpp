@@ -20,8 +20,10 @@ public:
   void follow(Index body);
   /// Makes its fat boxes hold it wherever it goes within `reach`.
   void make_room(Index body, double reach);
-  /// Makes them hold it on its way, and for a while after if it goes on so. True if they have been made anew.
-  bool enclose(Index body, const Twist& displacement);
+  /// Whether they hold it on its way. It writes nothing if the body's motion is of now.
+  bool encloses(Index body, const Twist& displacement);
+  /// Makes them hold each body on its way, and for a while after if it goes on so.
+  void enclose(const std::vector<std::pair<Index, Twist>>& moves);
 
 private:
   struct Found {
@@ -33,9 +35,12 @@ private:
   /// How much farther its colliders can go.
   double room(Index body);
   /// The fat boxes lie `ahead` of the colliders.
-  void renew(Index body, double least_skin, const Vector& ahead = {});
+  void refile(Index body, double least_skin, const Vector& ahead = {});
+  void renew(Index body, double least_skin);
   void file(Index index, const Vector& ahead = {});
-  void find_partners(Index index);
+  /// It writes nothing to the world once the planes are placed.
+  void find_partners(Index index, std::vector<Found>& found);
+  void pair_with(Index index, std::vector<Found>& found);
   void update_pairs(Index index);
   bool can_meet(Index a, Index b) const;
   /// Whether the box stays clear of the plane.
@@ -45,6 +50,9 @@ private:
 
   WorldState& world_;
   std::vector<Found> found_;
+  /// The colliders of an `enclose`, and the partners of each.
+  std::vector<Index> refiled_;
+  std::vector<std::vector<Found>> partners_;
 };
 
 } // namespace carom::detail

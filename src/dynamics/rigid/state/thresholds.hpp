@@ -355,9 +355,8 @@ inline constexpr double first_sweep_error = 0.85;
 inline constexpr double second_sweep_error = 5;
 inline constexpr int first_sweeps = 300;
 inline constexpr int second_sweeps = 50;
-/// They go on for up to so many in all, towards this share of the farthest travel, or of the overlap at rest.
+/// They aim at this share of the farthest travel, or of the overlap at rest. The first half does for so many sweeps.
 inline constexpr int first_ideal_sweeps = 200;
-inline constexpr int second_ideal_sweeps = 50;
 inline constexpr double ideal_travel = 1e-3;
 inline constexpr double ideal_rest = 0.03;
 /// An overlap of corners counts if it is wider than the farthest travel over this.

@@ -52,8 +52,9 @@ Conservation::Energy Conservation::energy() const {
       };
       return stored_energy(world_, link, JacobianRow::of(link, motion(link.a), motion(link.b)).gap);
     };
-    energy.before += stored(plan.starts);
-    energy.gain += stored(outcome_.ends) - stored(plan.starts);
+    const double before = stored(plan.starts);
+    energy.before += before;
+    energy.gain += stored(outcome_.ends) - before;
   }
   if (outcome_.driven) energy.gain = 0;
   return energy;

@@ -6,11 +6,6 @@ namespace {
 /// In the solver's units: the slack of a row that is open.
 constexpr double wide_open = 1e6;
 
-/// A pin is made anew wherever its edges now cross.
-bool is_same_place(const Feature& p, const Feature& q) {
-  return p.kind == q.kind && p.of_a == q.of_a && p.of_b == q.of_b && p.towards == q.towards;
-}
-
 /// A cached force is on the b of the feature's constraint, which may be the pair's a.
 double sense_of(const Feature& feature) { return feature.rests_on_b() ? -1 : 1; }
 
@@ -76,8 +71,11 @@ template <int Dimension> void PileContacts<Dimension>::start() {
     solver_.add_body(frame_.bodies[k].inverse_mass * mass_);
     turn_scales_.push_back(frame_.bodies[k].sim->root_inverse_moment * root_mass_);
   }
-  contacts_.clear();
-  first_contacts_.assign(frame_.pairs.size(), no_index);
+  for (Lot& lot : lots_) {
+    lot.contacts.clear();
+    lot.solved = 0;
+  }
+  first_contacts_.clear();
   links_.clear();
   for (Index index = 0; index < frame_.island->constraints.size(); ++index) {
     const Constraint& constraint = frame_.island->constraints[index];
@@ -85,13 +83,18 @@ template <int Dimension> void PileContacts<Dimension>::start() {
     const Index a = frame_.slot_of(constraint.a);
     const Index b = frame_.slot_of(constraint.b);
     const JacobianRow row = JacobianRow::of(constraint, *frame_.bodies[a].start, *frame_.bodies[b].start);
-    const Index place =
-        solver_.add(solver_body(a), solver_body(b), {solver_row(a, b, row.normal, row.torque_a, row.torque_b, 0)}, 0,
-                    constraint.is_equality());
+    const Index place = solver_.add(solver_body(a), solver_body(b), false);
+    solver_.set_contact(place, {solver_row(a, b, row.normal, row.torque_a, row.torque_b, 0)}, 0,
+                        constraint.is_equality());
     solver_.warm_start(place, Solver::own, {constraint.force * frame_.duration / 2 * slowness_ / mass_});
     links_.push_back({index, place, row});
   }
   follow_links();
+}
+
+template <int Dimension> void PileContacts<Dimension>::follow_frame() {
+  first_contacts_.resize(frame_.pairs.size(), no_index);
+  lots_.resize(std::max(lots_.size(), lots_for(frame_.pairs.size())));
 }
 
 template <int Dimension> double PileContacts<Dimension>::follow_links() {
@@ -106,14 +109,13 @@ template <int Dimension> double PileContacts<Dimension>::follow_links() {
 }
 
 /// Rolling meets no resistance in a step that its contact begins by sliding.
-template <int Dimension>
-void PileContacts<Dimension>::add_resistance(const Contact& contact, const FrictionCoefficients& friction,
-                                             const CachedContact* cached) {
+template <int Dimension> void PileContacts<Dimension>::set_resistance(const Contact& contact) {
+  const CachedContact* cached = contact.cached;
   const StepPair& pair = frame_.pairs[contact.pair];
   const Vector velocity =
       contact.point.velocity(twist_of(*frame_.bodies[pair.a].start), twist_of(*frame_.bodies[pair.b].start));
-  const bool slides = contact.has_friction && length(cross(contact.point.normal, velocity)) * frame_.duration >
-                                                  threshold::sliding_travel * pair.size;
+  const bool slides = contact.has_friction() && length(cross(contact.point.normal, velocity)) * frame_.duration >
+                                                    threshold::sliding_travel * pair.size;
   std::array<Vector, 3> axes = contact.axes();
   if (Dimension == 2) axes = {Vector{}, axes[2]};
   const Vector spin = predicted_[pair.b].angular - predicted_[pair.a].angular;
@@ -126,32 +128,37 @@ void PileContacts<Dimension>::add_resistance(const Contact& contact, const Frict
     warm[k] = dot(axes[k], cached->frictions[k == 0 ? Friction::spinning : Friction::rolling]) *
               sense_of(cached->feature) * frame_.duration / 2 * slowness_ / mass_;
   }
-  solver_.add_resistance(contact.place, rows, friction[Friction::spinning] / pair.size,
-                         slides ? 0 : friction[Friction::rolling] / pair.size);
+  solver_.set_resistance(contact.place, rows, contact.friction[Friction::spinning] / pair.size,
+                         slides ? 0 : contact.friction[Friction::rolling] / pair.size);
   solver_.warm_start(contact.place, Solver::resistance, warm);
 }
 
 template <int Dimension>
 void PileContacts<Dimension>::add_contact(Index index, const StepPoint& point, const FrictionCoefficients& friction,
                                           const CachedContact* cached) {
-  const StepPair& pair = frame_.pairs[index];
-  Contact& contact = contacts_.emplace_back(
-      Contact{.pair = index,
-              .next = std::exchange(first_contacts_[index], static_cast<Index>(contacts_.size())),
-              .was_closed = cached != nullptr,
-              .has_friction = friction[Friction::sliding] > 0,
-              .resists = friction[Friction::rolling] > 0 || friction[Friction::spinning] > 0,
-              .point = point,
-              .tangent = FrictionAxes(Friction::sliding, point.normal, Dimension)[0]});
+  std::vector<Contact>& contacts = lots_[index / lot_size].contacts;
+  contacts.push_back({.pair = index,
+                      .next = std::exchange(first_contacts_[index], static_cast<Index>(contacts.size())),
+                      .friction = friction,
+                      .cached = cached,
+                      .slack = slack(frame_.pairs[index], point, point.gap),
+                      .point = point});
+}
+
+template <int Dimension> void PileContacts<Dimension>::set_rows(Contact& contact) {
+  const StepPair& pair = frame_.pairs[contact.pair];
+  const StepPoint& point = contact.point;
+  const CachedContact* cached = contact.cached;
+  contact.tangent = FrictionAxes(Friction::sliding, point.normal, Dimension)[0];
   const std::array<Vector, 3> axes = contact.axes();
   const Vector velocity = point.velocity(predicted_[pair.a], predicted_[pair.b]);
   typename Solver::Rows rows;
   for (Index k = 0; k < Solver::row_count; ++k) {
     rows[k] = solver_row(pair.a, pair.b, axes[k], cross(point.lever_a, axes[k]), cross(point.lever_b, axes[k]),
-                         k == 0 ? slack(pair, point, point.gap) : dot(axes[k], velocity));
+                         k == 0 ? contact.slack : dot(axes[k], velocity));
   }
-  contact.place = solver_.add(solver_body(pair.a), solver_body(pair.b), rows, friction[Friction::sliding], false);
-  if (contact.resists) add_resistance(contact, friction, cached);
+  solver_.set_contact(contact.place, rows, contact.friction[Friction::sliding], false);
+  if (contact.resists()) set_resistance(contact);
   if (cached == nullptr) return;
   const double scale = frame_.duration / 2 * slowness_ / mass_;
   RowValues warm{cached->force * scale};
@@ -160,26 +167,38 @@ void PileContacts<Dimension>::add_contact(Index index, const StepPoint& point, c
   solver_.warm_start(contact.place, Solver::own, warm);
 }
 
+template <int Dimension> void PileContacts<Dimension>::add_rows() {
+  for (Lot& lot : lots_) {
+    for (Contact& contact : std::span(lot.contacts).subspan(lot.solved)) {
+      const StepPair& pair = frame_.pairs[contact.pair];
+      contact.place = solver_.add(solver_body(pair.a), solver_body(pair.b), contact.resists());
+    }
+  }
+  Team::share(lots_for(frame_.pairs.size()), [this](std::size_t index) {
+    for (Lot& lot = lots_[index]; lot.solved < lot.contacts.size(); ++lot.solved) set_rows(lot.contacts[lot.solved]);
+  });
+}
+
 template <int Dimension>
 void PileContacts<Dimension>::add_manifold(Index index, const std::vector<StepPoint>& points, bool warm) {
-  if (first_contacts_.size() <= index) first_contacts_.resize(frame_.pairs.size(), no_index);
   const StepPair& pair = frame_.pairs[index];
   const FrictionCoefficients friction =
       frame_.world.model->friction(frame_.bodies[pair.a].sim->id, frame_.bodies[pair.b].sim->id);
   if (!warm) {
+    const std::vector<Contact>& contacts = lots_[index / lot_size].contacts;
     const Index earlier = first_contacts_[index];
     for (const StepPoint& point : points) {
       const auto serves = [&](const StepPoint& known) {
         return dot(known.normal, point.normal) > threshold::same_normal &&
                length_squared(known.lever_a - point.lever_a) < square(threshold::same_lever * pair.size) &&
-               is_same_place(known.feature, point.feature);
+               known.feature.has_parts_of(point.feature);
       };
       Index known = earlier;
-      while (known != no_index && !serves(contacts_[known].point)) known = contacts_[known].next;
+      while (known != no_index && !serves(contacts[known].point)) known = contacts[known].next;
       if (known == no_index) {
         add_contact(index, point, friction, nullptr);
       } else {
-        const Contact& contact = contacts_[known];
+        const Contact& contact = contacts[known];
         solver_.set_slack(contact.place, Solver::own, 0, slack(pair, contact.point, point.gap) * slowness_);
       }
     }
@@ -191,9 +210,9 @@ void PileContacts<Dimension>::add_manifold(Index index, const std::vector<StepPo
   auto orphan = cache.begin();
   for (const StepPoint& point : points) {
     auto cached = std::find_if(cache.begin(), cache.end(),
-                               [&](const CachedContact& old) { return is_same_place(old.feature, point.feature); });
+                               [&](const CachedContact& old) { return old.feature.has_parts_of(point.feature); });
     for (; cached == cache.end() && orphan != cache.end(); ++orphan) {
-      const auto keeps_it = [&](const StepPoint& other) { return is_same_place(orphan->feature, other.feature); };
+      const auto keeps_it = [&](const StepPoint& other) { return orphan->feature.has_parts_of(other.feature); };
       if (std::none_of(points.begin(), points.end(), keeps_it)) cached = orphan;
     }
     add_contact(index, point, friction, cached == cache.end() ? nullptr : &*cached);
@@ -205,27 +224,31 @@ template <int Dimension> void PileContacts<Dimension>::set_slips(const Contact& 
   const std::array<Vector, 3> axes = contact.axes();
   for (Index k = 1; k < Solver::row_count; ++k)
     solver_.set_slack(contact.place, Solver::own, k, dot(axes[k], velocity) * slowness_);
-  if (!contact.resists) return;
+  if (!contact.resists()) return;
   const Vector spin = (predicted_[pair.b].angular - predicted_[pair.a].angular) * (pair.size * slowness_);
   for (Index k = Dimension == 2 ? 1 : 0; k < Solver::row_count; ++k)
     solver_.set_slack(contact.place, Solver::resistance, k, dot(axes[Dimension == 2 ? 2 : k], spin));
 }
 
+template <int Dimension> void PileContacts<Dimension>::start_second_half(Contact& contact) {
+  const StepPair& pair = frame_.pairs[contact.pair];
+  const Vector velocity = contact.point.velocity(predicted_[pair.a], predicted_[pair.b]);
+  contact.pressed = solver_.impulses(contact.place, Solver::own)[0] > 0;
+  const bool closed = contact.pressed || solver_.speed(contact.place) <= frame_.overlap;
+  solver_.set_slack(contact.place, Solver::own, 0,
+                    closed ? dot(contact.point.normal, velocity) * slowness_ : wide_open);
+  if (closed) {
+    set_slips(contact, velocity);
+  } else {
+    contact.pair = no_index;
+  }
+}
+
 /// The impulses go on adding up, so this half can take back the speed that mended an overlap.
 template <int Dimension> void PileContacts<Dimension>::start_second_half() {
-  for (Contact& contact : contacts_) {
-    const StepPair& pair = frame_.pairs[contact.pair];
-    const Vector velocity = contact.point.velocity(predicted_[pair.a], predicted_[pair.b]);
-    contact.pressed = solver_.impulses(contact.place, Solver::own)[0] > 0;
-    const bool closed = contact.pressed || solver_.speed(contact.place) <= frame_.overlap;
-    solver_.set_slack(contact.place, Solver::own, 0,
-                      closed ? dot(contact.point.normal, velocity) * slowness_ : wide_open);
-    if (!closed) {
-      contact.pair = no_index;
-      continue;
-    }
-    set_slips(contact, velocity);
-  }
+  Team::share(lots_for(frame_.pairs.size()), [this](std::size_t index) {
+    for (Contact& contact : lots_[index].contacts) start_second_half(contact);
+  });
   for (Link& link : links_) {
     const Constraint& constraint = frame_.island->constraints[link.constraint];
     const Index a = frame_.slot_of(constraint.a);
@@ -242,11 +265,11 @@ template <int Dimension> void PileContacts<Dimension>::record(const Contact& con
   const StepPair& pair = frame_.pairs[contact.pair];
   const RowValues sum = solver_.impulses(contact.place, Solver::own);
   if (sum[0] == 0 && !contact.pressed) return;
-  const Involvement touch = contact.was_closed ? Involvement::held : Involvement::newly_held;
+  const Involvement touch = contact.cached != nullptr ? Involvement::held : Involvement::newly_held;
   outcome.note_party(pair.a, *frame_.bodies[pair.a].sim, touch);
   outcome.note_party(pair.b, *frame_.bodies[pair.b].sim, touch);
   if (sum[0] == 0) return;
-  outcome.has_friction = outcome.has_friction || contact.has_friction;
+  outcome.has_friction = outcome.has_friction || contact.has_friction();
 
   const std::array<Vector, 3> axes = contact.axes();
   const double to_force = mass_ * speed_ / frame_.duration;
@@ -254,7 +277,7 @@ template <int Dimension> void PileContacts<Dimension>::record(const Contact& con
   const Vector friction = (axes[1] * sum[1] + axes[2] * sum[2]) * on_b;
   ClosedConstraint& closed = outcome.closed.emplace_back(ClosedConstraint{
       pair.place, true, sum[0] * to_force, friction, {contact.point.feature, sum[0] * to_force, {friction}}});
-  if (!contact.resists) return;
+  if (!contact.resists()) return;
   const RowValues turning = solver_.impulses(contact.place, Solver::resistance);
   const Vector rolling = Dimension == 2 ? axes[2] * turning[1] : axes[1] * turning[1] + axes[2] * turning[2];
   closed.steady.frictions[Friction::rolling] = rolling * on_b;
@@ -262,8 +285,10 @@ template <int Dimension> void PileContacts<Dimension>::record(const Contact& con
 }
 
 template <int Dimension> void PileContacts<Dimension>::record(StepOutcome& outcome) const {
-  for (const Contact& contact : contacts_) {
-    if (contact.pair != no_index) record(contact, outcome);
+  for (const Lot& lot : lots_) {
+    for (const Contact& contact : lot.contacts) {
+      if (contact.pair != no_index) record(contact, outcome);
+    }
   }
   const double to_force = mass_ * speed_ / frame_.duration;
   for (const Link& link : links_) {

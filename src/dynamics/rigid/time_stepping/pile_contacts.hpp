@@ -13,9 +13,13 @@ public:
 
   /// For the first half of a step, with the frame's bodies where they are predicted to end.
   void start();
-  /// Gives the pair rows for where its bodies are being tried, or brings those that it has up to date. With `warm`
-  /// they start from its last forces.
+  /// Makes room for all the frame's pairs.
+  void follow_frame();
+  /// Gives the pair contacts for where its bodies are being tried, or brings those that it has up to date. With `warm`
+  /// they start from its last forces. It may be called in `StepFrame::for_each_pair`.
   void add_manifold(Index index, const std::vector<StepPoint>& points, bool warm);
+  /// Gives the solver the rows of the new contacts.
+  void add_rows();
   /// Brings the links up to date likewise. Returns their worst miss, as a share of a size.
   double follow_links();
   /// For the second half, with the bodies at their ends and the velocities now predicted for then.
@@ -35,17 +39,26 @@ private:
   struct Contact {
     Index pair = 0;
     /// In the solver, and the next contact of its pair.
-    Index place = 0;
+    Index place = no_index;
     Index next = no_index;
-    bool was_closed = false;
-    bool has_friction = false;
-    bool resists = false;
     /// In the first half.
     bool pressed = false;
+    FrictionCoefficients friction{};
+    /// Null unless it was closed in the last step.
+    const CachedContact* cached = nullptr;
+    /// Of its normal, when it was found.
+    double slack = 0;
     StepPoint point;
     Vector tangent{};
 
+    bool has_friction() const { return friction[Friction::sliding] > 0; }
+    bool resists() const { return friction[Friction::rolling] > 0 || friction[Friction::spinning] > 0; }
     std::array<Vector, 3> axes() const { return {point.normal, tangent, cross(point.normal, tangent)}; }
+  };
+  /// The contacts of one lot of pairs, and how many of them have rows.
+  struct Lot {
+    std::vector<Contact> contacts;
+    std::size_t solved = 0;
   };
   struct Link {
     /// Among the island's constraints, and in the solver.
@@ -66,7 +79,9 @@ private:
   double slack(const Constraint& constraint, const JacobianRow& rows, double gap) const;
   void add_contact(Index index, const StepPoint& point, const FrictionCoefficients& friction,
                    const CachedContact* cached);
-  void add_resistance(const Contact& contact, const FrictionCoefficients& friction, const CachedContact* cached);
+  void set_rows(Contact& contact);
+  void set_resistance(const Contact& contact);
+  void start_second_half(Contact& contact);
   void set_slips(const Contact& contact, const Vector& velocity);
   void record(const Contact& contact, StepOutcome& outcome) const;
 
@@ -80,8 +95,8 @@ private:
   double slowness_ = 0;
   /// For each body, the factor from a torque to the solver's, unless it has a tensor.
   std::vector<double> turn_scales_;
-  std::vector<Contact> contacts_;
-  /// By pair.
+  std::vector<Apart<Lot>> lots_;
+  /// By pair, within its lot.
   std::vector<Index> first_contacts_;
   std::vector<Link> links_;
 };

@@ -25,16 +25,26 @@ public:
   const StepFrame& frame() const { return frame_; }
 
 private:
+  /// How the last search for a pair's contacts ended.
+  enum class Look : std::uint8_t { none, done, deep };
+
   template <class Contacts> bool take(Contacts& contacts, StepOutcome& outcome, const MakeRoom& make_room);
   template <class Contacts> void kick(Contacts& contacts, bool at_end);
-  template <class Contacts> void find_contacts(Contacts& contacts, Index index, double margin, bool warm);
+  template <class Contacts> Look find_contacts(Contacts& contacts, Index index, double margin, bool warm);
+  template <class Contacts> void find_deep_contacts(Contacts& contacts, Index index, double margin, bool warm);
+  /// `margin_of(index)` is empty for a pair that needs no look.
+  template <class Contacts, class Margin>
+  void find_all_contacts(Contacts& contacts, const Margin& margin_of, bool warm);
   template <class Contacts> void find_first_contacts(Contacts& contacts);
   template <class Contacts> void place(const Contacts& contacts);
   template <class Contacts> double check_pairs(Contacts& contacts);
   bool is_unmended();
   void predict();
   void take_in_far_pairs();
-  double travel(const StepPair& pair) const;
+  double travel(const PlannedPair& pair) const;
+  /// A bound on its gap now.
+  double clearance(Index index) const;
+  void note_gap(Index index, double gap);
   SweepGoal goal(bool second_half) const;
   Vector precession(Index slot, const Pose<double>& pose, const Vector& spin) const;
 
@@ -50,6 +60,8 @@ private:
   std::vector<double> wanderings_;
   /// For each pair, its gap when that was last found, with its bodies' wanderings until then.
   std::vector<double> clearances_;
+  /// And the margin of that look.
+  std::vector<std::pair<Look, double>> looks_;
   /// The plan's pairs that the frame knows of.
   std::size_t known_pairs_ = 0;
 };

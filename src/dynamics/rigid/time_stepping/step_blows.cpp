@@ -216,7 +216,7 @@ void StepBlows::strike(StepOutcome& outcome) {
     outcome.kicks.push_back({now_, slot, change});
     flight.velocity += change;
     flight.offset += change * -now_;
-    const double swing_rate = body.arm > 0 ? length(after.angular) * body.arm : 0;
+    const double swing_rate = body.swing(after.angular);
     flight.swing += (std::exchange(flight.swing_rate, swing_rate) - swing_rate) * now_;
   }
   for (const auto& [slot, before, after] : blow_.parties) {
@@ -234,7 +234,7 @@ void StepBlows::follow(StepOutcome& outcome) {
   slow_speed_ = frame_.fall * frame_.size / frame_.island->plan.usual_duration;
   flights_.clear();
   for (const StepBody& body : frame_.bodies)
-    flights_.push_back({{}, twist_of(*body.start), 0, body.arm > 0 ? length(body.start->spin) * body.arm : 0});
+    flights_.push_back({{}, twist_of(*body.start), 0, body.swing(body.start->spin)});
   const auto count = static_cast<Index>(frame_.pairs.size());
   watches_.clear();
   for (const StepPair& pair : frame_.pairs) watches_.push_back({.level = -pair.start_gap});

@@ -53,15 +53,11 @@ bool StepContacts::is_served(const StepConstraint& contact, std::span<const Step
     return world_.motion(stepped.constraint.b).position + stepped.row.arm_b +
            (stepped.constraint.a < stepped.constraint.b ? stepped.constraint.shift : Vector{});
   };
-  const auto unpinned = [](const Constraint& constraint) {
-    Feature feature = constraint.feature.value_or(Feature{});
-    feature.along = 0;
-    return feature;
-  };
+  const Feature feature = contact.constraint.feature.value_or(Feature{});
   const double floor = -world_.pairs[contact.constraint.source].allowance;
   return std::any_of(kept.begin(), kept.end(), [&](const StepConstraint& known) {
     if (contact.row.gap < std::min(known.row.gap, floor) - tolerance / 2) return false;
-    return unpinned(known.constraint) == unpinned(contact.constraint) ||
+    return feature.has_parts_of(known.constraint.feature.value_or(Feature{})) ||
            length_squared(place(known) - place(contact)) <
                square(threshold::same_place_share * contact.constraint.size);
   });

@@ -13,13 +13,14 @@ void StepFrame::add_body(Index body, const Motion& start) {
                     .tensor = sim.inertia_tensor ? &*sim.inertia_tensor : nullptr,
                     .first_piece = piece_count_,
                     .fixed = sim.fixed,
-
                     .inverse_mass = sim.inverse_mass,
                     .inverse_moment = sim.inverse_moment,
                     .arm = sim.arm,
                     .origin = start.position});
   accelerations.emplace_back();
   piece_count_ += sim.end_collider - sim.first_collider;
+  if (pieces_.size() < piece_count_) pieces_.resize(piece_count_);
+  if (motions_.size() < bodies.size()) motions_.emplace_back();
 }
 
 Index StepFrame::slot_for(Index body) {
@@ -90,52 +91,67 @@ void StepFrame::start(const Island& stepped, double step_duration) {
   fine_overlap = step_tolerance(world.precision, size, margins) / size;
   fall = std::min(square(world.precision.time_step), threshold::near_share);
   expect_accelerations();
+  choose_pairs(drift / static_cast<double>(member_count()));
+  start_pairs();
+}
 
-  drift = drift / static_cast<double>(member_count());
-  travel = 0;
+void StepFrame::choose_pairs(const Vector& drift) {
   travels_.clear();
   const auto add_travels = [&] {
     for (std::size_t k = travels_.size(); k < bodies.size(); ++k) {
       const Motion& start = *bodies[k].start;
-      const double swing = bodies[k].arm > 0 ? length(start.spin) * bodies[k].arm : 0;
-      travels_.push_back((length(start.velocity - drift) + swing) * duration);
+      travels_.push_back((length(start.velocity - drift) + bodies[k].swing(start.spin)) * duration);
     }
   };
   add_travels();
   travel = *std::max_element(travels_.begin(), travels_.end());
   const double slack = threshold::near_share * size + travel * threshold::struck_travel;
-  pairs.clear();
-  far_pairs.clear();
-  for (Index place = 0; place < stepped.plan.pairs.size(); ++place) {
-    const NearPair& near = stepped.plan.pairs[place];
-    const auto [a, b] = world.bodies_of(world.pairs[near.pair]);
-    const Index slot_a = slot_for(a);
-    const Index slot_b = slot_for(b);
+  const std::vector<NearPair>& all = island->plan.pairs;
+  far_pairs.resize(all.size());
+  // These are bodies, until they are given their slots below.
+  for_each_shared(static_cast<Index>(all.size()), [&](Index place) {
+    const auto [a, b] = world.bodies_of(world.pairs[all[place].pair]);
+    far_pairs[place] = {place, a, b};
+  });
+  near_pairs_.clear();
+  std::size_t far = 0;
+  for (PlannedPair pair : far_pairs) {
+    pair = {pair.place, slot_for(pair.a), slot_for(pair.b)};
     add_travels();
-    if (near.gap > travels_[slot_a] + travels_[slot_b] + slack) {
-      far_pairs.push_back(place);
-      continue;
+    if (all[pair.place].gap > travels_[pair.a] + travels_[pair.b] + slack) {
+      far_pairs[far++] = pair;
+    } else {
+      near_pairs_.push_back(pair);
     }
-    StepPair& pair = add_pair(place);
+  }
+  far_pairs.resize(far);
+}
+
+void StepFrame::start_pairs() {
+  pairs.resize(near_pairs_.size());
+  loads_.assign(pairs.size(), 0);
+  for_each_pair([this](Index index) {
+    StepPair& pair = pairs[index] = pair_from(near_pairs_[index]);
     pair.start_gap = gap_along_axis(pair);
     if (!pair.round && pair.start_gap < -overlap * pair.size) pair.start_gap = search(pair);
-    for (const CachedContact& cached : source(pair).cache) {
-      lean(slot_a, cached.force);
-      lean(slot_b, cached.force);
-    }
+    for (const CachedContact& cached : source(pair).cache) loads_[index] = std::max(loads_[index], cached.force);
+  });
+  for (Index index = 0; index < pairs.size(); ++index) {
+    if (loads_[index] == 0) continue;
+    lean(near_pairs_[index].a, loads_[index]);
+    lean(near_pairs_[index].b, loads_[index]);
   }
 }
 
-StepPair& StepFrame::add_pair(Index place) {
-  const NearPair& near = island->plan.pairs[place];
+StepPair StepFrame::pair_from(const PlannedPair& planned) {
+  const NearPair& near = island->plan.pairs[planned.place];
   const ContactPair& from = world.pairs[near.pair];
-  const Collider& a = world.colliders[from.a];
-  const Collider& b = world.colliders[from.b];
-  StepPair& pair = pairs.emplace_back(
-      StepPair{place, slot_for(a.body), slot_for(b.body), false, radii_of(a.own, b.own), from.size, from.shift});
+  const Convex& a = world.colliders[from.a].own;
+  const Convex& b = world.colliders[from.b].own;
+  const bool round =
+      a.core == Core::point && b.core == Core::point && bodies[planned.a].arm == 0 && bodies[planned.b].arm == 0;
+  StepPair pair{planned, round, radii_of(a, b), from.size, from.shift};
   pair.start_gap = near.gap;
-  pair.round =
-      a.own.core == Core::point && b.own.core == Core::point && bodies[pair.a].arm == 0 && bodies[pair.b].arm == 0;
   if (from.axis) {
     pair.axis.feature = *from.axis;
   } else if (!pair.round) {
@@ -147,7 +163,6 @@ StepPair& StepFrame::add_pair(Index place) {
 const Motion& StepFrame::motion(Index slot) {
   StepBody& body = bodies[slot];
   if (is_zero(body.displacement)) return *body.start;
-  if (motions_.size() < bodies.size()) motions_.resize(bodies.size());
   if (!std::exchange(body.posed, true)) {
     motions_[slot] = *body.start;
     motions_[slot].displace(body.displacement.linear, body.displacement.angular, world.dimension);
@@ -161,23 +176,31 @@ Twist StepFrame::response(Index slot, const Vector& force, const Vector& torque)
   return {force * body.inverse_mass, body.sim->spin_for(motion(slot).pose, torque)};
 }
 
-const Convex& StepFrame::piece(Index slot, Index collider) {
+void StepFrame::place(Index slot) {
   StepBody& body = bodies[slot];
   const BodySim& sim = *body.sim;
-  if (!std::exchange(body.placed, true)) {
-    Interruptible::poll();
-    for (Index i = sim.first_collider; i < sim.end_collider; ++i) {
-      Convex& piece = pieces_[body.first_piece + i - sim.first_collider];
-      if (!body.formed) piece.take_form_of(world.colliders[i].own);
-      piece.place(world.colliders[i].own, body.arm > 0 ? motion(slot).pose : Pose<double>{body.position()});
-    }
-    body.formed = true;
+  Interruptible::poll();
+  for (Index i = sim.first_collider; i < sim.end_collider; ++i) {
+    Convex& piece = pieces_[body.first_piece + i - sim.first_collider];
+    if (!body.formed) piece.take_form_of(world.colliders[i].own);
+    piece.place(world.colliders[i].own, body.arm > 0 ? motion(slot).pose : Pose<double>{body.position()});
   }
-  return pieces_[body.first_piece + collider - sim.first_collider];
+  body.formed = body.placed = true;
+}
+
+void StepFrame::place_all() {
+  for_each_shared(static_cast<Index>(bodies.size()), [this](Index slot) {
+    if (!bodies[slot].placed) place(slot);
+  });
+}
+
+const Convex& StepFrame::piece(Index slot, Index collider) {
+  const StepBody& body = bodies[slot];
+  if (!body.placed) place(slot);
+  return pieces_[body.first_piece + collider - body.sim->first_collider];
 }
 
 ConvexPair StepFrame::placed(const StepPair& pair) {
-  if (pieces_.size() < piece_count_) pieces_.resize(piece_count_);
   return {piece(pair.a, source(pair).a), piece(pair.b, source(pair).b), pair.shift};
 }
 
@@ -197,17 +220,18 @@ double StepFrame::gap_along_axis(StepPair& pair) {
 double StepFrame::search(StepPair& pair) {
   if (pair.round) return gap_along_axis(pair);
   const ConvexPair pieces = placed(pair);
-  pair.axis = pieces.separations(separations_);
+  pair.axis = pieces.separations(scratch_[Team::member()].separations);
   pair.normal = pieces.normal_of(pair.axis.feature);
   return pair.axis.gap;
 }
 
 const std::vector<StepPoint>& StepFrame::manifold(StepPair& pair, double margin) {
-  points_.clear();
+  auto& [separations, space, features, points] = static_cast<Scratch&>(scratch_[Team::member()]);
+  points.clear();
   if (pair.round) {
     const double radius_a = bodies[pair.a].sim->size / 2;
-    points_.push_back({{}, pair.normal, pair.normal * radius_a, pair.normal * (radius_a - pair.radii), pair.axis.gap});
-    return points_;
+    points.push_back({{}, pair.normal, pair.normal * radius_a, pair.normal * (radius_a - pair.radii), pair.axis.gap});
+    return points;
   }
   const ConvexPair pieces = placed(pair);
   // The nearest parts of rounded pieces change at the least move.
@@ -215,20 +239,20 @@ const std::vector<StepPoint>& StepFrame::manifold(StepPair& pair, double margin)
   // What passes for a seam while the bodies move must be mended as they come to rest.
   const double tolerance = std::clamp(travel / size / threshold::travels_a_seam, fine_overlap, overlap) * pair.size;
   const double least_overlap = pair.axis.gap < -tolerance ? 0 : threshold::closed_gap * tolerance;
-  features_.clear();
+  features.clear();
   if (pieces.has_mesh()) {
-    space_.add_features(pieces, pair.axis, {margin, tolerance / 2}, least_overlap, features_);
+    space.add_features(pieces, pair.axis, {margin, tolerance / 2}, least_overlap, features);
   } else {
-    pieces.add_features(pair.axis, least_overlap, features_);
+    pieces.add_features(pair.axis, least_overlap, features);
   }
-  for (const Feature& feature : features_) {
+  for (const Feature& feature : features) {
     const ConvexPair::Point point = pieces.point_of(feature);
     // Off the end of its face, a feature can show an overlap that is not there.
     if (!(point.gap <= margin) || (!pieces.has_mesh() && point.gap < pair.axis.gap - tolerance)) continue;
-    points_.push_back({feature, point.normal, point.on_a - bodies[pair.a].position(),
-                       point.on_b - pair.shift - bodies[pair.b].position(), point.gap});
+    points.push_back({feature, point.normal, point.on_a - bodies[pair.a].position(),
+                      point.on_b - pair.shift - bodies[pair.b].position(), point.gap});
   }
-  return points_;
+  return points;
 }
 
 } // namespace carom::detail

@@ -4,6 +4,7 @@
 
 #include "collision/manifold/space_features.hpp"
 #include "dynamics/rigid/state/world_state.hpp"
+#include "numeric/team.hpp"
 
 #include <deque>
 
@@ -29,14 +30,18 @@ struct StepBody {
   Twist displacement{};
 
   Vector position() const { return origin + displacement.linear; }
+  /// The most that this turn, or spin, moves its surface.
+  double swing(const Vector& turn) const { return arm > 0 ? length(turn) * arm : 0; }
 };
 
-struct StepPair {
-  /// Among the plan's pairs.
+/// One of the plan's pairs, with its bodies' slots.
+struct PlannedPair {
   Index place = 0;
-  /// Slots.
   Index a = 0;
   Index b = 0;
+};
+
+struct StepPair : PlannedPair {
   /// Both are bare balls.
   bool round = false;
   double radii = 0;
@@ -75,8 +80,8 @@ public:
   std::vector<Twist> accelerations;
   /// Those that are expected to come near.
   std::vector<StepPair> pairs;
-  /// The places of the plan's other pairs.
-  std::vector<Index> far_pairs;
+  /// The plan's other pairs.
+  std::vector<PlannedPair> far_pairs;
   /// Of the smallest body.
   double size = 0;
   /// The farthest that any surface is expected to go, against the island as a whole.
@@ -89,7 +94,7 @@ public:
 
   void start(const Island& stepped, double step_duration);
   /// While the bodies are at their starts, or for a pair that needs no `start_gap`.
-  StepPair& add_pair(Index place);
+  StepPair pair_from(const PlannedPair& planned);
 
   Index member_count() const { return static_cast<Index>(island->bodies.size()); }
   /// The body is one of the frame's.
@@ -113,19 +118,37 @@ public:
   double spring_impulse(const Constraint& spring, const JacobianRow& row, double speed, bool at_end) const;
   Twist response(Index slot, const Vector& force, const Vector& torque);
 
+  /// Calls `visit(index)` for each pair, in a loop that may be shared. It must displace no body.
+  template <class Visit> void for_each_pair(const Visit& visit) {
+    if (Team::shares(lots_for(pairs.size()))) place_all();
+    for_each_shared(static_cast<Index>(pairs.size()), visit);
+  }
+
   // These are for where the bodies are being tried. The first two renew the pair's `axis` and `normal`.
 
   /// The gap along its present axis, which is quick to find and never more than the true one.
   double gap_along_axis(StepPair& pair);
   /// The gap along its best axis.
   double search(StepPair& pair);
-  /// After one of those: the points within `margin`. They last until the next call.
+  /// After one of those: the points within `margin`. They last until this thread's next call.
   const std::vector<StepPoint>& manifold(StepPair& pair, double margin);
 
 private:
+  struct Scratch {
+    std::vector<Separation> separations;
+    SpaceFeatures space;
+    std::vector<Feature> features;
+    std::vector<StepPoint> points;
+  };
+
   void add_body(Index body, const Motion& start);
   void expect_accelerations();
+  void choose_pairs(const Vector& drift);
+  void start_pairs();
   void lean(Index slot, double force);
+  void place(Index slot);
+  /// Otherwise each is placed when it is first needed, which two threads must not do.
+  void place_all();
   ConvexPair placed(const StepPair& pair);
   const Convex& piece(Index slot, Index collider);
 
@@ -137,11 +160,11 @@ private:
   std::vector<Convex> pieces_;
   Index piece_count_ = 0;
   std::vector<double> travels_;
-
-  std::vector<Separation> separations_;
-  SpaceFeatures space_;
-  std::vector<Feature> features_;
-  std::vector<StepPoint> points_;
+  std::vector<PlannedPair> near_pairs_;
+  /// By pair, the greatest of its last forces.
+  std::vector<double> loads_;
+  /// For each member of a team.
+  std::array<Apart<Scratch>, Team::most_members> scratch_;
 };
 
 } // namespace carom::detail

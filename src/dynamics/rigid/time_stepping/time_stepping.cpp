@@ -90,22 +90,21 @@ double TimeStepping::start_plan(Index leader, const Group& group, const std::vec
   plan.pairs = pairs;
   plan.start = world_.now;
   plan.usual_duration = longest_step;
-  plan.starts.clear();
+  plan.starts.resize(group.bodies.size());
+  for_each_shared(group.bodies.size(), [&](std::size_t k) { plan.starts[k] = world_.motion(group.bodies[k]); });
+  for_each_shared(pairs.size(), [&](std::size_t k) { world_.pairs[pairs[k].pair].in_step = true; });
   double duration = longest_step;
-  for (const Index body : group.bodies) {
-    plan.starts.push_back(world_.motion(body));
-    duration = std::min(duration, 2 * world_.bodies[body].last_step);
-  }
-  for (const NearPair& near : pairs) world_.pairs[near.pair].in_step = true;
+  for (const Index body : group.bodies) duration = std::min(duration, 2 * world_.bodies[body].last_step);
   return duration;
 }
 
 void TimeStepping::drop_plan(Island& island) {
-  for (const NearPair& near : island.plan.pairs) {
-    world_.pairs[near.pair].in_step = false;
-    world_.pairs[near.pair].floor = -infinity;
-  }
-  for (const Index body : island.bodies) world_.bodies[body].reach = 0;
+  for_each_shared(island.plan.pairs.size(), [&](std::size_t k) {
+    ContactPair& pair = world_.pairs[island.plan.pairs[k].pair];
+    pair.in_step = false;
+    pair.floor = -infinity;
+  });
+  for_each_shared(island.bodies.size(), [&](std::size_t k) { world_.bodies[island.bodies[k]].reach = 0; });
   spare_plan_ = std::exchange(island.plan, {});
   island.constraints.clear();
 }
@@ -138,23 +137,13 @@ void TimeStepping::begin_small_step(Index body, double overlap) {
   collisions_.watch(island.bodies);
 }
 
-bool TimeStepping::make_room(const StepFrame& frame, Island& island) {
-  for (Index k = 0; k < island.bodies.size(); ++k) {
-    const StepBody& body = frame.bodies[k];
-    const double travel = length(body.displacement.linear) + size_of(body.displacement.angular) * body.arm / 2;
-    if (travel > pile_builder_.reach_of(island.bodies[k])) return false;
-    pile_builder_.make_room(island.bodies[k], body.displacement, island.plan);
-  }
-  return true;
-}
-
 /// Sweeps are slow to carry a heavy body's load through light ones. Where they fail, the direct solver takes the step.
 void TimeStepping::begin_pile_step(Index body) {
   PileBuilder& builder = pile_builder_;
   // A smaller island would not see the pile, so it is taken in before it can step again.
   for (builder.gather(body); builder.busy != no_index; builder.gather(body)) end_step(builder.busy);
   Group& group = builder.group;
-  const bool regroups = !builder.joined.empty() || !builder.left.empty();
+  const bool regroups = builder.has_grown || !builder.left.empty();
   if (regroups) graph_.loosen(builder.left, EventQueue::Kind::step_start);
   const Index leader = regroups ? group.bodies[0] : body;
   if (regroups) graph_.join(leader, group.bodies);
@@ -170,7 +159,7 @@ void TimeStepping::begin_pile_step(Index body) {
   StepPlan& plan = island.plan;
   plan.overlap = world_.precision.pile_overlap;
   plan.swept = true;
-  const auto make_room = [&](const StepFrame& frame) { return this->make_room(frame, island); };
+  const auto make_room = [&](const StepFrame& frame) { return builder.make_room(frame, plan); };
   while (!pile_step_.take(island, duration, plan.outcome, make_room)) {
     duration /= 2;
     if (duration >= std::ldexp(plan.usual_duration, -threshold::most_pile_halvings)) continue;
@@ -179,21 +168,34 @@ void TimeStepping::begin_pile_step(Index body) {
     begin_small_step(leader, world_.precision.pile_overlap);
     return;
   }
+  commit_pile_step(leader, duration);
+}
 
+void TimeStepping::commit_pile_step(Index leader, double duration) {
+  const PileBuilder& builder = pile_builder_;
+  const Island& island = world_.islands[leader];
+  const StepPlan& plan = island.plan;
   const StepFrame& frame = pile_step_.frame();
-  for (const StepPair& pair : frame.pairs) {
+  for_each_shared(frame.pairs.size(), [&](std::size_t k) {
+    const StepPair& pair = frame.pairs[k];
     if (!pair.round) world_.pairs[plan.pairs[pair.place].pair].axis = pair.axis.feature;
-  }
-  for (Index k = 0; k < island.bodies.size(); ++k) {
+  });
+  for_each_shared(island.bodies.size(), [&](std::size_t k) {
     BodySim& sim = world_.bodies[island.bodies[k]];
     const Twist& displacement = frame.bodies[k].displacement;
     const double travel = size_of(displacement.linear) + size_of(displacement.angular) * sim.arm;
     sim.reach = std::min(travel + threshold::near_share * sim.size, builder.reach_of(island.bodies[k]));
     sim.piled = true;
-    world_.events.cancel(EventQueue::Kind::fat_box, island.bodies[k]);
-  }
+  });
+  for (const Index member : island.bodies) world_.events.cancel(EventQueue::Kind::fat_box, member);
   commit_plan(leader, duration);
-  for (const NearPair& near : plan.pairs) world_.events.cancel(EventQueue::Kind::pair, near.pair);
+  watched_.resize(plan.pairs.size());
+  for_each_shared(plan.pairs.size(), [&](std::size_t k) {
+    watched_[k] = world_.events.time_of(EventQueue::Kind::pair, plan.pairs[k].pair) != never;
+  });
+  for (std::size_t k = 0; k < watched_.size(); ++k) {
+    if (watched_[k]) world_.events.cancel(EventQueue::Kind::pair, plan.pairs[k].pair);
+  }
   for (const Index pair : builder.outer_pairs) {
     if (world_.pairs[pair].a != no_index && !world_.pairs[pair].in_step) world_.look_again(pair, world_.now);
   }
@@ -203,12 +205,15 @@ void TimeStepping::commit_plan(Index leader, double duration) {
   Island& island = world_.islands[leader];
   StepPlan& plan = island.plan;
   plan.end = later(world_.now, duration);
-  for (Index k = 0; k < island.bodies.size(); ++k) {
+  for_each_shared(island.bodies.size(), [&](std::size_t k) {
     BodySim& sim = world_.bodies[island.bodies[k]];
     sim.last_step = duration < plan.usual_duration ? duration : infinity;
     const Motion& start = plan.starts[k];
     sim.path.fly(world_.now, {start.position, {}, start.angle, start.orientation, {}}, {}, {});
     sim.path.end = plan.end;
+  });
+  for (const Index body : island.bodies) {
+    BodySim& sim = world_.bodies[body];
     if (std::exchange(sim.has_stepped, true)) continue;
     Note& note = add_crowd_note(report_.tally.notes, 0, 0);
     if (note.body_count++ < most_named_bodies) note.bodies.push_back(world_.model->name(sim.id));
@@ -223,7 +228,8 @@ void TimeStepping::commit_plan(Index leader, double duration) {
 /// They are the next step's warm start.
 void TimeStepping::keep_forces(const Island& island, const StepOutcome& outcome) {
   for (const Constraint& link : island.constraints) world_.links[link.link].force = 0;
-  for (const NearPair& near : island.plan.pairs) world_.pairs[near.pair].cache.clear();
+  for_each_shared(island.plan.pairs.size(),
+                  [&](std::size_t k) { world_.pairs[island.plan.pairs[k].pair].cache.clear(); });
   for (const ClosedConstraint& closed : outcome.closed) {
     if (closed.is_contact) {
       world_.pairs[island.plan.pairs[closed.place].pair].cache.push_back(closed.steady);
@@ -254,14 +260,14 @@ void TimeStepping::end_step(Index leader, const StepOutcome* known) {
   report_.spoils_averages = true;
   report_.tally.collisions += outcome.impacts.size();
   for (const StepImpact& impact : outcome.impacts) report_.contacts.push_back(impact.contact);
-  for (Index k = 0; k < island.bodies.size(); ++k) world_.set_motion(island.bodies[k], outcome.ends[k]);
+  for_each_shared(island.bodies.size(), [&](std::size_t k) { world_.set_motion(island.bodies[k], outcome.ends[k]); });
   drop_plan(island);
   world_.stepping_islands.erase(leader);
   if (!world_.bodies[leader].piled) {
     graph_.loosen(std::vector(island.bodies), EventQueue::Kind::step_start);
     return;
   }
-  for (const Index body : island.bodies) world_.let_fly(body);
+  for_each_shared(island.bodies.size(), [&](std::size_t k) { world_.let_fly(island.bodies[k]); });
   island.mode = Mode::free;
   world_.events.cancel(EventQueue::Kind::step_end, leader);
   graph_.wake(leader);

@@ -29,7 +29,7 @@ private:
   void begin_pile_step(Index body);
   /// Returns the length of step to try first.
   double start_plan(Index leader, const Group& group, const std::vector<NearPair>& pairs, double longest_step);
-  bool make_room(const StepFrame& frame, Island& island);
+  void commit_pile_step(Index leader, double duration);
   void commit_plan(Index leader, double duration);
   void drop_plan(Island& island);
   void keep_forces(const Island& island, const StepOutcome& outcome);
@@ -44,6 +44,8 @@ private:
   PileStep pile_step_{world_};
   /// The last that was dropped, for its memory.
   StepPlan spare_plan_;
+  /// For each of a pile's pairs, whether it has an event.
+  Flags watched_;
 };
 
 /// Counts the step in the `crowd` note.
