@@ -53,10 +53,13 @@ struct Measurements {
   std::optional<double> mean_temperature_error{};
 };
 
-/// What a joint does to its body `a`. The torque is about the joint's point on that body.
+/// What a joint does to its body `a`, with its motor. The torque is about the joint's point on that body.
 struct JointLoad {
   Vector force{};
   Vector torque{};
+  /// Of a pin in 2D, a hinge or a slider: the angle or travel of `a` against `b` since the start, and its rate.
+  std::optional<double> position{};
+  std::optional<double> speed{};
 };
 
 struct RunReport {

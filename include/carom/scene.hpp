@@ -109,6 +109,13 @@ template <class Real> struct BasicDomain {
 
 enum class JointKind : std::uint8_t { pin, weld, hinge, slider, rod, rope };
 
+/// A force or torque of at most `max_force` holds a joint's speed at `speed`. That is the speed of its first body
+/// against its second, along the axis, anticlockwise or by the right hand.
+template <class Real> struct BasicMotor {
+  Real speed{};
+  Real max_force{};
+};
+
 /// Points are world coordinates. A rod or rope has one on each body; the others use the first.
 template <class Real> struct BasicJoint {
   JointKind kind = JointKind::pin;
@@ -119,6 +126,8 @@ template <class Real> struct BasicJoint {
   BasicVector<Real> axis{};
   /// Of a rope. Without it, the rope starts taut.
   std::optional<Real> length{};
+  /// Of a pin in 2D, a hinge or a slider.
+  std::optional<BasicMotor<Real>> motor{};
 };
 
 template <class Real> struct BasicSpring {
@@ -239,6 +248,7 @@ using Surface = BasicSurface<double>;
 using Body = BasicBody<double>;
 using MaterialPair = BasicMaterialPair<double>;
 using Domain = BasicDomain<double>;
+using Motor = BasicMotor<double>;
 using Joint = BasicJoint<double>;
 using Spring = BasicSpring<double>;
 using ListedContact = BasicListedContact<double>;

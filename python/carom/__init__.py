@@ -17,7 +17,7 @@ from ._matrices import FrictionSolution, Impact, impact, solve_friction
 from ._plot import animate, plot
 from ._resolve import Comparison, compare, laws, resolve
 from ._result import Change, Note, Result
-from ._scene import Scene, examples
+from ._scene import Motor, Scene, examples
 from ._sweep import Outcome, sweep
 from ._world import World
 
@@ -30,6 +30,7 @@ __all__ = [
     "FrictionSolution",
     "Impact",
     "JointId",
+    "Motor",
     "Note",
     "Outcome",
     "Result",

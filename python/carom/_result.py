@@ -166,6 +166,11 @@ class Result:
         return list(self["contacts"])
 
     @property
+    def joints(self) -> list[dict[str, Any]]:
+        """After a run: each with its `force` and `torque`, and if it allows one motion its `position` and `speed`."""
+        return list(self._data.get("joints", []))
+
+    @property
     def energy(self) -> Change:
         return self._change("energy")
 

@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,13 @@ from ._exact import Surd, fraction_text
 from ._files import svg_of
 
 SceneLike: TypeAlias = PathLike | Mapping[str, Any]
+
+
+class Motor(TypedDict):
+    """A joint's motor: a force or torque of at most `max_force` holds the joint's speed at `speed`."""
+
+    speed: float | Fraction | str
+    max_force: float | Fraction | str
 
 
 class Scene(dict[str, Any]):
@@ -82,8 +89,10 @@ class Scene(dict[str, Any]):
         if balls:
             self.setdefault("bodies", []).extend(balls)
 
-    def add_joint(self, kind: str, *bodies: str | int, **keys: Any) -> None:
+    def add_joint(self, kind: str, *bodies: str | int, motor: Motor | None = None, **keys: Any) -> None:
         """Joins two bodies, or one to the ground: `add_joint("pin", "arm", point=(0, 0))`."""
+        if motor is not None:
+            keys["motor"] = motor
         self.setdefault("joints", []).append({"type": kind, "bodies": [str(body) for body in bodies], **keys})
 
     def add_spring(self, *bodies: str | int, **keys: Any) -> None:

@@ -30,6 +30,8 @@ struct Carryover {
   std::vector<std::int32_t> crossings;
   /// The indices of the bodies that the `crowd` note has counted.
   std::vector<std::size_t> stepped{};
+  /// By index, how far each joint has turned or slid.
+  std::vector<double> joint_positions{};
 };
 
 /// Along an axis with this period, which is zero if it has none.

@@ -41,6 +41,8 @@ void persist(Archive& archive, ListedContact& contact) {
   CAROM_PERSIST_ALL(Record(archive), contact, a, b, normal, point, restitution, friction)
 }
 
+void persist(Archive& archive, Motor& motor) { CAROM_PERSIST_ALL(Record(archive), motor, speed, max_force) }
+
 void persist(Archive& archive, Species& species) { CAROM_PERSIST_ALL(Record(archive), species, share, radius, mass) }
 
 void persist(Archive& archive, Gas& gas) {
@@ -68,7 +70,7 @@ void persist(Archive& archive, SoftContactPast& past) {
 // NOLINTEND(misc-use-internal-linkage)
 
 void persist(Archive& archive, Joint& joint) {
-  CAROM_PERSIST_ALL(Record(archive), joint, kind, a, b, points, axis, length)
+  CAROM_PERSIST_ALL(Record(archive), joint, kind, a, b, points, axis, length, motor)
 }
 
 void persist(Archive& archive, Spring& spring) {
@@ -99,7 +101,11 @@ void persist(Archive& archive, Note& note) {
 }
 
 void persist(Archive& archive, Carryover& carryover) {
-  CAROM_PERSIST_ALL(Record(archive), carryover, averages, only_impacts, soft_contacts, crossings, stepped)
+  CAROM_PERSIST_ALL(Record(archive), carryover, averages, only_impacts, soft_contacts, crossings, stepped,
+                    joint_positions)
+  const std::vector<double>& positions = carryover.joint_positions;
+  archive.require(std::all_of(positions.begin(), positions.end(), [](double position) { return is_tame(position); }),
+                  "a joint's position is out of range");
 }
 
 } // namespace carom::detail

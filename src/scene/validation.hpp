@@ -271,12 +271,26 @@ private:
     if (a == b) fail("both ends are on {}. Give two bodies, or one and the ground.", in_quotes(body_name(scene_, a)));
   }
 
+  void check_motor(const BasicJoint<Real>& joint, const BasicMotor<Real>& motor) const {
+    if (!has_position(joint.kind, scene_.dimension))
+      fail("a {} in {}D takes no \"motor\". Use a slider or a {}.", name_of(joint.kind), scene_.dimension,
+           scene_.dimension == 2 ? "pin" : "hinge");
+    number(motor.speed, "speed");
+    not_negative(motor.max_force, "max_force");
+    for (const std::size_t body : {joint.a, joint.b}) {
+      if (joint.kind == JointKind::slider || body == ground || scene_.bodies[body].fixed) continue;
+      if (scene_.bodies[body].shape.kind == ShapeKind::point)
+        fail("its \"motor\" cannot turn the point {}. Give that body a shape.", in_quotes(body_name(scene_, body)));
+    }
+  }
+
   void check_joint(const BasicJoint<Real>& joint) {
     keyword(joint.kind, joint_names, "type");
     check_ends(joint.a, joint.b);
     for (const Vec<Real>& point : joint.points) vector(point, has_two_points(joint.kind) ? "points" : "point");
     if (joint.kind == JointKind::hinge && scene_.dimension == 2) fail("a hinge is 3D. In 2D use a pin.");
     if (has_axis(joint.kind)) direction(joint.axis, "axis");
+    if (joint.motor) check_motor(joint, *joint.motor);
     if (!has_two_points(joint.kind)) return;
     const double span = rough_length(joint.points[1] - joint.points[0]);
     if (joint.length) {

@@ -147,7 +147,9 @@ TEST(CommandLine, ReportsForcesAndAnimatesTurningBodiesAndJoints) {
               R"({"gravity": [0, -10], "joints": [{"type": "pin", "bodies": ["0"], "point": [0, 6]}],
                   "bodies": [{"radius": 1, "position": [0, 5]}, {"radius": 1, "position": [0, 1], "mass": 4},
                              {"shape": "plane", "normal": [0, 1]}]})");
-  EXPECT_TRUE(holds(hanging.out, R"({"type": "pin", "bodies": ["0", "ground"], "force": [0, 10], "torque": 0})"))
+  EXPECT_TRUE(
+      holds(hanging.out,
+            R"({"type": "pin", "bodies": ["0", "ground"], "force": [0, 10], "torque": 0, "position": 0, "speed": 0})"))
       << hanging.out;
   EXPECT_TRUE(holds(hanging.out, R"("force": 40})")) << hanging.out;
   const ScratchFolder folder;

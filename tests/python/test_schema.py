@@ -56,6 +56,9 @@ def test_the_schema_has_the_readers_keys(schema):
         "body": [{"bodies": [{"shape": shape, **odd}]} for shape in shapes],
         "part": [{"bodies": [{"shape": "compound", "parts": [{"shape": shape, **odd}]}]} for shape in shapes],
         "joint": [{"joints": [{"type": kind, **odd}]} for kind in joints],
+        "motor": [
+            {"bodies": [{"radius": 1}], "joints": [{"type": "pin", "bodies": ["0"], "point": [0, 0], "motor": odd}]}
+        ],
         "species": [{"gas": {"count": 2, "packing": 0.1, "mixture": [odd]}}],
         **{key: [{key: odd}] for key in ("domain", "gas", "thermostat")},
         **{key: [{f"{key}s": [odd]}] for key in ("pair", "spring", "contact")},

@@ -255,3 +255,14 @@ def test_a_survey_is_the_command_lines(command):
         theirs = np.genfromtxt(f"theirs/{name}.csv", delimiter=",", names=True)
         assert_allclose(table.tolist(), theirs.tolist())
         assert Path(f"ours/{name}.svg").read_text() == Path(f"theirs/{name}.svg").read_text()
+
+
+def test_a_motor_spins_a_disk_up():
+    scene = carom.Scene()
+    scene.add_joint("pin", scene.add_ball((0, 0)), point=(0, 0), motor=carom.Motor(speed=4, max_force="1/4"))
+    world = carom.World(scene)
+    world.advance_to(3)
+    result = world.result()
+    assert result.joints[0]["position"] == pytest.approx(8)
+    assert result.joints[0]["speed"] == pytest.approx(4)
+    assert result.scene["joints"][0]["motor"] == {"speed": 4, "max_force": 0.25}

@@ -66,7 +66,8 @@ std::vector<double> change_by_sweeps(BlockProblem problem, Index bodies, Index f
     for (BlockRow& row : problem.rows) {
       double slack = row.slack;
       for_each_entry(row, [&](double speed, double entry) { slack += entry * speed; });
-      const double step = std::max(-slack / row.response(), row.equality ? -infinity : -row.impulse);
+      const double step =
+          std::clamp(-slack / row.response(), (row.equality ? -row.bound : 0) - row.impulse, row.bound - row.impulse);
       row.impulse += step;
       for_each_entry(row, [&](double& speed, double entry) { speed += entry * step; });
       largest = std::max(largest, std::abs(step));
@@ -116,6 +117,32 @@ TEST(WarmSolver, FrictionSticksWithinItsRoundConeAndSlidesBeyond) {
   }
 }
 
+TEST(SteppingSolvers, ABoxHoldsOrGivesItsBoundBesideFriction) {
+  for (const double wanted : {0.5, -0.5, 3.0, -1e20}) {
+    BlockProblem given = slipping_point(5, 0, 0.5);
+    given.rows.push_back({.b = 0, .on_b = {0, 0, 0, 1}, .slack = -wanted, .equality = true, .bound = 2});
+    for (const bool splits : {false, true}) {
+      BlockProblem problem = given;
+      WarmSolver solver(6);
+      solver.start(1, 1);
+      WarmGoal goal = tight_goal;
+      goal.splits = splits;
+      ASSERT_TRUE(solver.solve(problem, goal));
+      EXPECT_NEAR(problem.rows[3].impulse, std::clamp(wanted, -2.0, 2.0), 1e-8) << splits;
+      EXPECT_NEAR(problem.rows[1].impulse, -0.5, 5e-3) << splits;
+    }
+    ASSERT_TRUE(ColdSolver(6).solve(given, 1, 1e-9));
+    EXPECT_NEAR(given.rows[3].impulse, std::clamp(wanted, -2.0, 2.0), 1e-8);
+  }
+}
+
+TEST(ColdSolver, ABoxThatIsBlockedPressesWithItsBound) {
+  BlockProblem problem{{{.b = 0, .on_b = {-1}}, {.b = 0, .on_b = {1}, .slack = -1, .equality = true, .bound = 5}}, {}};
+  ASSERT_TRUE(ColdSolver(3).solve(problem, 1, 1e-9));
+  EXPECT_NEAR(problem.rows[0].impulse, 5, 1e-9);
+  EXPECT_NEAR(problem.rows[1].impulse, 5, 1e-9);
+}
+
 TEST(WarmSolver, SaysSoWhenRowsContradictEachOther) {
   BlockProblem problem{{{.b = 0, .on_b = {1}, .slack = -1}, {.b = 0, .on_b = {-1}, .slack = -1}}, {}};
   BlockProblem same = problem;
@@ -131,6 +158,9 @@ TEST(SteppingSolvers, AgreeWithSweepsOnRandomRows) {
     const Index freedoms = seed % 2 == 0 ? 3 : 6;
     const auto bodies = static_cast<Index>(1 + random.below(30));
     BlockProblem problem = random_blocks(random, bodies, freedoms);
+    for (BlockRow& row : problem.rows) {
+      if (row.equality && seed % 4 >= 2) row.bound = random.uniform();
+    }
     BlockProblem same = problem;
     const std::vector<double> expected = change_by_sweeps(problem, bodies, freedoms);
     WarmSolver warm(freedoms);

@@ -52,7 +52,11 @@ void persist(Archive& archive, Compression& compression) {
 void persist(Archive& archive, Constraint& constraint) {
   CAROM_PERSIST_ALL(archive, constraint, form, kind, origin, reversed, active, a, b, on_a, on_b, direction, shift, rest,
                     size, floor, source, link, feature, stiffness, damping, compression, force, direction_b, frictions,
-                    slow_slip)
+                    slow_slip, target_speed, max_force)
+}
+
+void persist(Archive& archive, Odometer& odometer) {
+  CAROM_PERSIST_ALL(archive, odometer, kind, axis, mark_a, mark_b, origin, recent)
 }
 
 void persist(Archive& archive, CachedContact& cached) { CAROM_PERSIST_ALL(archive, cached, feature, force, frictions) }
@@ -180,9 +184,9 @@ void remake_indices(WorldState& world) {
 
 void persist_world(Archive& archive, WorldState& world) {
   [[maybe_unused]] auto& [model, dimension, freedoms, precision, soft, now, bodies, ground_body, colliders,
-                          free_colliders, planes, links, joined, tree, pairs, free_pairs, islands, stepping_islands,
-                          events, crush_limit, point_size, has_pockets] = world;
-  CAROM_PERSIST(archive, now, free_colliders, links, joined, pairs, islands, crush_limit, point_size)
+                          free_colliders, planes, links, odometers, joined, tree, pairs, free_pairs, islands,
+                          stepping_islands, events, crush_limit, point_size, has_pockets] = world;
+  CAROM_PERSIST(archive, now, free_colliders, links, odometers, joined, pairs, islands, crush_limit, point_size)
   archive.require(islands.size() == bodies.size(), "the engine's bodies are not the scene's");
   // Making a body takes a free run of colliders and resets its island, so those are put aside meanwhile.
   const bool loading = archive.is_loading();

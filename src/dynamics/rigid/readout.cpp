@@ -30,7 +30,7 @@ void describe_force(WorldState& world, const Constraint& constraint, Result& res
   const double force = on_b ? constraint.force : -constraint.force;
   JointLoad& load = result.run->joints[world.model->rosters().joints.index_of(constraint.source)];
   load.force += row.normal * force;
-  if (constraint.form == Constraint::Form::turn) load.torque += row.torque_b * force;
+  if (constraint.is_angular()) load.torque += row.torque_b * force;
 }
 
 void describe_step(WorldState& world, const Island& island, const StepOutcome& outcome, Result& result) {
@@ -100,8 +100,7 @@ void Readout::describe_links(Scene& scene) const {
   const Rosters& rosters = world_.model->rosters();
   for (const Constraint& link : world_.links) {
     const bool is_spring = link.is_spring();
-    if (link.form == Constraint::Form::turn || !(is_spring ? rosters.springs : rosters.joints).has(link.source))
-      continue;
+    if (link.is_angular() || !(is_spring ? rosters.springs : rosters.joints).has(link.source)) continue;
     const Pose<double> pose_a = Motion::of(state(link.a)).pose;
     const Vector on_a = pose_a.placed(link.on_a);
     const Vector on_b = Motion::of(state(link.b)).pose.placed(link.on_b);
@@ -134,7 +133,27 @@ void Readout::describe_briefly(Result& result) const {
   }
 }
 
+std::vector<std::optional<JointMotion>> Readout::joint_motions() const {
+  const Roster& joints = world_.model->rosters().joints;
+  std::vector<std::optional<JointMotion>> motions(joints.count());
+  for (const Constraint& link : world_.links) {
+    if (world_.odometers[link.link].kind == Odometer::Kind::none || !joints.has(link.source) ||
+        world_.bodies[link.a].removed || world_.bodies[link.b].removed)
+      continue;
+    motions[joints.index_of(link.source)] =
+        joint_motion(world_, link.link, Motion::of(state(link.a)), Motion::of(state(link.b)));
+  }
+  return motions;
+}
+
 void Readout::describe_forces(Result& result) const {
+  const std::vector<std::optional<JointMotion>> motions = joint_motions();
+  for (std::size_t i = 0; result.run && i < result.run->joints.size(); ++i) {
+    if (const std::optional<JointMotion>& motion = motions[i]) {
+      result.run->joints[i].position = motion->position;
+      result.run->joints[i].speed = motion->speed;
+    }
+  }
   std::vector<Index> members;
   for (const Island& island : world_.islands) {
     if (island.mode == Mode::stepping || !island.constraints.empty())

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dynamics/carryover.hpp"
-#include "dynamics/rigid/state/world_state.hpp"
+#include "dynamics/rigid/constraints/joint_position.hpp"
 
 #include <map>
 #include <mutex>
@@ -23,7 +23,9 @@ public:
   void describe_links(Scene& scene) const;
   /// Adds the energy in soft contacts, and the notes of the steps that are under way.
   void describe_briefly(Result& result) const;
-  /// Adds the contacts, and the loads of the joints.
+  /// By index, for those that have a position and still act.
+  std::vector<std::optional<JointMotion>> joint_motions() const;
+  /// Adds the contacts, and the loads and motions of the joints.
   void describe_forces(Result& result) const;
   std::vector<SoftContactPast> soft_contacts() const;
 

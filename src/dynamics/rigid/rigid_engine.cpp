@@ -47,6 +47,8 @@ Carryover RigidEngine::carryover() const {
   for (const BodySim& sim : world_.bodies) {
     if (sim.has_stepped && model().bodies().has(sim.id)) carryover.stepped.push_back(model().index_of(sim.id));
   }
+  for (const std::optional<JointMotion>& motion : readout_.joint_motions())
+    carryover.joint_positions.push_back(motion.value_or(JointMotion{}).position);
   return carryover;
 }
 
@@ -63,6 +65,12 @@ void RigidEngine::resume(const Carryover& carryover) {
   for (const std::size_t index : carryover.stepped) {
     if (index < model().bodies().count())
       world_.bodies[world_.body_of(model().bodies().id_at(index))].has_stepped = true;
+  }
+  for (const Constraint& link : world_.links) {
+    if (world_.odometers[link.link].kind == Odometer::Kind::none) continue;
+    const std::size_t index = model().rosters().joints.index_of(link.source);
+    if (index < carryover.joint_positions.size())
+      set_joint_position(world_, link.link, carryover.joint_positions[index]);
   }
   books_.averages = carryover.averages;
   books_.averages.move_origin(0, readout_.kinetic_energy());

@@ -255,10 +255,15 @@ private:
     return {fields.vector(points[0], "points"), fields.vector(points[1], "points")};
   }
 
+  static BasicMotor<Real> read_motor(const Fields<Real>& fields) {
+    fields.allow({"speed", "max_force"});
+    return {fields.number(fields.need("speed"), "speed"), fields.number(fields.need("max_force"), "max_force")};
+  }
+
   BasicJoint<Real> read_joint(const Fields<Real>& fields) {
     const auto kind =
         static_cast<JointKind>(fields.choice(fields.need("type"), {joint_names.begin(), joint_names.end()}));
-    Keys keys{"type", "bodies", has_two_points(kind) ? "points" : "point"};
+    Keys keys{"type", "bodies", has_two_points(kind) ? "points" : "point", "motor"};
     if (has_axis(kind)) keys.emplace_back("axis");
     if (kind == JointKind::rope) keys.emplace_back("length");
     fields.allow(keys);
@@ -271,6 +276,7 @@ private:
     }
     if (has_axis(kind)) joint.axis = fields.vector(fields.need("axis"), "axis");
     fields.read("length", joint.length);
+    if (const Tree* motor = fields.find("motor")) joint.motor = read_motor(fields.within(*motor, "motor"));
     return joint;
   }
 

@@ -47,6 +47,8 @@ std::string joint_load_json(const BasicScene<Real>& scene, const BasicJoint<Real
       .add("bodies", ends_json(scene, joint.a, joint.b))
       .add("force", json_of(load.force, scene.dimension))
       .add("torque", json_of_axial(load.torque, scene.dimension))
+      .add_if_given("position", load.position)
+      .add_if_given("speed", load.speed)
       .text();
 }
 

@@ -165,15 +165,18 @@ private:
     add_headings(headings, "force ");
     if (scene_.dimension == 2) headings.emplace_back("torque");
     if (scene_.dimension == 3) add_headings(headings, "torque ");
+    if (std::any_of(loads.begin(), loads.end(), [](const JointLoad& load) { return load.position.has_value(); }))
+      headings.insert(headings.end(), {"position", "speed"});
     table.add(headings);
     for (std::size_t i = 0; i < std::min(most_rows, loads.size()); ++i) {
       const BasicJoint<Real>& joint = scene_.joints[i];
-      const auto& [force, torque] = loads[i];
+      const auto& [force, torque, position, speed] = loads[i];
       TextTable::Row row{
           fmt::format("{} {} - {}", name_of(joint.kind), body_name(scene_, joint.a), body_name(scene_, joint.b))};
       for (int axis = 0; axis < scene_.dimension; ++axis) row.push_back(short_number(force[axis], length(force)));
       for (int axis = first_turning; axis < 3; ++axis)
         row.push_back(short_number(torque[axis], length(force) * distance_));
+      if (position && speed) row.insert(row.end(), {short_number(*position, 0), short_number(*speed, 0)});
       table.add(row);
     }
     table.write(out);

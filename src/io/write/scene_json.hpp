@@ -183,6 +183,11 @@ private:
     }
     if (has_axis(joint.kind)) line.add("axis", vector(joint.axis));
     if (joint.kind == JointKind::rope) line.add_if_given("length", joint.length);
+    if (joint.motor) {
+      const Real speed = joint.a == ground ? -joint.motor->speed : joint.motor->speed;
+      line.add("motor",
+               JsonLine().add("speed", json_of(speed)).add("max_force", json_of(joint.motor->max_force)).text());
+    }
     return line.text();
   }
 

@@ -33,7 +33,7 @@ public:
       if (error <= tolerance) break;
     }
     for (Spring& spring : system_.springs) {
-      spring.linear = spring.in_cone;
+      spring.linear = spring.in_cone && !spring.equality; // a box is left to the exact method
       if (!spring.linear) spring.weight = spring.drag = 0;
     }
     for (const ConeSpring& cone : system_.cones) {
@@ -54,7 +54,7 @@ private:
   static constexpr double blur_share = 5;
 
   void start(ConeSpring& cone, bool refine) {
-    cone.limit = cone.coefficient * std::max(0.0, system_.springs[cone.normal].preload);
+    cone.limit = cone.due(std::max(0.0, system_.springs[cone.normal].preload));
     if (refine) system_.set(cone, &Spring::preload, cone.force(system_.of(cone, &Spring::preload)));
     system_.set(cone, &Spring::target, cone.sticks && refine ? Flat{} : system_.of(cone, &Spring::slack));
   }
@@ -112,7 +112,7 @@ private:
     for (ConeSpring& cone : system_.cones) {
       Spring* rows = &system_.springs[cone.first];
 
-      cone.limit = cone.coefficient * system_.springs[cone.normal].preload;
+      cone.limit = cone.due(system_.springs[cone.normal].preload);
       const Flat unbounded{trial(rows[0]), cone.count == 2 ? trial(rows[1]) : 0};
       const Flat impulse = cone.force(unbounded);
       settle(rows[0], unbounded.x, impulse.x);

@@ -34,8 +34,10 @@ void ColdSolver::rub(BlockProblem& problem) {
   }
 }
 
-bool ColdSolver::press(BlockProblem& problem, double tolerance) {
-  for (const Index i : normals_) set_impulse(problem.rows[i], 0);
+/// A box at its bound is a one-sided row that takes back what is too much of that. Any other is an equality.
+bool ColdSolver::project(BlockProblem& problem, double tolerance) {
+  const auto sense = [this](Index i) { return sides_[i] > 0 ? -1.0 : 1.0; };
+  for (const Index i : normals_) set_impulse(problem.rows[i], sides_[i] == 0 ? 0 : sides_[i] * problem.rows[i].bound);
   projection_.clear();
   projection_.inverse_mass.assign(change_.size(), 1);
   // So that redundant rows may disagree by a part of the tolerance.
@@ -43,14 +45,32 @@ bool ColdSolver::press(BlockProblem& problem, double tolerance) {
   projection_.lock = tolerance::finest_lock;
   for (const Index i : normals_) {
     const BlockRow& row = problem.rows[i];
-    for_each_entry(row, [&](Index column, double value) { projection_.rows.add(column, value); });
-    projection_.end_row(slack_of(row), row.equality, row.equality);
+    for_each_entry(row, [&](Index column, double value) { projection_.rows.add(column, value * sense(i)); });
+    const bool equality = row.equality && sides_[i] == 0;
+    projection_.end_row(slack_of(row) * sense(i), equality, equality);
   }
   if (solver_.solve(projection_) != Verdict::solved) return false;
   const Iterate<double>& answer = solver_.answer();
-  for (Index k = 0; k < normals_.size(); ++k) problem.rows[normals_[k]].impulse = answer.impulse[k];
+  for (Index k = 0; k < normals_.size(); ++k)
+    problem.rows[normals_[k]].impulse += answer.impulse[k] * sense(normals_[k]);
   for (Index j = 0; j < change_.size(); ++j) change_[j] += answer.change[j];
   return answer.residual() <= tolerance;
+}
+
+/// A box goes to its bound if it passes that, or if no motion could meet it.
+bool ColdSolver::press(BlockProblem& problem, double tolerance) {
+  for (std::size_t tries = 0; tries <= 2 * normals_.size(); ++tries) {
+    const bool solved = project(problem, tolerance);
+    bool moved = false;
+    for (const Index i : normals_) {
+      const BlockRow& row = problem.rows[i];
+      if (!row.is_box() || (solved ? std::abs(row.impulse) <= row.bound : sides_[i] != 0)) continue;
+      sides_[i] = std::copysign(1.0, solved ? row.impulse : -slack_of(row));
+      moved = true;
+    }
+    if (!moved) return solved;
+  }
+  return false;
 }
 
 bool ColdSolver::solve(BlockProblem& problem, Index bodies, double tolerance) {
@@ -58,8 +78,11 @@ bool ColdSolver::solve(BlockProblem& problem, Index bodies, double tolerance) {
   Flags rubs(problem.rows.size(), 0);
   for (const BlockCone& cone : problem.cones) std::fill_n(rubs.begin() + cone.first, cone.count, 1);
   normals_.clear();
+  sides_.clear();
   for (Index i = 0; i < problem.rows.size(); ++i) {
+    const BlockRow& row = problem.rows[i];
     if (!rubs[i]) normals_.push_back(i);
+    sides_.push_back(row.is_box() && !row.seems_to_hold() ? std::copysign(1.0, -row.slack) : 0);
   }
   for (int turns = problem.cones.empty() ? 0 : 2; turns > 0; --turns) {
     if (!press(problem, tolerance)) return false;

@@ -20,12 +20,15 @@ private:
   double slack_of(const BlockRow& row) const;
   void set_impulse(BlockRow& row, double impulse);
   void rub(BlockProblem& problem);
+  bool project(BlockProblem& problem, double tolerance);
   bool press(BlockProblem& problem, double tolerance);
 
   Index freedoms_;
   std::vector<double> change_;
   /// The rows that are not friction's.
   std::vector<Index> normals_;
+  /// By row: the sign of the bound that a box is at, or zero.
+  std::vector<double> sides_;
   Projection<double> projection_;
   Solver<double> solver_;
 };

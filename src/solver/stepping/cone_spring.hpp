@@ -18,6 +18,8 @@ struct Flat {
 };
 
 struct ConeSpring : BlockCone {
+  /// Finite for a box, which is its own `normal`.
+  double bound = infinity;
   double limit = 0;
   /// How far the limit was from its due when it was last moved.
   double lag = 0;
@@ -28,6 +30,10 @@ struct ConeSpring : BlockCone {
   /// A spring that slides is still stiff across its heading. These are as the factor has them.
   Flat side{};
   double side_stiffness = 0;
+
+  bool is_box() const { return bound < infinity; }
+  /// The limit that this normal impulse allows.
+  double due(double load) const { return is_box() ? bound : coefficient * load; }
 
   /// The force of a spring that would give `trial` if it had no limit.
   Flat force(const Flat& trial) const {

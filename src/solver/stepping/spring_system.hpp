@@ -42,6 +42,7 @@ public:
   };
 
   std::vector<Spring> springs;
+  /// The problem's, and then one for each box.
   std::vector<ConeSpring> cones;
   double stiffness = 0;
 
@@ -58,8 +59,12 @@ public:
       take_rows(problem.rows);
     }
     cones.clear();
-    for (const BlockCone& given : problem.cones) {
-      ConeSpring& cone = cones.emplace_back(ConeSpring{given});
+    for (const BlockCone& given : problem.cones) cones.push_back({given});
+    for (Index i = 0; i < problem.rows.size(); ++i) {
+      const BlockRow& row = problem.rows[i];
+      if (row.is_box()) cones.push_back({{.normal = i, .first = i, .sticks = row.seems_to_hold()}, row.bound});
+    }
+    for (ConeSpring& cone : cones) {
       for (Index i = cone.first; i < cone.first + cone.count; ++i) {
         springs[i].in_cone = true;
         cone.response = std::max(cone.response, springs[i].response);

@@ -104,7 +104,8 @@ public:
   /// Returns the impulses.
   Lanes press(Batch& batch) {
     const Lanes before = moved_on(batch.rows[0]);
-    const Lanes impulse = larger(before - speed(batch.rows[0]) * of(batch.gain[0]), of(batch.least));
+    const Lanes impulse =
+        smaller(larger(before - speed(batch.rows[0]) * of(batch.gain[0]), of(batch.least)), of(batch.most));
     const Lanes error = settle(batch.rows[0], before, impulse) * of(batch.response[0]);
     squares += error * error;
     worst = larger(error, -error);

@@ -42,6 +42,7 @@ template <int Dimension> struct alignas(32) SweepBatch {
   ByLane<float> inverse_mass_b;
   /// Of the first row's impulse. In a batch of resistances it is a share of the contact's, either way.
   ByLane<float> least;
+  ByLane<float> most;
   /// The other rows' impulse is at most this share of the contact's.
   ByLane<float> friction;
   /// The speed that a unit impulse gives the first row and at most the others, and the impulse that a sweep gives them

@@ -114,6 +114,7 @@ void SweepSolver<Dimension>::set_contact(Index place, const Rows& rows, double f
   const Index lane = place % lane_count;
   Batch& to = batch(place, own);
   to.least[lane] = equality ? -std::numeric_limits<float>::max() : 0;
+  to.most[lane] = std::numeric_limits<float>::max();
   to.friction[lane] = static_cast<float>(friction);
   set_rows(place, own, rows, friction > 0);
 }
@@ -123,6 +124,12 @@ void SweepSolver<Dimension>::set_resistance(Index place, const Rows& rows, doubl
   batch(place, resistance).least[place % lane_count] = static_cast<float>(spinning);
   batch(place, resistance).friction[place % lane_count] = static_cast<float>(rolling);
   set_rows(place, resistance, rows, true);
+}
+
+template <int Dimension> void SweepSolver<Dimension>::set_bound(Index place, double bound) {
+  const auto most = static_cast<float>(std::min<double>(bound, std::numeric_limits<float>::max()));
+  batch(place, own).least[place % lane_count] = -most;
+  batch(place, own).most[place % lane_count] = most;
 }
 
 template <int Dimension> void SweepSolver<Dimension>::turn_normal(Index place, const SweepRow& row) {

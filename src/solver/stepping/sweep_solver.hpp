@@ -50,6 +50,8 @@ public:
   /// The tangents count only if it has friction.
   void set_contact(Index place, const Rows& rows, double friction, bool equality);
   void set_resistance(Index place, const Rows& rows, double spinning, double rolling);
+  /// Makes it a box, whose impulse stays within this either way.
+  void set_bound(Index place, double bound);
   /// Its impulse so far stays applied as it was.
   void turn_normal(Index place, const SweepRow& row);
   void set_slack(Index place, Part part, Index row, double slack) {

@@ -29,11 +29,12 @@ public:
   bool solve(BlockProblem& problem, const WarmGoal& goal) override {
     goal_ = goal;
     system_.load(problem, bodies, !std::exchange(analysed, true));
-    const bool split = goal.splits && !system_.cones.empty();
+    const bool split = goal.splits && !problem.cones.empty();
     if (split) {
       admm_.run(goal.tolerance / 100, goal.friction_rounds > 0);
       split_cones_.swap(system_.cones);
-      system_.cones.clear();
+      system_.cones.assign(split_cones_.begin() + std::ssize(problem.cones), split_cones_.end());
+      split_cones_.resize(problem.cones.size());
     }
     start_limits();
     set_stiffness(first_stiffness * heaviest);
@@ -98,16 +99,16 @@ private:
     for (ConeSpring& cone : system_.cones) system_.set_sticking(cone, cone.sticks);
   }
 
+  double due(const ConeSpring& cone) const { return cone.due(system_.springs[cone.normal].preload); }
+
   void start_limits() {
     pace_ = 1;
-    for (ConeSpring& cone : system_.cones) cone.limit = cone.coefficient * system_.springs[cone.normal].preload;
+    for (ConeSpring& cone : system_.cones) cone.limit = due(cone);
   }
 
   /// Aitken's rule sets the pace, which damps limits that swing and hurries those that crawl.
   void move_limits() {
-    const auto lag_of = [this](const ConeSpring& cone) {
-      return cone.coefficient * system_.springs[cone.normal].preload - cone.limit;
-    };
+    const auto lag_of = [this](const ConeSpring& cone) { return due(cone) - cone.limit; };
     double along = 0;
     double squared = 0;
     for (const ConeSpring& cone : system_.cones) {
@@ -182,7 +183,7 @@ private:
       for (ConeSpring& cone : system_.cones) {
         const Spring& normal = system_.springs[cone.normal];
         if (follow && setbacks == 0 && normal.preload == 0) {
-          cone.limit = cone.coefficient * system_.force(normal, normal.slack);
+          cone.limit = cone.due(system_.force(normal, normal.slack));
         }
         reconsider(cone, slight, careful);
       }
@@ -209,10 +210,11 @@ private:
       system_.set(cone, &Spring::preload, force);
 
       // Friction that holds may be anything less than its due.
-      const double due = cone.coefficient * system_.springs[cone.normal].preload;
-      const double shortfall = cone.sticks ? 0 : std::min((due - cone.limit) * cone.response, slack.size());
-      const double error = std::max((force.size() - due) * cone.response, shortfall);
-      friction_error = std::max(friction_error, error / (goal_.tolerance + goal_.friction_share * due * cone.response));
+      const double limit = due(cone);
+      const double shortfall = cone.sticks ? 0 : std::min((limit - cone.limit) * cone.response, slack.size());
+      const double error = std::max((force.size() - limit) * cone.response, shortfall);
+      friction_error =
+          std::max(friction_error, error / (goal_.tolerance + goal_.friction_share * limit * cone.response));
     }
     return worst;
   }
@@ -227,7 +229,7 @@ private:
         Spring& spring = system_.springs[i];
         spring.preload = spring.linear_force(spring.slack);
       }
-      const double limit = cone.coefficient * system_.springs[cone.normal].preload;
+      const double limit = due(cone);
       const Flat impulse = system_.of(cone, &Spring::preload);
       const Flat trial = impulse - system_.of(cone, &Spring::slack) * (1 / cone.response);
       wrong += (impulse - trial * (trial.size() > limit ? limit / trial.size() : 1)).size();

@@ -8,7 +8,7 @@
 //
 // Friction is a spring that yields at a limit, and each round moves the limits to what the normal impulses
 // allow. With any limits the problem is convex: if they never settle, the answer still leaves nothing
-// approaching, and its friction only takes energy.
+// approaching, and its friction only takes energy. A box row is such a spring whose limit is fixed.
 #pragma once
 
 #include "numeric/real.hpp"
@@ -29,7 +29,12 @@ struct BlockRow {
   double slack = 0;
   double impulse = 0;
   bool equality = false;
+  /// A finite one makes an equality a box: its impulse stays within this either way, even if that leaves it a slack.
+  double bound = infinity;
 
+  bool is_box() const { return bound < infinity; }
+  /// A guess that a box will meet its condition. One that is far from it would lose the digits of the others in trying.
+  bool seems_to_hold() const { return std::abs(impulse) < bound && std::abs(slack) <= 2 * bound * response(); }
   /// The speed that a unit impulse gives it.
   double response() const {
     return std::inner_product(on_a.begin(), on_a.end(), on_a.begin(), 0.0) +

@@ -1,6 +1,8 @@
 #include "dynamics/rigid/constraints/joint.hpp"
 
+#include "dynamics/rigid/constraints/joint_position.hpp"
 #include "dynamics/rigid/constraints/link.hpp"
+#include "dynamics/rigid/constraints/motor.hpp"
 #include "scene/keywords.hpp"
 
 namespace carom::detail {
@@ -34,6 +36,7 @@ void add_joint(WorldState& world, Index source) {
   }
   world.joined.insert(std::minmax(constraint.a, constraint.b));
   constraint.direction_b = world.motion(constraint.a).pose.turned_back(joint.axis);
+  const auto first_link = static_cast<Index>(world.links.size());
   const bool flat = world.dimension == 2;
   if (joint.kind != JointKind::slider) {
     for (int axis = 0; axis < world.dimension; ++axis) add_along(world, constraint, axis_vector<double>(axis));
@@ -50,6 +53,8 @@ void add_joint(WorldState& world, Index source) {
       add_right_angle(world, constraint, first, second);
     }
   }
+  if (has_position(joint.kind, world.dimension)) add_odometer(world, first_link, joint);
+  if (joint.motor) add_motor(world, first_link, *joint.motor);
 }
 
 } // namespace carom::detail

@@ -29,6 +29,7 @@ void add_along(WorldState& world, Constraint constraint, const Vector& direction
 }
 
 void attach_links(WorldState& world) {
+  world.odometers.resize(world.links.size());
   for (Index i = 0; i < world.links.size(); ++i) {
     Constraint& constraint = world.links[i];
     constraint.link = i;

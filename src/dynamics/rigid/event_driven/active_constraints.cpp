@@ -7,9 +7,17 @@ namespace carom::detail {
 
 double ActiveConstraints::room(const ActiveRow& active) const {
   const Constraint& constraint = island_->constraints[active.constraint];
+  if (constraint.is_box()) return constraint.max_force - std::abs(constraint.force);
   if (!active.friction) return constraint.is_one_sided() ? constraint.force : infinity;
   const Friction& friction = constraint.frictions[*active.friction];
   return std::min(friction.coefficient * constraint.force - length(friction.force), constraint.force / 2);
+}
+
+/// A box holds a speed, and has no gap to keep.
+JacobianRow ActiveConstraints::row_of(const Constraint& constraint) const {
+  JacobianRow row = world_.row(constraint);
+  if (constraint.is_box()) row.gap = 0;
+  return row;
 }
 
 void ActiveConstraints::list(Island& island) {
@@ -20,7 +28,7 @@ void ActiveConstraints::list(Island& island) {
   for (Index i = 0; i < island.constraints.size(); ++i) {
     const Constraint& constraint = island.constraints[i];
     if (!constraint.active) continue;
-    const JacobianRow row = world_.row(constraint);
+    const JacobianRow row = row_of(constraint);
     rows.push_back({.constraint = i, .row = row});
     for (const Friction::Kind kind : friction_kinds) {
       if (!constraint.frictions[kind].sticks()) continue;
@@ -33,7 +41,9 @@ void ActiveConstraints::list(Island& island) {
     }
   }
   values.resize(rows.size());
-  if (island.constraints.size() == 1 || !island.has_friction()) return;
+  const auto is_bounded = [](const Constraint& constraint) { return constraint.has_friction() || constraint.is_box(); };
+  if (island.constraints.size() == 1 || std::none_of(island.constraints.begin(), island.constraints.end(), is_bounded))
+    return;
 
   // Of rows that depend on each other, the last are kept. Those take every change, so they need the most room.
   std::stable_sort(rows.begin(), rows.end(), [&](const ActiveRow& p, const ActiveRow& q) { return room(p) < room(q); });
@@ -122,7 +132,7 @@ void ActiveConstraints::spare_full_friction() {
 void ActiveConstraints::follow_bodies() {
   for (ActiveRow& active : rows) {
     const Constraint& constraint = island_->constraints[active.constraint];
-    const JacobianRow own = world_.row(constraint);
+    const JacobianRow own = row_of(constraint);
     active.row = active.friction ? world_.friction_row(constraint, own, *active.friction, active.axis) : own;
   }
 }

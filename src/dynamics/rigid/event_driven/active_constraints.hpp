@@ -1,4 +1,5 @@
-// The rows that an island keeps at zero speed: its active constraints, and their friction that sticks.
+// The rows that an island keeps at zero speed, or at a box's target: its active constraints, and their friction that
+// sticks.
 //
 // A contact that slides pushes along its normal and against its heading, but only the normal is held. That
 // is a correction of low rank to the symmetric system, by Woodbury's identity.
@@ -65,6 +66,7 @@ private:
   /// Finds the impulses on independent rows that move the rows as this push does.
   void answer(std::span<const SparseRows<double>::Entry> push, std::vector<double>& impulses);
   void find_self_stresses();
+  JacobianRow row_of(const Constraint& constraint) const;
   void list(Island& island);
   void add_drag(const ActiveRow& active);
 

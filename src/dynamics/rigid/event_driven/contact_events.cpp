@@ -4,6 +4,20 @@
 #include "dynamics/rigid/constraints/soft_contact.hpp"
 
 namespace carom::detail {
+namespace {
+
+/// When it first falls to `floor`, or rises to the opposite.
+double first_escape(const Series<double>& series, double floor, double until) {
+  return std::min(first_fall(series, floor, 0, until), first_fall(negated(series), floor, 0, until));
+}
+
+/// When a slip, measured along its heading, ends. One that only begins must first turn back by more than its error.
+double end_of_slip(const Series<double>& along, const Constraint& constraint, double until) {
+  const double noise = constraint.slow_slip / threshold::slip_noises;
+  return first_fall(along, along[0] > noise ? 0 : std::min(along[0], 0.0) - noise, 0, until);
+}
+
+} // namespace
 
 double ContactEvents::excess_allowed(const Constraint& constraint, const Friction& friction) const {
   return std::max(threshold::least_excess, world_.precision.accuracy) * friction.coefficient *
@@ -17,6 +31,13 @@ bool ContactEvents::is_overloaded(const Constraint& constraint) const {
            return friction.sticks() && length(friction.force) > friction.coefficient * constraint.force +
                                                                     excess_allowed(constraint, friction);
          });
+}
+
+double ContactEvents::first_box_change(Index index, double until) const {
+  const Constraint& box = active_.island().constraints[index];
+  const double most = box.max_force + threshold::least_pull * force_scales_.at(box);
+  if (box.active) return first_escape(series_.track(index).force, -most, until);
+  return end_of_slip(box.force > 0 ? negated(series_.slip(index)) : series_.slip(index), box, until);
 }
 
 bool ContactEvents::gives_way(const Constraint& constraint) const {
@@ -52,8 +73,7 @@ double ContactEvents::first_halt(Index index, Friction::Kind kind, double until)
   Series<Vector> heading = drag.heading;
   if (!creeps) heading.degree = 0;
   const Series<double> along = dot(heading, drag.motion.part);
-  const double noise = constraint.slow_slip / threshold::slip_noises;
-  double time = first_fall(along, along[0] > noise ? 0 : std::min(along[0], 0.0) - noise, 0, until);
+  double time = end_of_slip(along, constraint, until);
   if (creeps && kind == Friction::sliding && constraint.frictions[Friction::rolling].acts()) {
     time = std::min(time, first_fall(negated(along), -2 * constraint.slow_slip, 0, std::min(time, until)));
   }
@@ -95,6 +115,7 @@ double ContactEvents::first_soft_change(Index index, double until) const {
 
 double ContactEvents::first_change(Index index, double until) {
   const Constraint& constraint = active_.island().constraints[index];
+  if (constraint.is_box()) return first_box_change(index, until);
   const RowSeries& track = series_.track(index);
   const Margins margins = world_.margins(constraint);
   double time = infinity;
@@ -138,12 +159,13 @@ double ContactEvents::first_change(Index index, double until) {
 /// It keeps its force, which is right only while its gap stays shut, or its slip zero.
 double ContactEvents::first_parting(const ActiveConstraints::ActiveRow& active, double until, double play) const {
   const Constraint& constraint = active_.island().constraints[active.constraint];
-  const Series<double> measure =
-      active.friction ? dot({{active.axis}}, series_.drag(active.constraint, *active.friction).motion.part)
-                      : series_.gap(active.constraint);
-  const double floor = active.friction ? -std::abs(measure[0]) - constraint.slow_slip / threshold::parting_slips
-                                       : std::min(constraint.floor, -threshold::parting_plays * play);
-  return std::min(first_fall(measure, floor, 0, until), first_fall(negated(measure), floor, 0, until));
+  if (!active.friction && !constraint.is_box())
+    return first_escape(series_.gap(active.constraint), std::min(constraint.floor, -threshold::parting_plays * play),
+                        until);
+  const Series<double> slip = active.friction
+                                  ? dot({{active.axis}}, series_.drag(active.constraint, *active.friction).motion.part)
+                                  : series_.slip(active.constraint);
+  return first_escape(slip, -std::abs(slip[0]) - constraint.slow_slip / threshold::parting_slips, until);
 }
 
 bool ContactEvents::end_at_partings(double& until) const {
@@ -154,7 +176,7 @@ bool ContactEvents::end_at_partings(double& until) const {
     if (active.independent && !(active_.has_unequal_masses() && !active.friction)) continue;
     const double parting = first_parting(active, until, 0);
     if (!(parting < until)) continue;
-    joint_parts = joint_parts || (!active.independent && !constraint.is_contact());
+    joint_parts = joint_parts || (!active.independent && !constraint.is_contact() && !constraint.is_box());
     const bool has_play = !active.independent && constraint.is_equality();
     until = std::min(until, has_play ? first_parting(active, until, play) : parting);
   }

@@ -1,5 +1,5 @@
-// The events along an island's series: a force vanishes, friction lets go or stops a slip, a contact slides off its
-// feature, or a rope comes taut. Times are in the series' unit.
+// The events along an island's series: a force vanishes, friction or a box lets go or stops a slip, a contact slides
+// off its feature, or a rope comes taut. Times are in the series' unit.
 #pragma once
 
 #include "dynamics/rigid/event_driven/active_constraints.hpp"
@@ -28,6 +28,7 @@ private:
   double first_slip(Index index, Friction::Kind kind, double until);
   double first_halt(Index index, Friction::Kind kind, double until);
   double first_friction_change(Index index, double until);
+  double first_box_change(Index index, double until) const;
   double first_soft_change(Index index, double until) const;
   double first_parting(const ActiveConstraints::ActiveRow& active, double until, double play) const;
 

@@ -19,11 +19,25 @@ void ContactForces::start(Group& group, const std::vector<JacobianRow>& rows) {
     constraint.force = series_.track(i).force[0];
     speeds_.push_back(world_.speed(constraint, rows[i]));
     openings_.push_back((series_.earlier_speed(i, 1) + series_.latest_speed(i, 1)) / series_.unit());
-    if (constraint.is_rigid())
-      acceleration_ = std::max(acceleration_, constraint.is_equality() ? std::abs(openings_[i]) : -openings_[i]);
+    if (constraint.is_rigid() || constraint.is_box())
+      acceleration_ = std::max(acceleration_, constraint.is_two_sided() ? std::abs(openings_[i]) : -openings_[i]);
   }
   noise_ = world_.precision.still * std::max(pace.speed, std::sqrt(acceleration_ * pace.size));
   wedged_force_ = threshold::wedged_force * mass_ * (acceleration_ + square(pace.speed) / pace.size);
+}
+
+/// A box that is off its speed has its whole force. The others are left active, for the solver to judge.
+void ContactForces::set_slipping_boxes(Group& group, const std::vector<JacobianRow>& rows) {
+  if (std::none_of(group.constraints.begin(), group.constraints.end(), std::mem_fn(&Constraint::is_box))) return;
+  const double still = Pace::of(world_, group.bodies, group.constraints).still_speed(world_.precision);
+  for (Index i = 0; i < group.constraints.size(); ++i) {
+    Constraint& box = group.constraints[i];
+    if (!box.is_box()) continue;
+    const double slip = world_.speed(box, rows[i]) - box.target_speed;
+    box.slow_slip = threshold::slip_noises * still;
+    box.active = std::abs(slip) <= box.slow_slip;
+    box.force = std::copysign(box.max_force, -slip);
+  }
 }
 
 void ContactForces::add_row(const Constraint& constraint, const JacobianRow& row, double slack, bool equality) {
@@ -41,8 +55,9 @@ bool ContactForces::find_forces() {
         std::max(problem_.background_speed, threshold::redundant_speeds * series_.speed_terms(i) / series_.unit());
   }
   if (candidates_.empty()) return true;
-  if (std::any_of(candidates_.begin(), candidates_.end(),
-                  [this](Index i) { return group_->constraints[i].has_friction(); })) {
+  if (std::any_of(candidates_.begin(), candidates_.end(), [this](Index i) {
+        return group_->constraints[i].has_friction() || group_->constraints[i].is_box();
+      })) {
     return frictional_forces_.find(*group_, *rows_, candidates_, openings_, {acceleration_, noise_});
   }
   if (solver_.solve(problem_) != Verdict::solved) return false;
@@ -95,7 +110,7 @@ bool ContactForces::stop_active_constraints() {
   double fastest = noise_;
   for (const Index i : candidates_) {
     const Constraint& constraint = group_->constraints[i];
-    if (!constraint.active && std::abs(speeds_[i]) > noise_) continue;
+    if (constraint.is_box() || (!constraint.active && std::abs(speeds_[i]) > noise_)) continue;
     add_row(constraint, (*rows_)[i], speeds_[i], constraint.active);
     fastest = std::max(fastest, std::abs(speeds_[i]));
     const double terms = (*rows_)[i].speed_terms(world_.motion(constraint.a), world_.motion(constraint.b));
@@ -132,20 +147,43 @@ bool ContactForces::settle(Group& group, const std::vector<JacobianRow>& rows) {
     jolt_ = 0;
     if (!choose_active_constraints(group, rows)) return false;
     const auto jolted = [this](const Constraint& constraint) {
-      return constraint.active && constraint.has_friction() && jolt_ > constraint.slow_slip / threshold::slip_noises;
+      return (constraint.is_box() || (constraint.active && constraint.has_friction())) &&
+             jolt_ > constraint.slow_slip / threshold::slip_noises;
     };
     if (std::none_of(group.constraints.begin(), group.constraints.end(), jolted)) break;
   }
   return true;
 }
 
+/// By the forces that were found. False if those are wedged.
+bool ContactForces::activate_candidates() {
+  force_scales_.sum(group_->bodies, group_->constraints);
+  for (const Index i : candidates_) {
+    Constraint& constraint = group_->constraints[i];
+    if (std::abs(constraint.force) > wedged_force_) return false;
+    if (constraint.is_box() && std::abs(constraint.force) >= threshold::full_box * constraint.max_force) {
+      constraint.active = false;
+      constraint.force = std::copysign(constraint.max_force, constraint.force);
+    }
+    if (!constraint.is_one_sided()) continue;
+    const bool sunk = (*rows_)[i].gap < -world_.margins(constraint).sink / 2;
+    constraint.active = constraint.force > (sunk ? 0 : threshold::least_active * force_scales_.at(constraint));
+  }
+  return true;
+}
+
 bool ContactForces::choose_active_constraints(Group& group, const std::vector<JacobianRow>& rows) {
   for (Constraint& constraint : group.constraints) constraint.active = constraint.is_equality();
+  set_slipping_boxes(group, rows);
   start(group, rows);
   bool contacts = false;
   bool closing = false;
   for (Index i = 0; i < group.constraints.size(); ++i) {
     const Constraint& constraint = group.constraints[i];
+    if (constraint.is_box() && constraint.active) {
+      candidates_.push_back(i);
+      contacts = closing = true;
+    }
     if (!world_.is_engaged(constraint, rows[i])) continue;
     const bool slow =
         std::abs(speeds_[i]) <= noise_ || square(speeds_[i]) <= 2 * acceleration_ * world_.margins(constraint).hop;
@@ -161,15 +199,7 @@ bool ContactForces::choose_active_constraints(Group& group, const std::vector<Ja
       if (!find_forces()) return false;
     } while (drop_moving_contacts());
   }
-  force_scales_.sum(group.bodies, group.constraints);
-  for (const Index i : candidates_) {
-    Constraint& constraint = group.constraints[i];
-    if (std::abs(constraint.force) > wedged_force_) return false;
-    const bool sunk = rows[i].gap < -world_.margins(constraint).sink / 2;
-    constraint.active =
-        constraint.active || constraint.force > (sunk ? 0 : threshold::least_active * force_scales_.at(constraint));
-  }
-  return stop_active_constraints();
+  return activate_candidates() && stop_active_constraints();
 }
 
 bool ContactForces::weigh(Group& group, const std::vector<JacobianRow>& rows) {

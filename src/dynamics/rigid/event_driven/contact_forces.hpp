@@ -29,10 +29,12 @@ public:
 
 private:
   void start(Group& group, const std::vector<JacobianRow>& rows);
+  void set_slipping_boxes(Group& group, const std::vector<JacobianRow>& rows);
   void add_row(const Constraint& constraint, const JacobianRow& row, double slack, bool equality);
   /// Adds the rows of the slips that are to end. Returns the fastest.
   double add_halted_slips(Index index);
   bool find_forces();
+  bool activate_candidates();
   bool choose_active_constraints(Group& group, const std::vector<JacobianRow>& rows);
   bool drop_moving_contacts();
   bool stop_active_constraints();

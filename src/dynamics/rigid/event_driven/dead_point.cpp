@@ -109,7 +109,7 @@ bool DeadPoint::kick_along(const std::vector<Twist>& shifts, double span, double
   std::optional<Vector> frame;
   for (Index i = 0; i < rows.size(); ++i) {
     const Constraint& constraint = active_.island().constraints[rows[i].constraint];
-    active_.values[i] = world_.speed(constraint, rows[i].row);
+    active_.values[i] = world_.speed(constraint, rows[i].row) - constraint.target_speed;
     for (const Index end : {constraint.a, constraint.b}) {
       if (world_.bodies[end].fixed) frame = world_.motion(end).velocity;
     }
@@ -134,9 +134,12 @@ bool DeadPoint::kick_along(const std::vector<Twist>& shifts, double span, double
     bulk = bulk_motion(world_, bodies, own, {});
     mending = bulk_motion(world_, bodies, mending, -shifted_momentum);
   }
-  const double owed = lost - mass_product(own, mending);
+  // A motor that holds its speed makes up for any loss.
+  const std::vector<Constraint>& constraints = active_.island().constraints;
+  const bool driven = std::any_of(constraints.begin(), constraints.end(), std::mem_fn(&Constraint::drives));
+  const double owed = driven ? 0 : lost - mass_product(own, mending);
   for (Index k = 0; k < bodies.size(); ++k) own[k] = {own[k].linear - bulk[k].linear, own[k].angular - bulk[k].angular};
-  for (Index i = 0; i < rows.size(); ++i) active_.values[i] = speed_of(rows[i], own);
+  for (Index i = 0; i < rows.size(); ++i) active_.values[i] = driven ? 0 : speed_of(rows[i], own);
   active_.solve();
   for (Index k = 0; k < bodies.size(); ++k)
     own[k] = {own[k].linear + active_.change_of(k).linear, own[k].angular + active_.change_of(k).angular};

@@ -86,8 +86,10 @@ bool DriftCorrection::stop_drift() {
   drifting_.clear();
   for (const Index body : bodies) drifting_.push_back({world_.motion(body).velocity, world_.motion(body).spin});
   for (int pass = 0; pass < (rows.size() > 1 ? 2 : 1); ++pass) {
-    for (Index i = 0; i < rows.size(); ++i)
-      active_.values[i] = world_.speed(active_.island().constraints[rows[i].constraint], rows[i].row);
+    for (Index i = 0; i < rows.size(); ++i) {
+      const Constraint& constraint = active_.island().constraints[rows[i].constraint];
+      active_.values[i] = world_.speed(constraint, rows[i].row) - constraint.target_speed;
+    }
     active_.solve();
     for (Index k = 0; k < bodies.size(); ++k) {
       Motion& motion = world_.motion(bodies[k]);
@@ -96,7 +98,8 @@ bool DriftCorrection::stop_drift() {
     }
   }
   const auto driven = [this](const Constraint& constraint) {
-    return world_.bodies[constraint.a].is_moving_wall() || world_.bodies[constraint.b].is_moving_wall();
+    return constraint.drives() || world_.bodies[constraint.a].is_moving_wall() ||
+           world_.bodies[constraint.b].is_moving_wall();
   };
   if (energy() <= (1 + threshold::most_gain) * before ||
       std::any_of(active_.island().constraints.begin(), active_.island().constraints.end(), driven))

@@ -72,7 +72,8 @@ void Equilibrium::smooth_idle_locks(double least_pressing) {
 
 void Equilibrium::add_edge(Edge edge) {
   const BlockRow& normal = problem_->rows[edge[0].first];
-  BlockRow& sum = projection_.rows.emplace_back(BlockRow{.a = normal.a, .b = normal.b, .equality = normal.equality});
+  BlockRow& sum = projection_.rows.emplace_back(
+      BlockRow{.a = normal.a, .b = normal.b, .equality = normal.equality, .bound = normal.bound});
   for (const auto& [index, factor] : edge) {
     const BlockRow& row = problem_->rows[index];
     for (Index k = 0; k < freedoms_; ++k) {

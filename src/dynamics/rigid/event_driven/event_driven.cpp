@@ -1,5 +1,6 @@
 #include "dynamics/rigid/event_driven/event_driven.hpp"
 
+#include "dynamics/rigid/constraints/joint_position.hpp"
 #include "dynamics/rigid/islands/mode_policy.hpp"
 #include "dynamics/rigid/islands/pockets.hpp"
 
@@ -133,6 +134,7 @@ void EventDriven::integrate(Index leader) {
     return;
   }
   report_.spoils_averages = report_.spoils_averages || !island.constraints.empty();
+  count_turns(world_, island);
   const TaylorIntegrator::Ending ending = integrator_.plan(island);
   const bool ran_out = ending == TaylorIntegrator::Ending::step;
   const Mode mode =

@@ -1,4 +1,4 @@
-// The forces on lasting contacts with friction, and which of those stick. It is a plastic impact on
+// The forces on lasting contacts with friction, and on boxes, and which of those stick. It is a plastic impact on
 // accelerations, in which a contact that slips already has its direction of friction.
 #pragma once
 

@@ -1,12 +1,24 @@
 #include "dynamics/rigid/event_driven/taylor_integrator.hpp"
 
 namespace carom::detail {
+namespace {
+
+/// The series' forces are more exact than those that chose which boxes hold. True if one turns out not to.
+bool release_overloaded_box(std::vector<Constraint>& constraints) {
+  for (Constraint& box : constraints) {
+    if (!box.is_box() || !(std::abs(box.force) > box.max_force)) continue;
+    box.force = std::copysign(box.max_force, box.force);
+    return std::exchange(box.active, false);
+  }
+  return false;
+}
+
+} // namespace
 
 bool TaylorIntegrator::is_at_rest(const Pace& pace) {
   const Precision& precision = world_.precision;
-  const double acceleration =
-      pace.acceleration + square(pace.spring_rate) * pace.size / threshold::spring_stretches_a_size;
-  still_speed_ = precision.still * std::max(pace.speed, std::sqrt(acceleration * pace.size));
+  const double acceleration = pace.whole_acceleration();
+  still_speed_ = pace.still_speed(precision);
   const auto members = series_.members();
   return std::all_of(members.begin(), members.end(), [&](const BodySeries& member) {
     const BodySim& sim = world_.bodies[member.body];
@@ -61,6 +73,7 @@ TaylorIntegrator::Ending TaylorIntegrator::plan(Island& island) {
   if (!active_.add_drags()) return Ending::failure;
   solver_.constrain_term(0);
   solver_.take_forces();
+  if (release_overloaded_box(constraints)) return plan(island);
   force_scales_.sum(island.bodies, constraints);
   const bool pulls = std::any_of(constraints.begin(), constraints.end(),
                                  [this](const Constraint& constraint) { return events_.gives_way(constraint); });

@@ -156,6 +156,12 @@ void TaylorSeries::place(Index index, int k) {
   RowSeries& track = tracks_[index];
   const BodySeries& a = members_[track.a];
   const BodySeries& b = members_[track.b];
+  if (constraint.form == Constraint::Form::twist) {
+    track.normal[k] = {};
+    track.torque_a[k] = track.torque_b[k] =
+        world_.dimension == 2 && k == 0 ? constraint.direction : carried(a, constraint.direction, k);
+    return;
+  }
   track.arm_b[k] = carried(b, constraint.on_b, k);
   if (constraint.form == Constraint::Form::turn) {
     track.arm_a[k] = carried(a, constraint.direction, k);
@@ -218,8 +224,8 @@ void TaylorSeries::add_term(int k, bool preloaded) {
     const Constraint& constraint = (*constraints_)[i];
     RowSeries& track = tracks_[i];
     place(i, k + 1);
-    const double preload = k == 0 && preloaded && constraint.active ? constraint.force : 0;
-    track.force[k] = constraint.is_rigid() ? preload : spring_force(i, k);
+    const double known = k == 0 && (constraint.active ? preloaded : constraint.is_box()) ? constraint.force : 0;
+    track.force[k] = constraint.is_rigid() || constraint.is_box() ? known : spring_force(i, k);
     Vector force;
     for (int j = 0; j <= k; ++j) force += track.normal[k - j] * track.force[j];
     BodySeries& a = members_[track.a];
@@ -340,6 +346,13 @@ double TaylorSeries::speed_terms(Index constraint) const {
     }
   }
   return sum;
+}
+
+Series<double> TaylorSeries::slip(Index index) const {
+  Series<double> slip{.degree = tracks_[index].force.degree + 1};
+  for (int k = 0; k <= slip.degree; ++k) slip[k] = earlier_speed(index, k) + latest_speed(index, k);
+  slip[0] -= (*constraints_)[index].target_speed;
+  return slip;
 }
 
 Series<double> TaylorSeries::gap(Index index) const {

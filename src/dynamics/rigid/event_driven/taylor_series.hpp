@@ -55,6 +55,8 @@ public:
   }
 
   Series<double> gap(Index index) const;
+  /// Of a box: by how much its speed is above its target.
+  Series<double> slip(Index index) const;
   /// Of a vector in a member's frame.
   Series<Vector> carried(Index member, const Vector& own) const;
 

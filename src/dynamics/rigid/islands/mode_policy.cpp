@@ -89,7 +89,11 @@ bool has_come_to_rest(WorldState& world, const Group& group, const std::vector<N
     const auto [a, b] = world.bodies_of(world.pairs[near.pair]);
     return world.bodies[a].is_moving_wall() || world.bodies[b].is_moving_wall();
   };
-  const auto towed = [&](const Constraint& constraint) { return world.bodies[constraint.a].is_moving_wall(); };
+  const auto towed = [&](const Constraint& constraint) {
+    const bool creeps_on =
+        constraint.target_speed != 0 && std::abs(constraint.force) < threshold::full_friction * constraint.max_force;
+    return creeps_on || world.bodies[constraint.a].is_moving_wall();
+  };
   return std::all_of(group.bodies.begin(), group.bodies.end(), still) &&
          std::none_of(pairs.begin(), pairs.end(), driven) &&
          std::none_of(group.constraints.begin(), group.constraints.end(), towed);

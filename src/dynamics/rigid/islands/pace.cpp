@@ -47,6 +47,11 @@ Pace Pace::of(WorldState& world, const std::vector<Index>& bodies, const std::ve
       pace.speed = std::max(pace.speed, size_of(motion.velocity) + size_of(motion.spin) * size_of(point));
       response += sim.inverse_mass + sim.inverse_moment * length_squared(point);
     }
+    // The target may be out of all reach, or the bound far more than is needed, so the lesser counts.
+    if (constraint.is_box()) {
+      pace.speed = std::max(pace.speed, std::min(std::abs(constraint.target_speed),
+                                                 std::sqrt(constraint.max_force * response * pace.size)));
+    }
     if (constraint.is_rigid()) continue;
     // Hertz's force is as stiff as this at an overlap of a whole size, and softer at any real one.
 

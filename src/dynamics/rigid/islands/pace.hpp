@@ -19,6 +19,14 @@ struct Pace {
 
   /// In which a body gets through its own size, or a spring through a radian. Infinite if all is still.
   double time() const { return std::min(time_to_cover(size, speed, acceleration), 1 / spring_rate); }
+  /// With that of the springs.
+  double whole_acceleration() const {
+    return acceleration + square(spring_rate) * size / threshold::spring_stretches_a_size;
+  }
+  /// A slower motion is rest.
+  double still_speed(const Precision& precision) const {
+    return precision.still * std::max(speed, std::sqrt(whole_acceleration() * size));
+  }
   /// The longest step that a stepping island of these bodies would take.
   double time_step(const Precision& precision) const;
 };

@@ -5,6 +5,7 @@
 #include "collision/manifold/convex.hpp"
 #include "dynamics/rigid/state/friction.hpp"
 #include "dynamics/rigid/state/path.hpp"
+#include "numeric/portable_math.hpp"
 
 namespace carom::detail {
 
@@ -43,6 +44,8 @@ struct Constraint {
     line,
     /// The height of b's line over a's, along `direction` × `direction_b`.
     cross,
+    /// The angle from `on_a` to `on_b` about a's direction, times a lever that is the length of all three.
+    twist,
   };
   /// What the solvers do with its row. A contact's `frictions` add the rows of its cones.
   enum class Kind : std::uint8_t {
@@ -52,6 +55,8 @@ struct Constraint {
     one_sided,
     /// The force follows from the gap and its speed.
     elastic,
+    /// A force within ±`max_force` keeps the speed at `target_speed`, or else is at that bound. It gives no impulse.
+    box,
   };
   /// What `source` counts.
   enum class Origin : std::uint8_t { contact, joint, spring };
@@ -61,7 +66,8 @@ struct Constraint {
   Origin origin = Origin::contact;
   /// The gap opens as the measure falls, as a rope's does.
   bool reversed = false;
-  /// Its gap is kept as it is. A contact or rope is active while it carries a force.
+  /// Its gap is kept as it is. A contact or rope is active while it carries a force, and a box while it holds its
+  /// speed.
   bool active = false;
   Index a = 0;
   Index b = 0;
@@ -92,13 +98,21 @@ struct Constraint {
   /// Of a cross, in b's frame. Both directions are of unit length. A joint keeps its axis here, in a's frame.
   Vector direction_b{};
   Frictions frictions{};
-  /// A slower slip has no direction that can be followed.
+  /// A slower slip has no direction that can be followed. A box that slips less is at its speed.
   double slow_slip = 0;
+  /// Of a box.
+  double target_speed = 0;
+  double max_force = 0;
 
   bool acts_on(Index body) const { return a == body || b == body; }
   bool is_contact() const { return origin == Origin::contact; }
   bool is_spring() const { return origin == Origin::spring; }
   bool is_equality() const { return kind == Kind::equality; }
+  bool is_box() const { return kind == Kind::box; }
+  /// It is an equality as far as its force allows.
+  bool is_two_sided() const { return is_equality() || is_box(); }
+  /// It acts by a torque alone.
+  bool is_angular() const { return form == Form::turn || form == Form::twist; }
   /// Such as a rope, which may be slack.
   bool is_one_sided_link() const { return kind == Kind::one_sided && !is_contact(); }
   bool is_rigid_contact() const { return kind == Kind::one_sided && is_contact(); }
@@ -110,6 +124,12 @@ struct Constraint {
   }
   bool is_rigid() const { return is_equality() || is_one_sided(); }
   double sense() const { return reversed ? -1 : 1; }
+  /// It holds a speed, and so does work.
+  bool drives() const { return active && target_speed != 0; }
+  /// From one gap to another, which for a twist is less than half a turn away.
+  double travel(double from, double to) const {
+    return form == Form::twist ? std::remainder(to - from, 2 * pi * length(direction)) : to - from;
+  }
 };
 
 /// A constraint at one moment. A unit force gives b `normal` and `torque_b`, and takes `normal` and

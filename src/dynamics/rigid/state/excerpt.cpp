@@ -118,6 +118,7 @@ Excerpt::Excerpt(const WorldState& whole, std::vector<Index> members, const std:
   }
   for (const Index link : numbering_.links) {
     Constraint& constraint = world.links.emplace_back(whole.links[link]);
+    world.odometers.push_back(whole.odometers[link]);
     const bool joined = whole.joined.contains(std::minmax(constraint.a, constraint.b));
     renumber(constraint);
     if (joined) world.joined.insert(std::minmax(constraint.a, constraint.b));
@@ -189,8 +190,10 @@ void Excerpt::put_back(WorldState& whole) const {
   Numbering numbering = numbering_;
   numbering.pairs = put_back_pairs(whole);
   for (const Index member : members_) put_back_body(whole, member, numbering);
-  for (Index link = 0; link < world.links.size(); ++link)
+  for (Index link = 0; link < world.links.size(); ++link) {
     whole.links[numbering.links[link]].force = world.links[link].force;
+    whole.odometers[numbering.links[link]] = world.odometers[link];
+  }
 }
 
 } // namespace carom::detail

@@ -33,7 +33,9 @@ public:
 
   std::string_view fault() const {
     if (!is_tame(to_double(world_.now)) || !is_length(world_.point_size)) return "its clock is out of range";
-    if (!holds_for_all(world_.links.size(), &Inspection::is_link_sound)) return "a joint or a spring is out of place";
+    if (world_.odometers.size() != world_.links.size() ||
+        !holds_for_all(world_.links.size(), &Inspection::is_link_sound))
+      return "a joint or a spring is out of place";
     if (!holds_for_all(world_.bodies.size(), &Inspection::is_body_sound)) return "a body is out of range";
     if (!holds_for_all(world_.pairs.size(), &Inspection::is_pair_sound) || !are_pairs_listed())
       return "a pair of colliders is out of place";
@@ -68,9 +70,11 @@ private:
       return friction.mode <= Friction::Mode::idles && friction.coefficient >= 0 && is_tame(friction.coefficient) &&
              is_tame(friction.force) && is_tame(friction.heading);
     };
-    return c.form <= Constraint::Form::cross && c.kind <= Constraint::Kind::elastic &&
-           c.origin <= Constraint::Origin::spring &&
-           (c.is_contact() ? !c.is_equality() : c.is_spring() == (c.kind == Constraint::Kind::elastic)) &&
+    return c.form <= (c.is_box() ? Constraint::Form::twist : Constraint::Form::cross) &&
+           c.kind <= Constraint::Kind::box &&
+           (c.is_box() ? c.max_force > 0 && is_length(length(c.direction)) : c.target_speed == 0) &&
+           is_tame({c.target_speed, c.max_force}) && c.origin <= Constraint::Origin::spring &&
+           (c.is_contact() ? !c.is_two_sided() : c.is_spring() == (c.kind == Constraint::Kind::elastic)) &&
            c.compression.phase <= Compression::Phase::set && is_length(c.size) &&
            all(std::array{c.on_a, c.on_b, c.direction, c.direction_b, c.shift},
                [](const Vector& v) { return is_tame(v); }) &&
@@ -85,8 +89,11 @@ private:
 
   bool is_link_sound(Index index) const {
     const Constraint& link = world_.links[index];
-    return link.link == index && !link.is_contact() && !link.feature && !link.has_friction() &&
-           link.a < world_.bodies.size() && link.b < world_.bodies.size() && link.a != link.b && has_tame_numbers(link);
+    const auto& [kind, axis, mark_a, mark_b, origin, recent] = world_.odometers[index];
+    return kind <= (link.is_spring() ? Odometer::Kind::none : Odometer::Kind::angle) && is_tame(axis) &&
+           is_tame(mark_a) && is_tame(mark_b) && is_tame({origin, recent}) && link.link == index &&
+           !link.is_contact() && !link.feature && !link.has_friction() && link.a < world_.bodies.size() &&
+           link.b < world_.bodies.size() && link.a != link.b && has_tame_numbers(link);
   }
 
   bool is_live_link(Index index) const {

@@ -130,6 +130,8 @@ inline constexpr int settling_tries = 4;
 inline constexpr double slip_noises = 1024;
 /// In errors of the series: a joint that parts faster needs an impact.
 inline constexpr double joint_impact = 1e4;
+/// Of its bound: a box with more force slips. A solver's force at the bound is short of it only by round-off.
+inline constexpr double full_box = 1 - 1e-12;
 /// A slack that no force can close, so that friction stays at its limit.
 inline constexpr double boundless = 1e130;
 /// The solver's stiff springs leave too much round-off for more. The series makes the forces exact.
@@ -204,7 +206,8 @@ inline constexpr double spring_stretches_a_size = 1000;
 inline constexpr double rest_round_offs = 16;
 /// A body's pace is at least its top speed over this, or round-off of that would set it.
 inline constexpr double speed_memory = 1000;
-/// Of the forces on its bodies: a contact lets go when it would pull this hard.
+/// Of the forces on its bodies: a contact lets go when it would pull this hard, and a box when it would pass its bound
+/// by this much.
 inline constexpr double least_pull = 1e-9;
 /// Of the same: friction lets go when it would pass its limit by this much.
 inline constexpr double least_excess = 1e-7;

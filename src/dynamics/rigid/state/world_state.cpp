@@ -274,7 +274,8 @@ BlockRow WorldState::block_row(const Constraint& constraint, const JacobianRow& 
   BlockRow block{.a = a.fixed ? no_index : a.slot, .b = b.fixed ? no_index : b.slot};
   scaled_push(a, -row.normal, -row.torque_a, block.on_a.data());
   scaled_push(b, row.normal, row.torque_b, block.on_b.data());
-  block.equality = constraint.is_equality();
+  block.equality = constraint.is_two_sided();
+  if (constraint.is_box()) block.bound = constraint.max_force;
   return block;
 }
 

@@ -8,6 +8,7 @@
 #include "dynamics/rigid/state/crush_limit.hpp"
 #include "dynamics/rigid/state/event_queue.hpp"
 #include "dynamics/rigid/state/island.hpp"
+#include "dynamics/rigid/state/odometer.hpp"
 #include "dynamics/rigid/state/precision.hpp"
 #include "dynamics/rigid/state/thresholds.hpp"
 #include "dynamics/world_model.hpp"
@@ -39,6 +40,8 @@ struct WorldState {
   std::set<Index> planes;
   /// The constraints of joints, ropes and springs. One acts while its bodies list it.
   std::vector<Constraint> links;
+  /// One for each link.
+  std::vector<Odometer> odometers;
   /// Bodies that a joint keeps from colliding.
   std::set<std::pair<Index, Index>> joined;
   DynamicTree tree;

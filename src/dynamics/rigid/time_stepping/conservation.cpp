@@ -28,6 +28,14 @@ void Conservation::keep_momenta() {
   system.add_momenta(missing);
 }
 
+double Conservation::gap(const Constraint& link, const std::vector<Motion>& motions) const {
+  const auto motion = [&](Index body) {
+    const BodySim& end = world_.bodies[body];
+    return end.fixed ? Motion::of(end.path.state_at(island_.plan.start, world_.dimension)) : motions[end.slot];
+  };
+  return JacobianRow::of(link, motion(link.a), motion(link.b)).gap;
+}
+
 Conservation::Energy Conservation::energy() const {
   const StepPlan& plan = island_.plan;
   Energy energy;
@@ -45,16 +53,14 @@ Conservation::Energy Conservation::energy() const {
   }
   for (const Constraint& link : island_.constraints) {
     if (!link.is_spring() || outcome_.driven) continue;
-    const auto stored = [&](const std::vector<Motion>& motions) {
-      const auto motion = [&](Index body) {
-        const BodySim& end = world_.bodies[body];
-        return end.fixed ? Motion::of(end.path.state_at(plan.start, world_.dimension)) : motions[end.slot];
-      };
-      return stored_energy(world_, link, JacobianRow::of(link, motion(link.a), motion(link.b)).gap);
-    };
-    const double before = stored(plan.starts);
-    energy.before += before;
-    energy.gain += stored(outcome_.ends) - before;
+    const double stored = stored_energy(world_, link, gap(link, plan.starts));
+    energy.before += stored;
+    energy.gain += stored_energy(world_, link, gap(link, outcome_.ends)) - stored;
+  }
+  for (const ClosedConstraint& closed : outcome_.closed) {
+    if (closed.is_contact || !island_.constraints[closed.place].is_box()) continue;
+    const Constraint& box = island_.constraints[closed.place];
+    energy.gain -= closed.force * box.travel(gap(box, plan.starts), gap(box, outcome_.ends));
   }
   if (outcome_.driven) energy.gain = 0;
   return energy;

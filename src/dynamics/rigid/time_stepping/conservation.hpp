@@ -16,7 +16,7 @@ public:
   struct Energy {
     /// Kinetic and in springs, at the start.
     double before = 0;
-    /// Beyond the work of steady forces.
+    /// Beyond the work of steady forces and motors.
     double gain = 0;
   };
   Energy energy() const;
@@ -28,6 +28,8 @@ private:
   const BodySim& sim(Index slot) const { return world_.bodies[island_.bodies[slot]]; }
   bool touched(Index slot) const { return outcome_.touches[slot] != Involvement::none; }
   std::vector<FreeSystem::Member> touched_members();
+  /// Of a link, when the island's bodies have these motions.
+  double gap(const Constraint& link, const std::vector<Motion>& motions) const;
   void shed(double excess);
 
   const WorldState& world_;

@@ -68,6 +68,10 @@ void MoreauJeanStep::launch() {
     solver_.velocities.push_back(twist_of(island_->plan.starts[k]) + blows_.first_kicks(k));
 }
 
+JacobianRow MoreauJeanStep::row_at_start(const Constraint& constraint) const {
+  return JacobianRow::of(constraint, contacts_.motion_at_start(constraint.a), contacts_.motion_at_start(constraint.b));
+}
+
 /// Moves each link's impulse to its row at the start of the step, as SHAKE has it. Along any later row it would damp a
 /// swing. But a taut link swings sideways like a string, and only that damping lets a step be long beside this.
 void MoreauJeanStep::pull_links_at_start() {
@@ -78,10 +82,8 @@ void MoreauJeanStep::pull_links_at_start() {
         threshold::taut_share * constraint.size * duration_ / island_->plan.usual_duration)
       continue;
     const double impulse = link.impulse - std::exchange(link.impulse_at_start, link.impulse);
-    const JacobianRow first =
-        JacobianRow::of(constraint, contacts_.motion_at_start(constraint.a), contacts_.motion_at_start(constraint.b));
     solver_.push(constraint, link.row, -impulse);
-    solver_.push(constraint, first, impulse);
+    solver_.push(constraint, row_at_start(constraint), impulse);
   }
 }
 
@@ -109,6 +111,15 @@ bool MoreauJeanStep::place() {
   return within_reach;
 }
 
+/// Aims it at the travel that its speed would give. Returns by how much it misses that, unless it slips.
+double MoreauJeanStep::follow_box(StepConstraint& box) const {
+  const Constraint& constraint = box.constraint;
+  const double miss =
+      constraint.travel(row_at_start(constraint).gap, box.row.gap) - constraint.target_speed * duration_;
+  box.target = box.row.gap - miss;
+  return std::abs(box.impulse) < threshold::full_box * solver_.bound(constraint) ? std::abs(miss) : 0;
+}
+
 /// Brings the rows to where the bodies are being tried. Returns the worst miss, as a share of what is allowed.
 double MoreauJeanStep::follow_constraints(int tries) {
   double worst = contacts_.update(travels_, tries);
@@ -120,21 +131,21 @@ double MoreauJeanStep::follow_constraints(int tries) {
   worst *= kept > 0 ? threshold::short_step_overlap : 1;
   for_each_constraint([&](StepConstraint& stepped) {
     const Constraint& constraint = stepped.constraint;
+    if (constraint.is_box()) {
+      worst = std::max(worst, follow_box(stepped) / tolerance_);
+      return;
+    }
     const bool joint = constraint.is_equality();
     const double allowance = constraint.is_contact() ? world_.pairs[constraint.source].allowance : 0;
     stepped.target = -allowance;
     if (kept > 0 || allowance > 0) {
-      const double gap =
-          JacobianRow::of(constraint, contacts_.motion_at_start(constraint.a), contacts_.motion_at_start(constraint.b))
-              .gap;
+      const double gap = row_at_start(constraint).gap;
       stepped.target = std::clamp(gap, -allowance, 0.0);
       stepped.target += kept * std::clamp(gap - stepped.target, -2 * tolerance_, joint ? 2 * tolerance_ : 0);
     }
     if (!constraint.is_contact()) {
       // A straight rope or chain between fixed ends carries a load only by the little that it has stretched.
-      const double gap =
-          JacobianRow::of(constraint, contacts_.motion_at_start(constraint.a), contacts_.motion_at_start(constraint.b))
-              .gap;
+      const double gap = row_at_start(constraint).gap;
       const double play = std::clamp(gap, -tolerance_ / 2, joint ? tolerance_ / 2 : 0);
       stepped.target += (1 - kept) * play;
     }
@@ -148,14 +159,14 @@ void MoreauJeanStep::start_constraints() {
   links_.clear();
   for (Index place = 0; place < island_->constraints.size(); ++place) {
     const Constraint& constraint = island_->constraints[place];
-    if (constraint.is_rigid())
+    if (constraint.is_rigid() || constraint.is_box())
       links_.push_back({.constraint = constraint,
                         .place = place,
                         .impulse = constraint.force * duration_ / 2,
                         .was_closed = constraint.force != 0});
   }
   contacts_.start(island_->plan, duration_ / 2);
-  solver_.start(*island_, tolerance_);
+  solver_.start(*island_, tolerance_, duration_);
 }
 
 void MoreauJeanStep::pull_springs(bool at_end) {
@@ -226,7 +237,7 @@ bool MoreauJeanStep::shove_apart() {
 
 /// As much of the first half's impulses as was no impact.
 Impulses MoreauJeanStep::second_guess(const StepConstraint& stepped) const {
-  if (stepped.constraint.is_equality()) return {stepped.impulse};
+  if (stepped.constraint.is_two_sided()) return {stepped.impulse};
   if (!stepped.was_closed || stepped.impulse == 0) return {};
   Impulses guess{std::min(stepped.impulse, stepped.constraint.force * duration_)};
   for (const Friction::Kind kind : friction_kinds)
@@ -243,7 +254,7 @@ bool MoreauJeanStep::find_velocities(bool bounce) {
   closed_.clear();
   solver_.clear_rows();
   for_each_constraint([&](StepConstraint& stepped) {
-    const bool joint = stepped.constraint.is_equality();
+    const bool joint = stepped.constraint.is_two_sided();
     if (!joint && stepped.row.gap - stepped.target > threshold::closed_gap * tolerance_) return;
     const double before = solver_.speed(stepped.constraint, stepped.row, first_velocities_);
     // A face that was down must not bounce on one corner whose feature has changed.
@@ -256,8 +267,8 @@ bool MoreauJeanStep::find_velocities(bool bounce) {
   for (const auto& [stepped, before, struck, impulse] : closed_) {
     const Constraint& constraint = stepped->constraint;
     const double restitution = bounce && struck ? world_.restitution(constraint) : 0;
-    solver_.add_rows(*stepped, solver_.speed(constraint, stepped->row, solver_.velocities) + restitution * before,
-                     impulse);
+    const double speed = solver_.speed(constraint, stepped->row, solver_.velocities) - constraint.target_speed;
+    solver_.add_rows(*stepped, speed + restitution * before, impulse);
   }
   const bool solved = solver_.solve(island_->plan.usual_duration, 0);
   for (Closed& closed : closed_) closed.second = solver_.take_impulses(*closed.stepped);

@@ -29,6 +29,8 @@ private:
   void launch();
   void pull_links_at_start();
   bool place();
+  JacobianRow row_at_start(const Constraint& constraint) const;
+  double follow_box(StepConstraint& box) const;
   double follow_constraints(int tries);
   Impulses second_guess(const StepConstraint& stepped) const;
   void start_constraints();
@@ -49,7 +51,7 @@ private:
   /// With only the blows.
   StepOutcome struck_;
   StepContacts contacts_;
-  /// Joints and ropes.
+  /// Joints, motors and ropes.
   std::vector<StepConstraint> links_;
   StepSolver solver_;
   /// Of the first half, as a multiple of what is allowed.

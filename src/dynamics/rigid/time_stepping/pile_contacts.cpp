@@ -79,13 +79,14 @@ template <int Dimension> void PileContacts<Dimension>::start() {
   links_.clear();
   for (Index index = 0; index < frame_.island->constraints.size(); ++index) {
     const Constraint& constraint = frame_.island->constraints[index];
-    if (!constraint.is_rigid()) continue;
+    if (constraint.is_spring()) continue;
     const Index a = frame_.slot_of(constraint.a);
     const Index b = frame_.slot_of(constraint.b);
     const JacobianRow row = JacobianRow::of(constraint, *frame_.bodies[a].start, *frame_.bodies[b].start);
     const Index place = solver_.add(solver_body(a), solver_body(b), false);
     solver_.set_contact(place, {solver_row(a, b, row.normal, row.torque_a, row.torque_b, 0)}, 0,
                         constraint.is_equality());
+    if (constraint.is_box()) solver_.set_bound(place, constraint.max_force * frame_.duration / 2 * slowness_ / mass_);
     solver_.warm_start(place, Solver::own, {constraint.force * frame_.duration / 2 * slowness_ / mass_});
     links_.push_back({index, place, row});
   }
@@ -102,6 +103,12 @@ template <int Dimension> double PileContacts<Dimension>::follow_links() {
   for (const Link& link : links_) {
     const Constraint& constraint = frame_.island->constraints[link.constraint];
     const double gap = frame_.row(constraint).gap;
+    if (constraint.is_box()) {
+      const double miss = constraint.travel(link.row.gap, gap) - constraint.target_speed * frame_.duration;
+      solver_.set_slack(link.place, Solver::own, 0,
+                        std::clamp(slack(constraint, link.row, miss) * slowness_, -wide_open, wide_open));
+      continue;
+    }
     solver_.set_slack(link.place, Solver::own, 0, slack(constraint, link.row, gap) * slowness_);
     worst = std::max(worst, (constraint.is_equality() ? std::abs(gap) : -gap) / constraint.size);
   }
@@ -254,8 +261,11 @@ template <int Dimension> void PileContacts<Dimension>::start_second_half() {
     const Index a = frame_.slot_of(constraint.a);
     const Index b = frame_.slot_of(constraint.b);
     link.row = frame_.row(constraint);
-    const bool taut = constraint.is_equality() || solver_.impulses(link.place, Solver::own)[0] > 0;
-    const double speed = taut ? link.row.speed(predicted_[a], predicted_[b]) : wide_open * speed_;
+    const bool taut = constraint.is_two_sided() || solver_.impulses(link.place, Solver::own)[0] > 0;
+    const double open = wide_open * speed_;
+    const double speed =
+        taut ? std::clamp(link.row.speed(predicted_[a], predicted_[b]) - constraint.target_speed, -open, open) : open;
+    if (constraint.is_box()) solver_.set_bound(link.place, constraint.max_force * frame_.duration * slowness_ / mass_);
     solver_.turn_normal(link.place, solver_row(a, b, link.row.normal, link.row.torque_a, link.row.torque_b, speed));
   }
   solver_.repeat_impulses();

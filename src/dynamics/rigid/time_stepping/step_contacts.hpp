@@ -11,7 +11,7 @@ struct StepConstraint {
   /// As a `ClosedConstraint` has it.
   Index place = 0;
   JacobianRow row{};
-  /// The gap that it is to end with.
+  /// The gap that it is to end with, or for a box the one that its speed would give it.
   double target = 0;
   double impulse = 0;
   /// Of a link: as much of that as acts along its row at the start of the step.

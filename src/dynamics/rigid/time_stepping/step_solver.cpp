@@ -4,8 +4,9 @@
 
 namespace carom::detail {
 
-void StepSolver::start(const Island& island, double tolerance) {
+void StepSolver::start(const Island& island, double tolerance, double duration) {
   island_ = &island;
+  duration_ = duration;
   tolerance_ = tolerance;
   const auto [lightest, heaviest] = mass_range(world_, island.bodies);
   heaviest_ = heaviest;
@@ -66,6 +67,7 @@ void StepSolver::add_rows(const StepConstraint& stepped, double slack, const Imp
     }
     block.slack = row_slack;
     block.impulse = impulse;
+    if (constraint.is_box()) block.bound = bound(constraint);
   };
   const auto normal = static_cast<Index>(problem_.rows.size());
   add(stepped.row, slack, impulses.normal);

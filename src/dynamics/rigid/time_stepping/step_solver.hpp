@@ -22,11 +22,13 @@ public:
 
   /// One for each body of the island.
   std::vector<Twist> velocities;
-  /// Every body acts as the heaviest, and there is no friction.
+  /// Every body acts as the heaviest, and no friction or box acts.
   bool shoving = false;
 
   /// `tolerance` is the overlap that the step may leave.
-  void start(const Island& island, double tolerance);
+  void start(const Island& island, double tolerance, double duration);
+  /// Of a box's impulse, in half a step.
+  double bound(const Constraint& box) const { return shoving ? 0 : box.max_force * duration_ / 2; }
 
   void push(const Constraint& constraint, const JacobianRow& row, double impulse);
   void push(const StepConstraint& stepped, const Impulses& impulses, double factor);
@@ -57,6 +59,7 @@ private:
   BlockProblem problem_;
   Index next_row_ = 0;
   double tolerance_ = 0;
+  double duration_ = 0;
   double heaviest_ = 0;
   bool masses_far_apart_ = false;
   double friction_error_ = 0;

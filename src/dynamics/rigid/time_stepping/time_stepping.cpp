@@ -1,6 +1,7 @@
 #include "dynamics/rigid/time_stepping/time_stepping.hpp"
 
 #include "dynamics/rigid/constraints/contact.hpp"
+#include "dynamics/rigid/constraints/joint_position.hpp"
 #include "dynamics/rigid/islands/mode_policy.hpp"
 #include "dynamics/rigid/islands/pace.hpp"
 #include "dynamics/rigid/islands/pockets.hpp"
@@ -261,6 +262,7 @@ void TimeStepping::end_step(Index leader, const StepOutcome* known) {
   report_.tally.collisions += outcome.impacts.size();
   for (const StepImpact& impact : outcome.impacts) report_.contacts.push_back(impact.contact);
   for_each_shared(island.bodies.size(), [&](std::size_t k) { world_.set_motion(island.bodies[k], outcome.ends[k]); });
+  count_turns(world_, island);
   drop_plan(island);
   world_.stepping_islands.erase(leader);
   if (!world_.bodies[leader].piled) {
