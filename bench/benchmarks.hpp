@@ -30,8 +30,10 @@ void pyramid();
 void far_bodies();
 /// Adding, removing, placing and re-aiming a body in a large world.
 void edits();
-/// Sixteen separate heaps, on one thread and on two.
+/// Separate heaps and single piles, on one thread and on two.
 void threads();
+/// The frames of a game in which a paddle stirs 1,000 balls.
+void paddle();
 /// The C++ call that bench/python.py compares `carom.resolve` with.
 void touching_pairs();
 

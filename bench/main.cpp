@@ -28,6 +28,7 @@ int main(int argc, char** argv) try {
                        Entry{"far-bodies", far_bodies},
                        Entry{"edits", edits},
                        Entry{"threads", threads},
+                       Entry{"paddle", paddle},
                        Entry{"touching-pairs", touching_pairs}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));

@@ -1,4 +1,4 @@
-// What an edit costs, and what threads gain.
+// What an edit and a frame cost, and what threads gain.
 #include "benchmarks.hpp"
 #include "timing.hpp"
 
@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <numeric>
 
 namespace carom::bench {
 namespace {
@@ -79,6 +80,36 @@ Scene separate_heaps() {
   return scene;
 }
 
+/// Balls of diameter 0.8 to 1, on a loose lattice over a bin. The lowest are `drop` above its floor.
+Scene balls_over_a_bin(int dimension, int across, int count, double drop) {
+  constexpr double pitch = 1.3;
+  const double width = pitch * (across + 0.5);
+  Scene scene{.dimension = dimension, .restitution = 0.2, .gravity = {0, -10}};
+  scene.friction = 0.5;
+  scene.domain = Domain{{}, {width, 1e3, dimension == 3 ? width : 0}};
+  const int layer = dimension == 3 ? across * across : across;
+  for (int k = 0; k < count; ++k) {
+    const std::div_t level = std::div(k, layer);
+    const std::div_t cell = std::div(level.rem, across);
+    const Vector nudge{0.01 * (k * 7 % 23), 0, 0.01 * (k * 11 % 19)};
+    Vector place = Vector{cell.rem + 0.5, level.quot + 0.5, cell.quot + 0.5} * pitch + nudge + Vector{0, drop};
+    if (dimension == 2) place.z = 0;
+    scene.bodies.push_back({.shape = Shape::ball(0.4 + 0.1 * (k * 37 % 101) / 100), .position = place});
+  }
+  return scene;
+}
+
+void time_threads(std::string_view label, const Scene& scene, double duration) {
+  const auto seconds_on = [&](int count) {
+    World world(scene);
+    world.set_threads(count);
+    return wall_seconds([&] { world.advance_to(duration); });
+  };
+  const Contest contest = take_turns([&] { return seconds_on(2); }, [&] { return seconds_on(1); }, 3);
+  fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} ({:.2f} to {:.2f}) |\n", label, contest.theirs, contest.ours,
+             contest.ratio, contest.worst, contest.best);
+}
+
 } // namespace
 
 void edits() {
@@ -99,15 +130,36 @@ void edits() {
 }
 
 void threads() {
-  const auto seconds_on = [](int count) {
-    World world(separate_heaps());
-    world.set_threads(count);
-    return wall_seconds([&] { world.advance_to(4); });
-  };
-  const Contest contest = take_turns([&] { return seconds_on(2); }, [&] { return seconds_on(1); }, 3);
-  fmt::print("\nSeconds by the wall clock.\n\n| One thread | Two | Ratio |\n|---|---|---|\n");
-  fmt::print("| {:.2f} | {:.2f} | {:.2f} ({:.2f} to {:.2f}) |\n", contest.theirs, contest.ours, contest.ratio,
-             contest.worst, contest.best);
+  fmt::print("\nSeconds by the wall clock.\n\n| Scene | One thread | Two | Ratio |\n|---|---|---|---|\n");
+  time_threads("Sixteen heaps", separate_heaps(), 4);
+  time_threads("1,000 spheres", balls_over_a_bin(3, 10, 1000, 0), 3);
+  time_threads("5,000 disks", balls_over_a_bin(2, 100, 5000, 0), 4);
+  time_threads("10,000 spheres", balls_over_a_bin(3, 22, 10'000, 0), 3);
+}
+
+void paddle() {
+  constexpr int frames = 600;
+  constexpr double frame_time = 1.0 / 60;
+  fmt::print("\nCPU milliseconds a frame.\n\n| Balls | Mean | Worst | Frames over 16 |\n|---|---|---|---|\n");
+  for (const bool flat : {true, false}) {
+    Scene scene = flat ? balls_over_a_bin(2, 32, 1000, 12) : balls_over_a_bin(3, 10, 1000, 3);
+    scene.accuracy = 1e-2;
+    scene.bodies.push_back(
+        flat ? Body{.shape = Shape::box({9, 0.6}), .position = {21, 7}, .spin = {0, 0, 2}, .fixed = true}
+             : Body{.shape = Shape::box({8, 2, 0.6}), .position = {6.8, 1.05, 6.8}, .spin = {0, 2, 0}, .fixed = true});
+    World world(scene);
+    std::vector<BodyState> states(scene.bodies.size());
+    std::vector<double> times;
+    for (int frame = 1; frame <= frames; ++frame) {
+      const double start = cpu_seconds();
+      world.advance_to(frame * frame_time);
+      for (std::size_t body = 0; body < states.size(); ++body) states[body] = world.state(body);
+      times.push_back(1e3 * (cpu_seconds() - start));
+    }
+    fmt::print("| 1,000 {} | {:.1f} | {:.1f} | {} |\n", flat ? "disks" : "spheres",
+               std::accumulate(times.begin(), times.end(), 0.0) / frames, *std::max_element(times.begin(), times.end()),
+               std::count_if(times.begin(), times.end(), [](double time) { return time > 16; }));
+  }
 }
 
 void touching_pairs() {

@@ -358,7 +358,8 @@ inline constexpr double first_sweep_error = 0.85;
 inline constexpr double second_sweep_error = 5;
 inline constexpr int first_sweeps = 300;
 inline constexpr int second_sweeps = 50;
-/// They aim at this share of the farthest travel, or of the overlap at rest. The first half does for so many sweeps.
+/// They aim at this share of the farthest travel, or more at a coarse accuracy, and at least at this share of the
+/// overlap at rest. The first half does so for up to so many sweeps.
 inline constexpr int first_ideal_sweeps = 200;
 inline constexpr double ideal_travel = 1e-3;
 inline constexpr double ideal_rest = 0.03;

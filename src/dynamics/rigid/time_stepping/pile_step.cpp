@@ -213,7 +213,8 @@ bool PileStep::is_unmended() {
 SweepGoal PileStep::goal(bool second_half) const {
   const double tolerance =
       frame_.overlap * (second_half ? threshold::second_sweep_error : threshold::first_sweep_error);
-  const double ideal = std::clamp(frame_.travel / frame_.size * threshold::ideal_travel,
+  const double share = std::max(threshold::ideal_travel, frame_.overlap);
+  const double ideal = std::clamp(frame_.travel / frame_.size * share,
                                   frame_.fine_overlap * threshold::ideal_rest, tolerance);
   if (second_half) return {ideal, threshold::second_sweeps};
   return {tolerance, threshold::first_sweeps, ideal, threshold::first_ideal_sweeps};
