@@ -51,6 +51,8 @@ struct Contact {
   double stiffness = 1;
   /// Coulomb's coefficient.
   double friction = 0;
+  /// The share of its slip that it gives back, reversed, if it sticks.
+  double tangential_restitution = 0;
 };
 
 /// One step inside an impact.

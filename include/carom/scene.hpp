@@ -61,6 +61,11 @@ template <class Real> struct BasicSurface {
   /// Lengths: the most torque against rolling, and against spinning about the normal, for each unit of force.
   std::optional<Real> rolling_resistance{};
   std::optional<Real> spinning_resistance{};
+  /// The share of its slip that a contact that sticks gives back, reversed.
+  std::optional<Real> tangential_restitution{};
+  /// For the hertz law, in place of a stiffness.
+  std::optional<Real> youngs_modulus{};
+  std::optional<Real> poisson_ratio{};
 };
 
 template <class Real> struct BasicBody {
@@ -89,6 +94,9 @@ template <class Real> struct BasicBody {
   bool removed = false;
 };
 
+/// Rows of a speed and a value, by rising speed. The value is linear between them, and constant beyond.
+template <class Real> using BasicSpeedTable = std::vector<std::array<Real, 2>>;
+
 /// What holds where two materials meet.
 template <class Real> struct BasicMaterialPair {
   std::array<std::string, 2> between{};
@@ -97,6 +105,12 @@ template <class Real> struct BasicMaterialPair {
   std::optional<Real> friction{};
   std::optional<Real> rolling_resistance{};
   std::optional<Real> spinning_resistance{};
+  std::optional<Real> tangential_restitution{};
+  std::optional<Real> youngs_modulus{};
+  std::optional<Real> poisson_ratio{};
+  /// In place of `restitution` and `friction`: by the speed of approach, and by that of slip.
+  BasicSpeedTable<Real> restitution_by_speed{};
+  BasicSpeedTable<Real> friction_by_speed{};
 };
 
 /// Sides that are not periodic are walls.
@@ -230,6 +244,12 @@ template <class Real> struct BasicScene {
   std::string passed_over{};
   /// If false, a run follows every impact as an event, and stops with an error where it cannot.
   bool stepping = true;
+  /// For bodies that give none.
+  std::optional<Real> tangential_restitution{};
+  std::optional<Real> youngs_modulus{};
+  std::optional<Real> poisson_ratio{};
+  /// `stiffness` counts as given though it is 1, so that the hertz law does not take it from the bodies' shapes.
+  bool gives_stiffness = false;
 };
 
 /// The name for an index in a result. The domain's walls follow the bodies: x-min, x-max, y-min...
@@ -246,6 +266,7 @@ using Shape = BasicShape<double>;
 using Part = BasicPart<double>;
 using Surface = BasicSurface<double>;
 using Body = BasicBody<double>;
+using SpeedTable = BasicSpeedTable<double>;
 using MaterialPair = BasicMaterialPair<double>;
 using Domain = BasicDomain<double>;
 using Motor = BasicMotor<double>;

@@ -10,7 +10,7 @@ export interface Scene extends Surface {
   law?: string;
   gravity?: number[];
   domain?: Surface;
-  pairs?: Surface[];
+  pairs?: Pair[];
   gas?: object;
   bodies?: Body[];
   joints?: Tie[];
@@ -22,6 +22,9 @@ export interface Surface {
   restitution?: number;
   friction?: number;
 }
+
+/** A coefficient may be a table of [speed, value]. */
+export type Pair = { [Key in keyof Surface]: number | [number, number][] };
 
 export interface Body extends Surface {
   name?: string;

@@ -101,10 +101,10 @@ test("the sliders change the scene", async ({ lab, page }) => {
   await expect.poll(async () => (await lab.scene()).gravity).toEqual([0, -3]);
   await slide("Gap", "0");
   await expect.poll(async () => (await lab.body("right")).radius).toBe(0.5);
-  await page.getByLabel("Law 2").selectOption("hertz");
-  await expect(lab.lane("hertz")).toBeVisible();
+  await page.getByLabel("Law 2").selectOption("reflections");
+  await expect(lab.lane("reflections")).toBeVisible();
   await slide("Friction", "0.2");
-  await expect(lab.lane("hertz")).toContainText("friction");
+  await expect(lab.lane("reflections")).toContainText("friction");
   await expect(lab.lane("cascade")).toContainText("energy");
 });
 

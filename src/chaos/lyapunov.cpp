@@ -46,6 +46,8 @@ const Model<double>& measurable_model(const World& world) {
   }
   if (model.scene().thermostat)
     refuse("a thermostat's random kicks leave no Lyapunov exponent of the motion itself. Remove the \"thermostat\".");
+  if (model.materials().has_restitution_tables())
+    refuse("the Lyapunov exponent is measured only for a restitution that does not depend on speed. Remove its table.");
   return model;
 }
 

@@ -32,6 +32,13 @@ Colours colours_of(const std::vector<double>& values, double scale) {
   return colours;
 }
 
+Colours colours_of(const Problem<double>& problem, double Material<double>::* property) {
+  std::vector<double> values;
+  values.reserve(problem.materials.size());
+  for (const Material<double>& material : problem.materials) values.push_back(material.*property);
+  return colours_of(values, 0);
+}
+
 std::size_t count_distinct(Colours colours) {
   std::sort(colours.begin(), colours.end());
   return static_cast<std::size_t>(std::unique(colours.begin(), colours.end()) - colours.begin());
@@ -43,13 +50,13 @@ public:
   Slips(const Problem<double>& problem, const ImpactState<double>& state)
       : speeds(state.row_count()), friction(state.row_count()) {
     for (Index i = 0; i < state.row_count(); ++i) {
-      friction[i] = problem.friction_of(i);
       for (Index k = 0; k < problem.tangents_a_row && problem.has_friction(i); ++k) {
         const Index tangent = problem.grips[i].first_tangent + k;
         const double speed = problem.tangents.dot(tangent, state.velocity) + problem.tangent_wall_speed[tangent];
         speeds[i] = std::sqrt(square(speeds[i]) + square(speed));
         for (const auto& [column, value] : problem.tangents[tangent]) rows_.add(column, value * speed);
       }
+      friction[i] = problem.friction_at(i, speeds[i]);
       rows_.end_row();
     }
     std::vector<double> motion(state.velocity.size());
@@ -105,14 +112,17 @@ Symmetry::Symmetry(const Problem<double>& problem) {
     if (state.held(i)) continue;
     speeds[i] = state.speed(i);
     for (const auto& [j, effect] : folding.effects_of(i)) {
-      if (std::abs(effect) <= alike * std::sqrt(state.response(i) * state.response(j))) continue;
+      if (j >= count || std::abs(effect) <= alike * std::sqrt(state.response(i) * state.response(j))) continue;
       edges.emplace_back(i, j);
       effects.push_back(effect);
     }
   }
   Colours edge_colours = colours_of(effects, 0);
   Colours colours = colours_of(speeds, state.fastest_approach());
-  for (const Colours& more : {colours_of(problem.restitution, 1), colours_of(problem.stiffness, 0)}) {
+  for (const Colours& more :
+       {colours_of(state.restitution, 1), colours_of(problem, &Material<double>::stiffness),
+        colours_of(problem, &Material<double>::hertz_stiffness), colours_of(problem, &Material<double>::shear_ratio),
+        colours_of(problem, &Material<double>::tangential_restitution)}) {
     for (Index i = 0; i < count; ++i) colours[i] = mixed(colours[i], more[i]);
   }
   if (problem.has_friction()) {

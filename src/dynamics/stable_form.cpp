@@ -20,7 +20,7 @@ void persist(Archive& archive, Part& part) {
 
 void persist(Archive& archive, Surface& surface) {
   CAROM_PERSIST_ALL(Record(archive), surface, material, restitution, stiffness, friction, rolling_resistance,
-                    spinning_resistance)
+                    spinning_resistance, tangential_restitution, youngs_modulus, poisson_ratio)
 }
 
 void persist(Archive& archive, Body& body) {
@@ -30,7 +30,8 @@ void persist(Archive& archive, Body& body) {
 
 void persist(Archive& archive, MaterialPair& pair) {
   CAROM_PERSIST_ALL(Record(archive), pair, between, restitution, stiffness, friction, rolling_resistance,
-                    spinning_resistance)
+                    spinning_resistance, tangential_restitution, youngs_modulus, poisson_ratio, restitution_by_speed,
+                    friction_by_speed)
 }
 
 void persist(Archive& archive, Domain& domain) {
@@ -80,7 +81,8 @@ void persist(Archive& archive, Spring& spring) {
 void persist(Archive& archive, Scene& scene) {
   CAROM_PERSIST_ALL(Record(archive), scene, title, description, dimension, options, restitution, stiffness, pairs,
                     gravity, touch, domain, bodies, gas, joints, springs, contacts, time, soft, accuracy, friction,
-                    rolling_resistance, spinning_resistance, thermostat, contact_time, passed_over, stepping)
+                    rolling_resistance, spinning_resistance, thermostat, contact_time, passed_over, stepping,
+                    tangential_restitution, youngs_modulus, poisson_ratio, gives_stiffness)
 }
 
 void persist(Archive& archive, BodyState& state) {

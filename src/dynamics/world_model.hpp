@@ -61,11 +61,18 @@ public:
   Index find_name(const std::string& name);
 
   // Either may be the ground.
-  double restitution(std::size_t a, std::size_t b) const { return start_->restitution_of(surface(a), surface(b)); }
-  double stiffness(std::size_t a, std::size_t b) const { return start_->stiffness_of(surface(a), surface(b)); }
-  FrictionCoefficients friction(std::size_t a, std::size_t b) const {
-    return has_friction_ ? start_->friction_of(surface(a), surface(b)) : FrictionCoefficients{};
+  double restitution(std::size_t a, std::size_t b, double approach_speed) const {
+    return start_->materials().restitution(surface(a), surface(b), approach_speed);
   }
+  /// Of lasting contact.
+  FrictionCoefficients friction(std::size_t a, std::size_t b) const {
+    return has_friction_ ? start_->materials().friction(surface(a), surface(b)) : FrictionCoefficients{};
+  }
+  /// The radii are as a `ContactSide`'s.
+  Material<double> material(std::size_t a, std::size_t b, double radius_a, double radius_b) const {
+    return start_->materials().material(side(a, radius_a), side(b, radius_b));
+  }
+  bool has_restitution_tables() const { return start_->materials().has_restitution_tables(); }
   /// Whether any body has had some.
   bool has_friction() const { return has_friction_; }
 
@@ -109,6 +116,9 @@ private:
 
   const Surface* surface(std::size_t id) const {
     return id == ground ? nullptr : &body(static_cast<Index>(id)).surface;
+  }
+  ContactSide<double> side(std::size_t id, double radius) const {
+    return {surface(id), radius, id == ground ? infinity : size(static_cast<Index>(id))};
   }
 
   std::shared_ptr<const Model<double>> start_;

@@ -14,6 +14,8 @@ struct Rounding {
     return {of(points[0]), of(points[1])};
   }
 
+  std::array<double, 2> operator()(const std::array<Exact, 2>& row) const { return {of(row[0]), of(row[1])}; }
+
   Inertia operator()(const BasicInertia<Exact>& inertia) const {
     Inertia result;
     result.rows = {of(inertia.rows[0]), of(inertia.rows[1]), of(inertia.rows[2])};
@@ -32,7 +34,10 @@ struct Rounding {
             given<double>(s.stiffness),
             given<double>(s.friction),
             given<double>(s.rolling_resistance),
-            given<double>(s.spinning_resistance)};
+            given<double>(s.spinning_resistance),
+            given<double>(s.tangential_restitution),
+            given<double>(s.youngs_modulus),
+            given<double>(s.poisson_ratio)};
   }
   MaterialPair operator()(const BasicMaterialPair<Exact>& p) const {
     return {p.between,
@@ -40,7 +45,12 @@ struct Rounding {
             given<double>(p.stiffness),
             given<double>(p.friction),
             given<double>(p.rolling_resistance),
-            given<double>(p.spinning_resistance)};
+            given<double>(p.spinning_resistance),
+            given<double>(p.tangential_restitution),
+            given<double>(p.youngs_modulus),
+            given<double>(p.poisson_ratio),
+            each<std::array<double, 2>>(p.restitution_by_speed),
+            each<std::array<double, 2>>(p.friction_by_speed)};
   }
   Domain operator()(const BasicDomain<Exact>& d) const { return {of(d.min), of(d.max), d.periodic, of(d.surface)}; }
   Motor operator()(const BasicMotor<Exact>& m) const { return {of(m.speed), of(m.max_force)}; }
@@ -95,7 +105,11 @@ struct Rounding {
                 s.thermostat,
                 s.contact_time,
                 s.passed_over,
-                s.stepping};
+                s.stepping,
+                given<double>(s.tangential_restitution),
+                given<double>(s.youngs_modulus),
+                given<double>(s.poisson_ratio),
+                s.gives_stiffness};
     if (s.contacts) scene.contacts = each<ListedContact>(*s.contacts);
     return scene;
   }

@@ -1,5 +1,5 @@
 // Joints folded into the mass matrix: what given impulses on contacts do, once the joints and locked
-// contacts have answered them.
+// contacts have answered them. The problem's tangents count as rows here, after the others.
 #pragma once
 
 #include "impact/impact_state.hpp"
@@ -13,7 +13,9 @@ template <class Real> class Folding {
 public:
   Folding(ImpactState<Real>& state, Solver<Real>& solver)
       : state_(state), solver_(solver), change_(state.velocity.size()), moved_(state.velocity.size()),
-        local_(state.velocity.size(), no_index), listed_(state.row_count()) {}
+        local_(state.velocity.size(), no_index), listed_(state.row_count() + problem().tangents.size()) {
+    if (problem().has_friction()) tangent_users_.assign_transpose(problem().tangents, change_.size());
+  }
 
   /// Works out the effect of these impulses, without applying it.
   void answer(const Entries<Real>& impulses) {
@@ -24,7 +26,7 @@ public:
     columns_.clear();
     impulses_ = impulses;
     for (const auto& [row, impulse] : impulses) {
-      for (const auto& [column, value] : problem().rows[row]) {
+      for (const auto& [column, value] : is_tangent(row) ? problem().tangents[tangent_of(row)] : problem().rows[row]) {
         add_change(column, value * impulse * problem().inverse_mass[column]);
       }
     }
@@ -32,7 +34,9 @@ public:
   }
 
   /// The change that the last answer makes to a row's speed.
-  Real speed_change(Index row) const { return problem().rows.dot(row, change_); }
+  Real speed_change(Index row) const {
+    return is_tangent(row) ? problem().tangents.dot(tangent_of(row), change_) : problem().rows.dot(row, change_);
+  }
 
   /// pᵀWp of the last answer. As a sum of squares it keeps its digits where joints cancel most of it.
   Real response() const {
@@ -45,12 +49,15 @@ public:
   Entries<Real> effects_of(Index contact) {
     answer({{contact, Real(1)}});
     Entries<Real> effects;
+    const auto list = [&](Index row) {
+      if (!std::exchange(listed_[row], 1)) effects.push_back({row, speed_change(row)});
+    };
     for (const Index column : columns_) {
       for (const auto& entry : state_.columns()[column]) {
-        if (listed_[entry.column] || state_.held(entry.column)) continue;
-        listed_[entry.column] = 1;
-        effects.push_back({entry.column, speed_change(entry.column)});
+        if (!state_.held(entry.column)) list(entry.column);
       }
+      if (!problem().has_friction()) continue;
+      for (const auto& entry : tangent_users_[column]) list(state_.row_count() + entry.column);
     }
     for (const auto& effect : effects) listed_[effect.column] = 0;
     return effects;
@@ -58,13 +65,21 @@ public:
 
   /// Takes `scale` times the last answer, as one step.
   void take(const Real& scale) {
-    for (const auto& [row, impulse] : impulses_) state_.record_impulse(row, impulse * scale);
+    for (const auto& [row, impulse] : impulses_) {
+      if (is_tangent(row)) {
+        state_.tangent_impulse[tangent_of(row)] += impulse * scale;
+      } else {
+        state_.record_impulse(row, impulse * scale);
+      }
+    }
     for (const Index column : columns_) state_.change_velocity(column, change_[column] * scale);
     state_.measure_changes();
   }
 
 private:
   const Problem<Real>& problem() const { return state_.problem(); }
+  bool is_tangent(Index row) const { return row >= state_.row_count(); }
+  Index tangent_of(Index row) const { return row - state_.row_count(); }
 
   void add_change(Index column, const Real& amount) {
     if (!moved_[column]) columns_.push_back(column);
@@ -133,6 +148,7 @@ private:
   std::vector<Index> local_;
   Flags listed_;
   std::vector<Index> held_;
+  SparseRows<Real> tangent_users_;
   Projection<Real> projection_;
 };
 

@@ -33,10 +33,12 @@ void FrictionPlan::pose(ImpactState<double>& state, Solver<double>& smooth_solve
   inverse_mass_.clear();
   directions_.clear();
   speeds_.clear();
+  frictions_.clear();
   background_speed_ = 0;
   assembled_ = false;
   for (const Index row : rows) {
     add_direction(problem.rows[row], state.speed(row), state.speed_terms(row));
+    double slip_squared = 0;
     for (Index k = 0; k < problem.tangents_a_row; ++k) {
       if (!problem.has_friction(row)) {
         add_direction({}, 0, 0);
@@ -50,7 +52,9 @@ void FrictionPlan::pose(ImpactState<double>& state, Solver<double>& smooth_solve
         terms += std::abs(value * state.velocity[column]);
       }
       add_direction(problem.tangents[tangent], speed, terms);
+      slip_squared += square(speed);
     }
+    frictions_.push_back(problem.friction_at(row, std::sqrt(slip_squared)));
   }
 }
 
@@ -68,7 +72,7 @@ void FrictionPlan::assemble() {
         }
       }
     }
-    cones_.end_contact(problem.friction_of(rows_[i]), problem.joint[rows_[i]]);
+    cones_.end_contact(frictions_[i], problem.joint[rows_[i]]);
   }
   cones_.least_response = infinity;
   for (const Index column : columns_) {
@@ -107,24 +111,28 @@ bool FrictionPlan::solve_alone() {
     for (const auto& entry : directions_[k]) change_[entry.column] = 0;
   }
   if (width_ == 2) response[2][2] = response[0][0];
-  const Small<3> impulse = solve_one_contact(response, speed, state_->problem().friction_of(rows_[0]));
+  const Small<3> impulse = solve_one_contact(response, speed, frictions_[0]);
   impulses_.assign(impulse.begin(), impulse.begin() + width_);
   push(impulses_);
   violation_ = impulse[0] > 0 ? std::abs(slack_[0]) : std::max(0.0, -slack_[0]);
-  const double radius = state_->problem().friction_of(rows_[0]) * impulse[0];
+  const double radius = frictions_[0] * impulse[0];
   if (violation_ <= precision_ && tangent_length(impulse) <= radius * (1 + tolerance::solved)) return true;
   change_.assign(columns_.size(), 0.0);
   push({});
   return false;
 }
 
-Verdict FrictionPlan::solve(const std::vector<double>& goals, double share) {
+Verdict FrictionPlan::solve(const std::vector<Rebound>& goals, double share) {
   goals_.assign(speeds_.size(), 0.0);
   slack_ = speeds_;
   change_.assign(columns_.size(), 0.0);
   double scale = 0;
   for (Index i = 0; i < rows_.size(); ++i) {
-    goals_[i * width_] = share * goals[i];
+    goals_[i * width_] = share * goals[i].speed;
+    for (Index d = i * width_ + 1; d < (i + 1) * width_; ++d) {
+      goals_[d] = -share * goals[i].tangential_restitution * speeds_[d];
+      slack_[d] -= goals_[d];
+    }
     const double slack = slack_[i * width_] -= goals_[i * width_];
     scale = std::max(scale, state_->problem().joint[rows_[i]] ? std::abs(slack) : -slack);
   }

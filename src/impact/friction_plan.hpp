@@ -1,7 +1,7 @@
 // The impulses of one step with friction, and their effects, before anything is changed.
 #pragma once
 
-#include "impact/impact_state.hpp"
+#include "impact/friction_stepper.hpp"
 #include "numeric/tolerances.hpp"
 #include "solver/coulomb/cone_solver.hpp"
 #include "solver/lcp/solver.hpp"
@@ -13,8 +13,9 @@ public:
   /// `rows` must outlive the plan.
   void pose(ImpactState<double>& state, Solver<double>& smooth_solver, std::span<const Index> rows);
 
-  /// Plans to give each row a normal speed of at least `share` of its goal, and each joint zero.
-  Verdict solve(const std::vector<double>& goals, double share);
+  /// Plans to give each row a normal speed of at least `share` of its goal, and each joint zero. Coulomb's law
+  /// acts on the slip after, plus that share of the tangential restitution times the slip before.
+  Verdict solve(const std::vector<Rebound>& goals, double share);
   /// Keeps the impulses, within their cones, and adds normal ones until no row falls short of its
   /// goal. False if there are none.
   bool finish_without_friction();
@@ -43,6 +44,9 @@ private:
   std::span<const Index> rows_;
   /// The directions of a row: its normal and its tangents, which are empty where it has no friction.
   Index width_ = 0;
+
+  /// For each row, at its slip.
+  std::vector<double> frictions_;
 
   // One entry a coordinate that the rows move.
   std::vector<Index> columns_;

@@ -48,7 +48,9 @@ std::optional<double> FrictionStepper::step() {
   if (full == Verdict::solved && !plan_->gains_energy()) return plan_->take();
 
   const double full_gain = plan_->gain();
-  const bool rebounds = std::any_of(goals_.begin(), goals_.end(), [](double goal) { return goal != 0; });
+  const bool rebounds = std::any_of(goals_.begin(), goals_.end(), [](const Rebound& goal) {
+    return goal.speed != 0 || goal.tangential_restitution > 0;
+  });
   const bool plastic = rebounds && plan_->solve(goals_, 0) == Verdict::solved && !plan_->gains_energy();
   if (plastic && full == Verdict::solved) {
     add_note(state_->notes, "gain",

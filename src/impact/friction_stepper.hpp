@@ -11,6 +11,12 @@ namespace carom::detail {
 
 class FrictionPlan;
 
+struct Rebound {
+  /// The least that the contact is to part at.
+  double speed = 0;
+  double tangential_restitution = 0;
+};
+
 class FrictionStepper {
 public:
   FrictionStepper();
@@ -18,12 +24,21 @@ public:
   FrictionStepper& operator=(const FrictionStepper&) = delete;
   ~FrictionStepper();
 
-  /// Sets the rows of the next step, and the restitution of each. `smooth_solver` finishes what does not converge.
+  /// Sets the rows of the next step, and the restitution of each. If the step `rebounds`, a row that is given its own
+  /// restitution has its tangential one too. `smooth_solver` finishes what does not converge.
   template <class Restitution>
   void pose(ImpactState<double>& state, Solver<double>& smooth_solver, std::span<const Index> rows,
-            Restitution restitution) {
+            Restitution restitution, bool rebounds) {
     goals_.clear();
-    for (const Index row : rows) goals_.push_back(state.held(row) ? 0 : -restitution(row) * state.speed(row));
+    for (const Index row : rows) {
+      if (state.held(row)) {
+        goals_.emplace_back();
+        continue;
+      }
+      const bool in_full = rebounds && restitution(row) == state.restitution[row];
+      goals_.push_back(
+          {-restitution(row) * state.speed(row), in_full ? state.problem().materials[row].tangential_restitution : 0});
+    }
     pose_plan(state, smooth_solver, rows);
   }
 
@@ -38,7 +53,7 @@ private:
   double take_without_gain(double full_gain);
 
   ImpactState<double>* state_ = nullptr;
-  std::vector<double> goals_;
+  std::vector<Rebound> goals_;
   std::unique_ptr<FrictionPlan> plan_;
 };
 

@@ -18,6 +18,8 @@ public:
   std::vector<Real> impulse;
   /// One for each of the problem's tangents.
   std::vector<Real> tangent_impulse;
+  /// Where there is a table, it is that of the row's latest approach.
+  std::vector<Real> restitution;
   Flags locked;
   std::vector<Note> notes;
   Trace<Real> trace;
@@ -42,6 +44,9 @@ public:
     velocity = problem.velocity;
     impulse.assign(count, Real(0));
     tangent_impulse.assign(problem.tangents.size(), Real(0));
+    restitution = problem.restitution;
+    has_tables_ = std::any_of(problem.materials.begin(), problem.materials.end(),
+                              [](const Material<Real>& material) { return material.restitutions != nullptr; });
     notes.clear();
     collisions = 0;
     friction_work = friction_failures = 0;
@@ -60,6 +65,7 @@ public:
     }
   }
 
+  bool has_restitution_tables() const { return has_tables_; }
   const Problem<Real>& problem() const { return *problem_; }
   /// For each coordinate, the rows that move it.
   const SparseRows<Real>& columns() const { return columns_; }
@@ -168,6 +174,12 @@ private:
     rows_[row].speed = sum;
     rows_[row].terms = terms;
     rows_[row].stale = false;
+    if (has_tables_) read_table(row);
+  }
+
+  void read_table(Index row) {
+    const BasicSpeedTable<Real>* table = problem_->materials[row].restitutions;
+    if (table != nullptr && -speed(row) > floor(row)) restitution[row] = value_at<Real>(*table, -speed(row));
   }
 
   const Problem<Real>* problem_ = nullptr;
@@ -177,6 +189,7 @@ private:
   std::vector<Index> changed_;
   std::vector<Index> taken_;
   double fastest_ = 0;
+  bool has_tables_ = false;
 };
 
 } // namespace carom::detail

@@ -19,8 +19,8 @@ constexpr std::array all_laws{
     LawInfo{Law::hybrid, "hybrid", "The fastest contact with the others on its two bodies, again and again.", true},
     LawInfo{Law::symmetric, "symmetric", "Each approaching contact's own impulse, scaled to keep the energy."},
     LawInfo{Law::reflections, "reflections", "All approaching contacts rebound at once, again and again."},
-    LawInfo{Law::spring, "spring", "Each contact is a linear spring."},
-    LawInfo{Law::hertz, "hertz", "Each contact is a Hertz spring, as between real steel balls."},
+    LawInfo{Law::spring, "spring", "Each contact is a linear spring.", true},
+    LawInfo{Law::hertz, "hertz", "Each contact is a Hertz spring, as between real steel balls.", true},
 };
 
 std::string laws_with_friction() {

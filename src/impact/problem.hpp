@@ -3,6 +3,7 @@
 #pragma once
 
 #include "carom/error.hpp"
+#include "impact/material.hpp"
 #include "solver/linear/sparse_rows.hpp"
 
 namespace carom::detail {
@@ -22,14 +23,16 @@ template <class Real> struct Problem {
   // One entry a row.
   SparseRows<Real> rows;
   std::vector<Real> wall_speed;
+  /// Laws read that of the `ImpactState`, which follows the tables.
   std::vector<Real> restitution;
-  std::vector<double> stiffness;
+  std::vector<Material<Real>> materials;
   Flags joint;
   /// The speed of the row's bodies, whose round-off the row must ignore.
   std::vector<double> body_speed;
 
   /// A row's friction, and where its tangents are.
   struct Grip {
+    /// The most, if it depends on the slip.
     double friction = 0;
     Index first_tangent = 0;
   };
@@ -43,6 +46,10 @@ template <class Real> struct Problem {
   bool has_friction() const { return !grips.empty(); }
   bool has_friction(Index row) const { return friction_of(row) > 0; }
   double friction_of(Index row) const { return row < grips.size() ? grips[row].friction : 0; }
+  double friction_at(Index row, double slip) const {
+    const BasicSpeedTable<Real>* table = materials[row].frictions;
+    return table != nullptr && has_friction(row) ? to_double(value_at(*table, Real(slip))) : friction_of(row);
+  }
 
   void clear() {
     inverse_mass.clear();
@@ -50,7 +57,7 @@ template <class Real> struct Problem {
     unit_inverse_mass.clear();
     opening.clear();
     owner.clear();
-    stiffness.clear();
+    materials.clear();
     rows.clear();
     wall_speed.clear();
     restitution.clear();

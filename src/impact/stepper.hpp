@@ -30,7 +30,7 @@ public:
   const Solver<Real>& solver() const { return solver_; }
 
   /// Newton's rule: a contact leaves at its restitution times the speed that it came at.
-  Goal<Real> rebound(Index row) const { return {-state_->problem().restitution[row] * state_->speed(row)}; }
+  Goal<Real> rebound(Index row) const { return {-state_->restitution[row] * state_->speed(row)}; }
 
   bool has_friction(std::span<const Index> rows) const {
     const Problem<Real>& problem = state_->problem();
@@ -80,7 +80,9 @@ public:
 
   /// A Newton step with no restitution. It exists unless walls crush. Returns the energy it cost.
   double plastic_step(std::span<const Index> rows) {
-    return has_friction(rows) ? step_with_friction(rows, [](Index) { return Real(0); }) : smooth_plastic_step(rows);
+    return has_friction(rows) ? step_with_friction(
+                                    rows, [](Index) { return Real(0); }, false)
+                              : smooth_plastic_step(rows);
   }
 
   /// The same without friction, if it is solved well and costs at most `most_cost`. Otherwise nothing changes.
@@ -92,7 +94,7 @@ public:
   /// A Newton step: 0 ≤ p ⊥ u' + e u ≥ 0, with e = `restitution(row)`.
   template <class Restitution> void newton_step(std::span<const Index> rows, Restitution restitution) {
     if (has_friction(rows)) {
-      step_with_friction(rows, restitution);
+      step_with_friction(rows, restitution, true);
     } else if (rows.size() == 1 && state_->approaches(rows[0])) {
       single_step(rows[0], restitution(rows[0]));
     } else if (plan(rows, [&](Index row) { return Goal<Real>{-restitution(row) * state_->speed(row)}; })) {
@@ -103,14 +105,14 @@ public:
   }
 
   void newton_step(std::span<const Index> rows) {
-    newton_step(rows, [this](Index row) { return state_->problem().restitution[row]; });
+    newton_step(rows, [this](Index row) { return state_->restitution[row]; });
   }
 
   /// A Newton step, if there is one that adds no energy.
   bool try_newton_step(std::span<const Index> rows) {
     if constexpr (!is_exact<Real>) {
       if (has_friction(rows)) {
-        friction_.pose(*state_, solver_, rows, [this](Index row) { return state_->problem().restitution[row]; });
+        friction_.pose(*state_, solver_, rows, [this](Index row) { return state_->restitution[row]; }, true);
         return friction_.try_step();
       }
     }
@@ -171,9 +173,10 @@ private:
                    " contacts and joints. They are too near to locked, or the masses too unequal.");
   }
 
-  template <class Restitution> double step_with_friction(std::span<const Index> rows, Restitution restitution) {
+  template <class Restitution>
+  double step_with_friction(std::span<const Index> rows, Restitution restitution, bool rebounds) {
     if constexpr (!is_exact<Real>) {
-      friction_.pose(*state_, solver_, rows, restitution);
+      friction_.pose(*state_, solver_, rows, restitution, rebounds);
       if (const std::optional<double> cost = friction_.step()) return *cost;
     }
     return smooth_plastic_step(rows);

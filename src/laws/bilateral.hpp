@@ -30,7 +30,7 @@ bool plan_bilateral(Impact<Real>& impact, std::span<const Index> rows, Restituti
 }
 
 template <class Real> void bilateral_step(Impact<Real>& impact, std::span<const Index> rows) {
-  const std::vector<Real>& restitution = impact.state.problem().restitution;
+  const std::vector<Real>& restitution = impact.state.restitution;
   bool planned = plan_bilateral(impact, rows, [&](Index row) { return restitution[row]; });
   if (planned && impact.stepper.plan_gains_energy()) {
     Real smallest(1);

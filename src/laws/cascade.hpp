@@ -15,7 +15,8 @@ public:
   explicit Cascade(Impact<Real>& impact)
       : impact_(impact), state_(impact.state), gaps_(state_.row_count()), queue_(state_.row_count()) {
     if constexpr (!is_exact<Real>) {
-      if (state_.row_count() >= impact.tail_from.rows) tail_ = std::make_unique<PlasticTail>(impact);
+      if (state_.row_count() >= impact.tail_from.rows && !state_.has_restitution_tables())
+        tail_ = std::make_unique<PlasticTail>(impact);
     }
   }
 
@@ -58,7 +59,7 @@ private:
   Real width_now(const Gap& gap) const { return gap.width + gap.rate * (now_ - gap.since); }
   bool is_wide(const Real& width) const { return to_double(width) > tolerance::collapse_gap; }
 
-  const Real& restitution(Index contact) const { return state_.problem().restitution[contact]; }
+  const Real& restitution(Index contact) const { return state_.restitution[contact]; }
 
   bool is_rattling(Index contact) const { return gaps_[contact].rattling && !is_wide(width_now(gaps_[contact])); }
   bool is_collapsed(Index contact) const { return is_rattling(contact) && restitution(contact) > Real(0); }

@@ -3,6 +3,9 @@
 // returns e² of the stored energy (the bi-stiffness model of Liu, Zhao and Brogliato 2008). Below zero
 // it is a gap.
 //
+// A contact with friction has a tangential spring too. Each of its tangents is one more row, whose "squeeze" is that
+// spring's strain.
+//
 // Only squeezed contacts and their neighbours are integrated, so the work follows the wave. The other
 // gaps change at a constant rate, and wait in a queue.
 #include "laws/compliant.hpp"
@@ -10,6 +13,7 @@
 #include "impact/folding.hpp"
 #include "laws/closing_queue.hpp"
 #include "laws/dormand_prince.hpp"
+#include "laws/mindlin.hpp"
 #include "numeric/interruption.hpp"
 
 namespace carom::detail {
@@ -21,11 +25,20 @@ class Compliant {
 public:
   Compliant(Impact<double>& impact, ForceCurve curve)
       : impact_(impact), state_(impact.state), curve_(curve), folding_(state_, impact.stepper.solver()),
-        springs_(state_.row_count()), queue_(state_.row_count()), speed_scale_(state_.fastest_approach()) {}
+        springs_(state_.row_count() + problem().tangents.size()), queue_(state_.row_count()),
+        speed_scale_(state_.fastest_approach()) {}
 
   void run() {
     for (Index i = 0; i < state_.row_count(); ++i) {
+      springs_[i].contact = i;
       springs_[i].speed = springs_[i].first_speed = state_.speed(i);
+      for (Index k = 0; k < tangent_count(i); ++k) {
+        const Index tangent = problem().grips[i].first_tangent + k;
+        Spring& spring = springs_[state_.row_count() + tangent];
+        spring.contact = i;
+        spring.speed = spring.first_speed =
+            problem().tangents.dot(tangent, state_.velocity) + problem().tangent_wall_speed[tangent];
+      }
       if (!state_.held(i)) watch(i);
     }
     bool ended = true;
@@ -46,6 +59,8 @@ private:
   static constexpr std::uint64_t live_contacts_a_step = 4;
 
   struct Spring {
+    /// Its own row, or that of which it is a tangent.
+    Index contact = 0;
     /// At the time `since`.
     double squeeze = 0;
     double since = 0;
@@ -56,6 +71,9 @@ private:
     double pending = 0;
     Index place = no_index;
     std::uint64_t squeezes = 0;
+    /// The fastest in its present squeeze, at which the tables are read.
+    double approach = 0;
+    double slip = 0;
     /// These are worked out when it first matters.
     Entries<double> effects;
     double response = 0;
@@ -65,13 +83,29 @@ private:
   /// A live contact's part of the differential equation.
   struct Unknown {
     double stiffness = 0;
+    double restitution = 1;
     double unloading = 1;
+    /// The unknowns that follow it and are its tangents.
+    Index tangents = 0;
+    double friction = 0;
+    double shear_ratio = 0;
+    /// Its strain starts the step on the cone, and is kept there.
+    bool slides = false;
     double squeeze = 0;
     double speed = 0;
     double impulse = 0;
     rk::Weights squeeze_rate{};
     rk::Weights force{};
   };
+
+  const Problem<double>& problem() const { return state_.problem(); }
+  bool is_tangent(Index row) const { return row >= state_.row_count(); }
+  Index tangent_count(Index contact) const { return problem().has_friction(contact) ? problem().tangents_a_row : 0; }
+  Index first_tangent(Index contact) const { return state_.row_count() + problem().grips[contact].first_tangent; }
+  double stiffness_of(Index contact) const {
+    const Material<double>& material = problem().materials[contact];
+    return curve_ == ForceCurve::linear ? material.stiffness : material.hertz_stiffness;
+  }
 
   double force_at(double stiffness, double squeeze) const {
     if (squeeze <= 0) return 0;
@@ -87,8 +121,14 @@ private:
     spring.response = std::max(folding_.speed_change(contact), square(tolerance::lock) * state_.response(contact));
     // Where the spring would hold the energy of the fastest approach, to a factor of two.
     int exponent = 0;
-    std::frexp(square(speed_scale_) / (spring.response * state_.problem().stiffness[contact]), &exponent);
+    std::frexp(square(speed_scale_) / (spring.response * stiffness_of(contact)), &exponent);
     spring.typical_squeeze = std::ldexp(1.0, curve_ == ForceCurve::linear ? exponent / 2 : 2 * exponent / 5);
+    for (Index k = 0; k < tangent_count(contact); ++k) {
+      Spring& tangent = springs_[first_tangent(contact) + k];
+      tangent.effects = folding_.effects_of(first_tangent(contact) + k);
+      tangent.response = folding_.speed_change(first_tangent(contact) + k);
+      tangent.typical_squeeze = force_at(stiffness_of(contact), spring.typical_squeeze);
+    }
     return spring;
   }
 
@@ -107,12 +147,39 @@ private:
   }
 
   void make_live(Index contact) {
+    if (state_.held(contact) || springs_[contact].place != no_index) return;
     Spring& spring = prepared(contact);
-    if (spring.place != no_index) return;
     spring.place = static_cast<Index>(live_.size());
     live_.push_back(contact);
     if (spring.squeeze <= 0) bring_up_to_date(spring);
     queue_.remove(contact);
+    for (Index k = 0; k < tangent_count(contact); ++k) {
+      springs_[first_tangent(contact) + k].place = static_cast<Index>(live_.size());
+      live_.push_back(first_tangent(contact) + k);
+    }
+  }
+
+  /// Over the tangents of the live contact at `k`.
+  template <class Value> Vector across(std::size_t k, Value value) const {
+    return {value(k + 1), unknowns_[k].tangents == 2 ? value(k + 2) : 0};
+  }
+
+  void read_material(std::size_t k) {
+    const Index contact = live_[k];
+    const Material<double>& material = problem().materials[contact];
+    Spring& spring = springs_[contact];
+    Unknown& unknown = unknowns_[k];
+    if (spring.squeeze <= 0) spring.approach = spring.slip = 0;
+    spring.approach = std::max(spring.approach, -spring.speed);
+    unknown.stiffness = stiffness_of(contact);
+    unknown.restitution = material.restitutions != nullptr ? value_at(*material.restitutions, spring.approach)
+                                                           : problem().restitution[contact];
+    unknown.unloading = is_plastic(unknown) ? 1 : 1 / square(unknown.restitution);
+    unknown.tangents = tangent_count(contact);
+    if (unknown.tangents == 0) return;
+    spring.slip = std::max(spring.slip, length(across(k, [this](std::size_t j) { return springs_[live_[j]].speed; })));
+    unknown.friction = problem().friction_at(contact, spring.slip);
+    unknown.shear_ratio = material.shear_ratio;
   }
 
   void choose_live_contacts() {
@@ -124,18 +191,44 @@ private:
     for (const Index contact : squeezed_) make_live(contact);
     while (!queue_.empty() && queue_.first_time() <= now_ + step_) make_live(queue_.first());
     for (std::size_t k = live_.size(); k-- > 0;) {
-      for (const auto& effect : springs_[live_[k]].effects) make_live(effect.column);
+      for (const auto& effect : springs_[live_[k]].effects) make_live(springs_[effect.column].contact);
     }
     unknowns_.resize(live_.size());
     couplings_.clear();
     for (std::size_t k = 0; k < live_.size(); ++k) {
-      const double restitution = state_.problem().restitution[live_[k]];
-      unknowns_[k].stiffness = state_.problem().stiffness[live_[k]];
-      unknowns_[k].unloading = restitution < instant_unloading ? 1 : 1 / square(restitution);
+      if (!is_tangent(live_[k])) read_material(k);
       for (const auto& [other, effect] : springs_[live_[k]].effects) {
         if (springs_[other].place != no_index) couplings_.add(springs_[other].place, effect);
       }
       couplings_.end_row();
+    }
+  }
+
+  MindlinSpring tangential_spring(const Unknown& contact, std::size_t stage) const {
+    if (contact.squeeze <= 0) return {};
+    const bool linear = curve_ == ForceCurve::linear;
+    const double slope = contact.stiffness * (linear ? 1 : 1.5 * std::sqrt(contact.squeeze));
+    const double rate = contact.squeeze_rate[stage];
+    return {contact.shear_ratio * slope, linear ? 0 : std::max(0.0, -rate / (2 * contact.squeeze)),
+            contact.friction * contact.force[stage], contact.friction * slope * rate};
+  }
+
+  /// Where the force turns too quickly for the step, the strain is left to pass the cone, and only the force is held to
+  /// it. That is less exact, but stable.
+  void evaluate_friction(std::size_t k, std::size_t stage) {
+    Unknown& contact = unknowns_[k];
+    const MindlinSpring spring = tangential_spring(contact, stage);
+    const Vector first = across(k, [this](std::size_t j) { return springs_[live_[j]].squeeze; });
+    const Vector strain = across(k, [this](std::size_t j) { return unknowns_[j].squeeze; });
+    const Vector slip = across(k, [this](std::size_t j) { return unknowns_[j].speed; });
+    if (stage == 0)
+      contact.slides = spring.is_at_limit(strain) && (contact.tangents == 1 || step_ < spring.turning_time(slip));
+    const Vector force = spring.force(strain);
+    const Vector rate =
+        contact.slides && dot(strain, first) > 0 ? spring.sliding_rate(strain, slip) : spring.strain_rate(strain, slip);
+    for (int axis = 0; axis < static_cast<int>(contact.tangents); ++axis) {
+      unknowns_[k + 1 + axis].force[stage] = force[axis];
+      unknowns_[k + 1 + axis].squeeze_rate[stage] = rate[axis];
     }
   }
 
@@ -156,11 +249,15 @@ private:
       Unknown& unknown = unknowns_[k];
       unknown.speed = springs_[live_[k]].speed;
       for (const auto& [other, effect] : couplings_[k]) unknown.speed += effect * unknowns_[other].impulse;
+      if (is_tangent(live_[k])) continue;
       unknown.force[stage] = force_at(unknown.stiffness, unknown.squeeze);
       // A spring that opens keeps its unloading rate to the end of the step, since a jump in the rate
       // would force tiny steps on all. `accept_step` scales its gap back.
       const bool unloading = unknown.speed > 0 && (unknown.squeeze > 0 || springs_[live_[k]].squeeze > 0);
       unknown.squeeze_rate[stage] = -unknown.speed * (unloading ? unknown.unloading : 1);
+    }
+    for (std::size_t k = 0; problem().has_friction() && k < live_.size(); k += 1 + unknowns_[k].tangents) {
+      if (unknowns_[k].tangents > 0) evaluate_friction(k, stage);
     }
   }
 
@@ -180,7 +277,8 @@ private:
       error = std::max({error, std::abs(squeeze) / (spring.typical_squeeze + std::abs(spring.squeeze)),
                         std::abs(impulse) * spring.response / speed_scale_});
       // A plastic spring must be let go just as its bodies start to part.
-      if (is_plastic(live_[k]) && spring.squeeze > 0 && spring.speed <= 0 && unknown.speed > 0) {
+      if (!is_tangent(live_[k]) && is_plastic(unknown) && spring.squeeze > 0 && spring.speed <= 0 &&
+          unknown.speed > 0) {
         error = std::max(error, 1e-2 * unknown.speed / (speed_scale_ * step_));
       }
     }
@@ -196,7 +294,7 @@ private:
 
   /// Below this restitution a spring unloads at once, as soon as its bodies part.
   static constexpr double instant_unloading = 1e-7;
-  bool is_plastic(Index contact) const { return state_.problem().restitution[contact] < instant_unloading; }
+  static bool is_plastic(const Unknown& contact) { return contact.restitution < instant_unloading; }
 
   void accept_step() {
     now_ += step_;
@@ -205,19 +303,24 @@ private:
     for (std::size_t k = 0; k < live_.size(); ++k) {
       Spring& spring = springs_[live_[k]];
       const Unknown& unknown = unknowns_[k];
-      const bool was_squeezed = spring.squeeze > 0;
-      spring.squeeze = was_squeezed && unknown.squeeze < 0 ? unknown.squeeze / unknown.unloading : unknown.squeeze;
       spring.speed = unknown.speed;
       spring.since = now_;
       spring.impulse += unknown.impulse;
       spring.pending += unknown.impulse;
+      if (unknown.impulse != 0) pass_on(spring, unknown.impulse);
+      if (is_tangent(live_[k])) {
+        spring.squeeze = springs_[spring.contact].squeeze > 0 ? unknown.force.back() : 0;
+        continue;
+      }
+      lossless_ = lossless_ && (unknown.impulse == 0 || (unknown.restitution == 1 && unknown.tangents == 0));
+      const bool was_squeezed = spring.squeeze > 0;
+      spring.squeeze = was_squeezed && unknown.squeeze < 0 ? unknown.squeeze / unknown.unloading : unknown.squeeze;
       const bool negligible = spring.squeeze < precision * spring.typical_squeeze && !approaches(spring);
-      if (negligible || (is_plastic(live_[k]) && spring.speed > 0)) spring.squeeze = std::min(spring.squeeze, 0.0);
+      if (negligible || (is_plastic(unknown) && spring.speed > 0)) spring.squeeze = std::min(spring.squeeze, 0.0);
       if (spring.squeeze > 0) squeezed_.push_back(live_[k]);
       if (spring.squeeze <= 0) watch(live_[k]);
       any_opened = any_opened || (was_squeezed && spring.squeeze <= 0);
       spring.squeezes += !was_squeezed && spring.squeeze > 0 ? 1 : 0;
-      if (unknown.impulse != 0) pass_on(spring, unknown.impulse);
     }
     for (const Index contact : live_) springs_[contact].place = no_index;
     step_ = next_step_;
@@ -229,9 +332,9 @@ private:
     for (const auto& [other, effect] : source.effects) {
       Spring& spring = springs_[other];
       if (spring.place != no_index) continue;
-      bring_up_to_date(spring);
+      if (!is_tangent(other)) bring_up_to_date(spring);
       spring.speed += effect * impulse;
-      watch(other);
+      if (!is_tangent(other)) watch(other);
     }
   }
 
@@ -251,20 +354,20 @@ private:
   void finish(bool ended) {
     double closing = 0;
     Entries<double> impulses;
-    bool elastic = ended;
     for (Index i = 0; i < springs_.size(); ++i) {
       const Spring& spring = springs_[i];
       closing -= spring.impulse * spring.first_speed;
       if (spring.impulse != 0) impulses.push_back({i, spring.impulse});
-      elastic = elastic && (spring.impulse == 0 || state_.problem().restitution[i] == 1);
     }
     // Not from the springs' speeds, which on a light body have gathered the round-off of every step.
     folding_.answer(impulses);
     const double response = folding_.response();
     const double keeping_energy = response > 0 ? 2 * closing / response : 1;
-    const double scale = elastic ? keeping_energy : std::min(1.0, keeping_energy);
-    for (Spring& spring : springs_) {
-      spring.pending += std::max(0.0, spring.impulse * scale) - spring.impulse;
+    const double scale = ended && lossless_ ? keeping_energy : std::min(1.0, keeping_energy);
+    for (Index i = 0; i < springs_.size(); ++i) {
+      Spring& spring = springs_[i];
+      const double scaled = spring.impulse * std::max(0.0, scale);
+      spring.pending += (is_tangent(i) ? scaled : std::max(0.0, scaled)) - spring.impulse;
       if (spring.impulse * spring.response > 1e3 * precision * speed_scale_) state_.collisions += spring.squeezes;
     }
     give_pending_impulses();
@@ -286,6 +389,7 @@ private:
   double now_ = 0;
   double step_ = 0;
   double next_step_ = 0;
+  bool lossless_ = true;
 
   std::vector<Index> squeezed_;
   std::vector<Index> live_;

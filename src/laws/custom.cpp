@@ -24,7 +24,7 @@ public:
 
   std::size_t contact_count() const override { return state_.row_count(); }
   double speed(std::size_t contact) const override { return state_.speed(checked(contact)); }
-  double restitution(std::size_t contact) const override { return state_.problem().restitution[checked(contact)]; }
+  double restitution(std::size_t contact) const override { return state_.restitution[checked(contact)]; }
 
   double response(std::size_t contact, std::size_t pushed) override {
     folding_.answer({{checked(pushed), 1}});

@@ -47,7 +47,7 @@ template <class Real> std::vector<Real> mean_restitutions(ImpactState<Real>& sta
   std::vector<Mean> means(state.row_count());
   for (Index i = 0; i < state.row_count(); ++i) {
     if (state.held(i) || state.impulse[i] * state.response(i) <= state.floor(i)) continue;
-    const Real& restitution = state.problem().restitution[i];
+    const Real& restitution = state.restitution[i];
     Mean& mean = means[clusters[i]];
     mean.weighted += restitution * state.impulse[i];
     mean.total += state.impulse[i];
@@ -69,7 +69,7 @@ template <class Real> std::vector<Real> mean_restitutions(ImpactState<Real>& sta
 
 template <class Real, class Step> void blend_elastic_with_plastic(Impact<Real>& impact, Step elastic_step) {
   ImpactState<Real>& state = impact.state;
-  const std::vector<Real>& restitutions = state.problem().restitution;
+  const std::vector<Real>& restitutions = state.restitution;
   if (std::all_of(restitutions.begin(), restitutions.end(), [](const Real& e) { return e == Real(0); })) {
     impact.plastic_pass();
     return;

@@ -68,7 +68,7 @@ double PlasticTail::starting_speed(Index row) const {
 
 /// The bound does not hold with friction, and an elastic contact must not lose energy.
 bool PlasticTail::may_end_early(const Cluster& cluster) const {
-  const auto is_elastic = [this](Index row) { return !state_.held(row) && state_.problem().restitution[row] == 1; };
+  const auto is_elastic = [this](Index row) { return !state_.held(row) && state_.restitution[row] == 1; };
   return cluster.rows.size() >= impact_.tail_from.rows && cluster.fastest_approach > 0 &&
          !impact_.stepper.has_friction(cluster.rows) &&
          std::none_of(cluster.rows.begin(), cluster.rows.end(), is_elastic);

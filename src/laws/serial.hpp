@@ -14,7 +14,7 @@ template <class Real> void serial(Impact<Real>& impact) {
     if (options.separate_joints && impact.stepper.has_friction(chosen)) {
       impact.stepper.newton_step(chosen);
     } else if (options.separate_joints) {
-      impact.stepper.single_step(row, impact.state.problem().restitution[row]);
+      impact.stepper.single_step(row, impact.state.restitution[row]);
     } else {
       impact.newton_step_with_joints(chosen);
     }

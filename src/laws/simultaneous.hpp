@@ -19,7 +19,7 @@ template <class Real> void simultaneous_step(Impact<Real>& impact, std::span<con
 /// A round looks at every contact, so it counts as that many steps. Where a contact is inelastic, a
 /// long series of rounds is a collapse, and the plastic finish is near its limit already.
 template <class Real> std::uint64_t most_rounds(const Impact<Real>& impact) {
-  const std::vector<Real>& restitution = impact.state.problem().restitution;
+  const std::vector<Real>& restitution = impact.state.restitution;
   const bool elastic = std::all_of(restitution.begin(), restitution.end(), [](const Real& e) { return e == Real(1); });
   const std::uint64_t rounds = 100 + impact.options.step_limit / (restitution.size() + 1);
 

@@ -42,6 +42,7 @@ std::optional<double> plain_restitution_of(const Population& population, const W
   const Model<double>& model = parts.listed();
   if (parts.rigid() != nullptr || population.has_walls() || population.bodies.size() != model.own_body_count())
     return {};
+  if (model.materials().has_restitution_tables()) return {};
   const double restitution = model.restitution(0, 0);
   const auto alike = [&](Index body) {
     return model.radius(body) == model.radius(0) && model.mass(body) == model.mass(0) &&

@@ -22,7 +22,8 @@ template <class Real> struct Link {
   Vec<Real> normal{};
   Real restitution{1};
   ContactKind kind = ContactKind::contact;
-  double stiffness = 1;
+  Material<Real> material{};
+  /// The most, if it depends on the slip.
   double friction = 0;
 };
 
@@ -44,6 +45,7 @@ public:
     for (auto* values : {&problem_.inverse_mass, &problem_.velocity, &problem_.opening}) values->reserve(columns);
     for (auto* values : {&problem_.wall_speed, &problem_.restitution}) values->reserve(links);
     problem_.unit_inverse_mass.reserve(columns);
+    problem_.materials.reserve(links);
     problem_.joint.reserve(links);
     problem_.body_speed.reserve(links);
     problem_.rows.reserve(links, 2 * links * dimension_);
@@ -63,7 +65,7 @@ public:
     problem_.rows.end_row();
     problem_.wall_speed.push_back(wall_speed_);
     problem_.restitution.push_back(link.restitution);
-    problem_.stiffness.push_back(link.stiffness);
+    problem_.materials.push_back(link.material);
     problem_.joint.push_back(link.kind != ContactKind::contact);
     problem_.body_speed.push_back(body_speed_);
     if (link.friction > 0 && link.kind == ContactKind::contact) add_tangents(link);

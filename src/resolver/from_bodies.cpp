@@ -47,6 +47,9 @@ void check(const Contact& contact, std::size_t index, std::size_t bodies) {
   if (!(contact.restitution >= 0 && contact.restitution <= 1)) {
     refuse("contact {}: the restitution is {}. Give one from 0 to 1.", index, contact.restitution);
   }
+  if (!(contact.tangential_restitution >= 0 && contact.tangential_restitution <= 1))
+    refuse("contact {}: the tangential restitution is {}. Give one from 0 to 1.", index,
+           contact.tangential_restitution);
 }
 
 } // namespace
@@ -66,8 +69,11 @@ BodyImpact resolve(const std::vector<RigidBody>& bodies, const std::vector<Conta
     const auto arm = [&](std::size_t body) {
       return body == ground ? Vector{} : contact.point - bodies[body].position;
     };
+    const Material<double> material{.stiffness = contact.stiffness,
+                                    .hertz_stiffness = contact.stiffness,
+                                    .tangential_restitution = contact.tangential_restitution};
     result.impulse.push_back(builder.add({contact.a, contact.b, arm(contact.a), arm(contact.b), unit(contact.normal),
-                                          contact.restitution, contact.kind, contact.stiffness, contact.friction}));
+                                          contact.restitution, contact.kind, material, contact.friction}));
   }
 
   const auto row_name = [](Index row) { return fmt::format("contact {}", row); };

@@ -78,8 +78,9 @@ Problem<double> to_problem(const MatrixProblem& given, MassFactor& mass) {
   problem.unit_inverse_mass = unit_inverse_masses(problem);
   problem.restitution = given.restitution;
   problem.restitution.resize(count, given.restitution.empty() ? 1 : given.restitution[0]);
-  problem.stiffness = given.stiffness;
-  problem.stiffness.resize(count, 1);
+  problem.materials.clear();
+  for (const double stiffness : given.stiffness) problem.materials.push_back({stiffness, stiffness});
+  problem.materials.resize(count);
   problem.owner.resize(problem.velocity.size());
   std::iota(problem.owner.begin(), problem.owner.end(), 0);
   problem.wall_speed = given.wall_speed;

@@ -27,4 +27,11 @@ template <class Holder> auto frictions_of(const Holder& holder) {
                     Entry{"spinning_resistance", &holder.spinning_resistance}};
 }
 
+/// Likewise, those of its elasticity.
+template <class Holder> auto elasticities_of(const Holder& holder) {
+  using Entry = std::pair<std::string_view, const decltype(holder.friction)*>;
+  return std::array{Entry{"tangential_restitution", &holder.tangential_restitution},
+                    Entry{"youngs_modulus", &holder.youngs_modulus}, Entry{"poisson_ratio", &holder.poisson_ratio}};
+}
+
 } // namespace carom::detail

@@ -3,10 +3,11 @@
 
 #include "carom/result.hpp"
 #include "collision/manifold/touch.hpp"
+#include "impact/friction_laws.hpp"
 #include "scene/ball_values.hpp"
+#include "scene/materials.hpp"
 
 #include <functional>
-#include <map>
 
 namespace carom::detail {
 
@@ -29,13 +30,16 @@ template <class Real> bool is_soft(const BasicScene<Real>& scene) {
   return scene.soft && options.custom_law == nullptr && (options.law == Law::spring || options.law == Law::hertz);
 }
 
+/// Throws InputError unless a run of this scene takes friction.
+inline void require_run_for_friction(const Scene& scene) {
+  require_law_for_friction(scene.options);
+  if (is_soft(scene)) throw InputError(R"(soft contacts take no friction. Remove "soft", or set the friction to 0.)");
+}
+
 /// A joint, a spring or a listed contact goes with a body that is removed.
 template <class Real, class Ends> bool is_cut(const BasicScene<Real>& scene, const Ends& link) {
   return (link.a != ground && scene.bodies[link.a].removed) || (link.b != ground && scene.bodies[link.b].removed);
 }
-
-/// Against sliding, rolling and spinning. The last two are lengths.
-using FrictionCoefficients = std::array<double, 3>;
 
 /// Whether a scene, a surface or a pair gives a positive coefficient of friction or resistance.
 template <class Holder> bool is_rough(const Holder& holder) {
@@ -46,7 +50,8 @@ template <class Holder> bool is_rough(const Holder& holder) {
 /// Whether anything in it does.
 template <class Real> bool has_friction(const BasicScene<Real>& scene) {
   return is_rough(scene) || (scene.domain && is_rough(scene.domain->surface)) ||
-         std::any_of(scene.pairs.begin(), scene.pairs.end(), is_rough<BasicMaterialPair<Real>>) ||
+         std::any_of(scene.pairs.begin(), scene.pairs.end(),
+                     [](const auto& pair) { return is_rough(pair) || greatest_value(pair.friction_by_speed) > 0; }) ||
          std::any_of(scene.bodies.begin(), scene.bodies.end(),
                      [](const auto& body) { return is_rough(body.surface); }) ||
          (scene.contacts && std::any_of(scene.contacts->begin(), scene.contacts->end(), [](const auto& contact) {
@@ -106,17 +111,18 @@ public:
   /// In the body's frame.
   BasicInertia<Real> own_inertia(const BasicBody<Real>& body) const;
   void add_pieces_of(Index index, std::vector<Piece<Real>>& pieces) const;
-  Real restitution(std::size_t a, std::size_t b) const { return restitution_of(surface(a), surface(b)); }
-  double stiffness(std::size_t a, std::size_t b) const { return stiffness_of(surface(a), surface(b)); }
-  FrictionCoefficients friction(std::size_t a, std::size_t b) const {
-    return has_friction_ ? friction_of(surface(a), surface(b)) : FrictionCoefficients{};
+  const Materials<Real>& materials() const { return materials_; }
+  /// These two read a table at no speed.
+  Real restitution(std::size_t a, std::size_t b) const {
+    return materials_.restitution(surface(a), surface(b), Real(0));
   }
-  // The same between two surfaces, of which one may be null for the ground.
-  Real restitution_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const;
-  /// The harmonic mean of the two, unless a pair gives one.
-  double stiffness_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const;
-  /// The geometric mean of the two, or the one that is given, unless a pair gives its own.
-  FrictionCoefficients friction_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const;
+  FrictionCoefficients friction(std::size_t a, std::size_t b) const {
+    return has_friction_ ? materials_.friction(surface(a), surface(b)) : FrictionCoefficients{};
+  }
+  /// The radii are as a `ContactSide`'s.
+  Material<Real> material(std::size_t a, std::size_t b, double radius_a, double radius_b) const {
+    return materials_.material(side(a, radius_a), side(b, radius_b));
+  }
   bool has_friction() const { return has_friction_; }
   Closeness closeness_of(Index a, Index b, double farthest_coordinate) const {
     return closeness_for(std::min(size(a), size(b)), farthest_coordinate);
@@ -138,7 +144,9 @@ private:
   const BasicSurface<Real>* surface(std::size_t index) const {
     return index == ground ? nullptr : &body(index).surface;
   }
-  const BasicMaterialPair<Real>* pair_between(const BasicSurface<Real>& a, const BasicSurface<Real>& b) const;
+  ContactSide<Real> side(std::size_t index, double radius) const {
+    return {surface(index), radius, index == ground ? infinity : size(static_cast<Index>(index))};
+  }
   void copy_settings();
   void prepare();
   void move_to_centroid(std::size_t index);
@@ -152,7 +160,7 @@ private:
   std::vector<double> sizes_;
   std::vector<Index> wholes_;
   Vec<Real> period_;
-  std::map<std::pair<std::string, std::string>, BasicMaterialPair<Real>> pairs_;
+  Materials<Real> materials_;
   std::vector<Note> notes_;
   bool has_friction_ = false;
 

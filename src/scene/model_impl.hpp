@@ -42,9 +42,9 @@ template <class Real> void Model<Real>::prepare() {
     }
   }
   measure_bodies();
-  for (const BasicMaterialPair<Real>& pair : scene_.pairs) {
-    pairs_[std::minmax(pair.between[0], pair.between[1])] = pair;
-  }
+  double smallest = infinity;
+  for (const double size : sizes_) smallest = size > 0 ? std::min(smallest, size) : smallest;
+  materials_ = Materials<Real>(scene_, smallest < infinity ? smallest : 1);
   copy_settings();
 }
 
@@ -173,52 +173,6 @@ template <class Real> BasicRigidBody<Real> Model<Real>::rigid_body(const BasicBo
 
 template <class Real> void Model<Real>::add_pieces_of(Index index, std::vector<Piece<Real>>& pieces) const {
   if (!body(index).removed) add_pieces(body(index).shape, pose_of(body(index)), scene_.dimension, index, pieces);
-}
-
-template <class Real>
-const BasicMaterialPair<Real>* Model<Real>::pair_between(const BasicSurface<Real>& a,
-                                                         const BasicSurface<Real>& b) const {
-  if (pairs_.empty()) return nullptr;
-  const auto pair = pairs_.find(std::minmax(a.material, b.material));
-  return pair == pairs_.end() ? nullptr : &pair->second;
-}
-
-template <class Real> Real Model<Real>::restitution_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const {
-  const auto own = [this](const BasicSurface<Real>* surface) {
-    return surface->restitution.value_or(scene_.restitution);
-  };
-  if (a == nullptr || b == nullptr) return own(a == nullptr ? b : a);
-  const BasicMaterialPair<Real>* pair = pair_between(*a, *b);
-  const Real smaller = std::min(own(a), own(b));
-  return pair == nullptr ? smaller : pair->restitution.value_or(smaller);
-}
-
-template <class Real> double Model<Real>::stiffness_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const {
-  const auto own = [this](const BasicSurface<Real>* surface) {
-    return to_double(surface->stiffness.value_or(scene_.stiffness));
-  };
-  if (a == nullptr || b == nullptr) return own(a == nullptr ? b : a);
-  const BasicMaterialPair<Real>* pair = pair_between(*a, *b);
-  const Real mean(2 * own(a) * own(b) / (own(a) + own(b)));
-  return to_double(pair == nullptr ? mean : pair->stiffness.value_or(mean));
-}
-
-template <class Real>
-FrictionCoefficients Model<Real>::friction_of(const BasicSurface<Real>* a, const BasicSurface<Real>* b) const {
-  FrictionCoefficients coefficients{};
-  const BasicMaterialPair<Real>* pair = a == nullptr || b == nullptr ? nullptr : pair_between(*a, *b);
-  for (std::size_t kind = 0; kind < coefficients.size(); ++kind) {
-    const auto own = [&](const BasicSurface<Real>* surface) -> const std::optional<Real>& {
-      const std::optional<Real>* given = surface == nullptr ? nullptr : frictions_of(*surface)[kind].second;
-      return given != nullptr && *given ? *given : *frictions_of(scene_)[kind].second;
-    };
-    const double of_a = to_double(own(a).value_or(own(b).value_or(Real(0))));
-    const double of_b = to_double(own(b).value_or(own(a).value_or(Real(0))));
-    coefficients[kind] = of_a == of_b ? of_a : std::sqrt(of_a * of_b);
-    if (pair == nullptr) continue;
-    if (const std::optional<Real>& given = *frictions_of(*pair)[kind].second) coefficients[kind] = to_double(*given);
-  }
-  return coefficients;
 }
 
 template <class Real> BasicTotals<Real> Model<Real>::totals(const BasicScene<Real>& state) const {

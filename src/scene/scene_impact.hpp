@@ -76,19 +76,17 @@ private:
     }
     std::size_t row = rows_.size();
     for (const BasicJoint<Real>& joint : scene.joints) {
-      for (const Link<Real>& link : links_of(model_, joint)) {
+      for (Link<Real>& link : links_of(model_, joint)) {
+        link.material = model_.material(link.a, link.b, 0, 0);
         if (left_out.empty() || !left_out[row++]) add(link, joint.points[0]);
       }
     }
   }
 
-  void add(Link<Real> link, const Vec<Real>& point) {
-    link.stiffness = model_.stiffness(link.a, link.b);
+  void add(const Link<Real>& link, const Vec<Real>& point) {
     builder_.add(link);
     rows_.push_back({link.a, link.b, point, link.normal});
   }
-
-  double friction_between(std::size_t a, std::size_t b) const { return model_.friction(a, b)[0]; }
 
   /// Where friction acts if a listed contact gives no point: on a ball's surface, or else between the centres.
   Vec<Real> likely_point(const Link<Real>& link, const Vec<Real>& between) const {
@@ -104,12 +102,19 @@ private:
     const auto centre = [&](std::size_t body) {
       return model_.body(body == ground ? std::min(contact.a, contact.b) : body).position;
     };
+    const auto radius = [&](std::size_t body) {
+      return body == ground ? 0 : to_double(model_.body(body).shape.radius);
+    };
+    Material<Real> material = model_.material(contact.a, contact.b, radius(contact.a), radius(contact.b));
+    if (contact.restitution) material.restitutions = nullptr;
+    if (contact.friction) material.frictions = nullptr;
+    const double friction = contact.friction ? to_double(*contact.friction) : model_.friction(contact.a, contact.b)[0];
     Link<Real> link{.a = contact.a,
                     .b = contact.b,
                     .normal = unit(contact.normal),
                     .restitution = contact.restitution.value_or(model_.restitution(contact.a, contact.b)),
-                    .friction =
-                        contact.friction ? to_double(*contact.friction) : friction_between(contact.a, contact.b)};
+                    .material = material,
+                    .friction = material.most_friction(friction)};
     Vec<Real> point = contact.point.value_or((centre(contact.a) + centre(contact.b)) / Real(2));
     if (!contact.point && link.friction > 0) point = likely_point(link, point);
     // Without a point, the normal impulse aims at both centres.
@@ -132,7 +137,9 @@ private:
       const Index a = search.pieces()[touch.a].body;
       const Index b = search.pieces()[touch.b].body;
       const Vec<Real> normal = unit(touch.direction);
-      const double friction = friction_between(a, b);
+      const Material<Real> material =
+          model_.material(a, b, to_double(search.pieces()[touch.a].radius), to_double(search.pieces()[touch.b].radius));
+      const double friction = material.most_friction(model_.friction(a, b)[0]);
       const auto arm = [&](Index body, const Vec<Real>& point) {
         Vec<Real> whole = point - model_.body(body).position;
         if (model_.body(body).shape.kind != ShapeKind::ball) return whole;
@@ -145,6 +152,7 @@ private:
            .arm_b = arm(b, touch.point - touch.shift),
            .normal = normal,
            .restitution = model_.restitution(a, b),
+           .material = material,
            .friction = friction},
           model_.wrapped(touch.point));
     }

@@ -105,6 +105,22 @@ private:
     for (const auto& [key, value] : frictions_of(holder)) {
       if (*value) not_negative(**value, key);
     }
+    if (const auto& share = holder.tangential_restitution; share && !(to_double(*share) >= 0 && *share <= Real(1)))
+      fail("\"tangential_restitution\" is {}, but must be from 0 to 1.", to_double(*share));
+    if (holder.youngs_modulus) positive(*holder.youngs_modulus, "youngs_modulus");
+    if (const auto& ratio = holder.poisson_ratio; ratio && !(to_double(*ratio) > -1 && to_double(*ratio) <= 0.5))
+      fail("\"poisson_ratio\" is {}, but must be above -1 and at most 0.5.", to_double(*ratio));
+  }
+
+  void check_table(const BasicSpeedTable<Real>& table, bool has_number, std::string_view key) const {
+    if (has_number && !table.empty()) fail("\"{}\" is both a number and a table. Remove one.", key);
+    for (std::size_t row = 0; row < table.size(); ++row) {
+      number(table[row][0], key);
+      if (row == 0 ? table[0][0] < Real(0) : !(table[row - 1][0] < table[row][0])) {
+        fail("the table of \"{}\" has the speed {} in row {}. Its speeds must rise from row to row, from 0 or more.",
+             key, to_double(table[row][0]), row);
+      }
+    }
   }
 
   void check_settings() const {
@@ -258,6 +274,10 @@ private:
 
   void check_pair(const BasicMaterialPair<Real>& pair) {
     check_surface(pair);
+    check_table(pair.restitution_by_speed, pair.restitution.has_value(), "restitution");
+    check_table(pair.friction_by_speed, pair.friction.has_value(), "friction");
+    for (const auto& row : pair.restitution_by_speed) coefficients(row[1]);
+    for (const auto& row : pair.friction_by_speed) friction(row[1]);
     if (pair.between[0].empty() || pair.between[1].empty()) fail("\"between\" must name two materials.");
     if (!paired_.insert(std::minmax(pair.between[0], pair.between[1])).second) {
       fail("{} and {} have an earlier pair. Merge the two.", in_quotes(pair.between[0]), in_quotes(pair.between[1]));

@@ -2,7 +2,6 @@
 
 #include "dynamics/balls/ball_engine.hpp"
 #include "dynamics/rigid/rigid_engine.hpp"
-#include "impact/friction_laws.hpp"
 #include "impact/notes.hpp"
 #include "numeric/limits.hpp"
 #include "world/edit_checks.hpp"
@@ -81,7 +80,7 @@ void add_body(WorldParts& world, Body body) {
   }
   const Model<double> alone = checked_bodies(world, {std::move(body)});
   check_room(world, alone, {});
-  if (alone.has_friction()) require_law_for_friction(alone.scene().options);
+  if (alone.has_friction()) require_run_for_friction(alone.scene());
   Body checked = alone.body(0);
   if (world.rigid() == nullptr && !BallEngine::suits(checked, state_of(checked), alone.scene().dimension))
     world.change_engine(EngineKind::rigid);

@@ -10,10 +10,11 @@ namespace {
 
 using namespace detail;
 
-std::vector<LawInfo> laws_with_friction() {
+std::vector<LawInfo> rigid_laws_with_friction() {
   std::vector<LawInfo> chosen;
-  std::copy_if(laws().begin(), laws().end(), std::back_inserter(chosen),
-               [](const LawInfo& info) { return info.takes_friction; });
+  std::copy_if(laws().begin(), laws().end(), std::back_inserter(chosen), [](const LawInfo& info) {
+    return info.takes_friction && info.law != Law::spring && info.law != Law::hertz;
+  });
   return chosen;
 }
 
@@ -208,7 +209,7 @@ TEST_P(FrictionLaw, GainsNothingLeavesNothingApproachingAndKeepsToTheCones) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Laws, FrictionLaw, testing::ValuesIn(laws_with_friction()),
+INSTANTIATE_TEST_SUITE_P(Laws, FrictionLaw, testing::ValuesIn(rigid_laws_with_friction()),
                          [](const auto& test) { return std::string(test.param.name); });
 
 TEST(FrictionImpact, ABoxThatLandsFlatIsNotRubbed) {
@@ -235,7 +236,7 @@ TEST(FrictionImpact, AHeavyBoxSlidesOnALightOne) {
 }
 
 TEST(FrictionImpact, ASymmetricRackStaysSymmetric) {
-  for (const Law law : {Law::cascade, Law::simultaneous}) {
+  for (const Law law : {Law::cascade, Law::simultaneous, Law::hertz}) {
     for (const int dimension : {2, 3}) {
       for (const double restitution : {1.0, 0.95, 0.5, 0.0}) {
         for (const double friction : {0.05, 0.5}) {
@@ -293,17 +294,18 @@ TEST(FrictionImpact, AListedContactHasItsOwnFriction) {
 TEST(FrictionImpact, TheOtherLawsRefuseItAndAreLeftOutOfAComparison) {
   for (const LawInfo& info : laws()) {
     if (info.takes_friction) continue;
-    EXPECT_TRUE(refuses([&] { resolve(rough_scene(2, 1, 0.1, tight_rack(2), info.law)); },
-                        {std::string(info.name), "friction", "cascade, simultaneous, serial and hybrid"}));
+    EXPECT_TRUE(
+        refuses([&] { resolve(rough_scene(2, 1, 0.1, tight_rack(2), info.law)); },
+                {std::string(info.name), "friction", "cascade, simultaneous, serial, hybrid, spring and hertz"}));
     EXPECT_NO_THROW(resolve(rough_scene(2, 1, 0, tight_rack(2), info.law)));
   }
   Scene scene = rough_scene(2, 1, 0.1, tight_rack(2));
   const Comparison comparison = compare(scene);
-  ASSERT_EQ(comparison.outcomes.size(), 4U);
+  ASSERT_EQ(comparison.outcomes.size(), 6U);
   EXPECT_EQ(comparison.outcomes[0].keeps_symmetry, true);
   std::ostringstream table;
   write_table(table, comparison);
-  EXPECT_NE(table.str().find("hertz take no friction"), std::string::npos);
+  EXPECT_NE(table.str().find("reflections take no friction"), std::string::npos);
   scene.bodies[0].spin.z = 1;
   EXPECT_EQ(compare(scene).outcomes[0].keeps_symmetry, std::nullopt);
 }

@@ -15,7 +15,10 @@ export class Sliders {
     private readonly lab: Lab,
     private readonly stage: Stage,
   ) {
-    const first = (scene: Scene, key: "restitution" | "friction") => scene.pairs?.[0]?.[key] ?? scene[key];
+    const first = (scene: Scene, key: "restitution" | "friction") => {
+      const given = scene.pairs?.[0]?.[key] ?? scene[key];
+      return Array.isArray(given) ? given[0]?.[1] : given;
+    };
     this.add(
       "restitution",
       "",

@@ -132,7 +132,7 @@ template <int Dimension> void BallEvents::meet(Index ball, Index partner) {
 
   double restitution = world.ball_restitution >= 0
                            ? world.ball_restitution
-                           : world.model.restitution(balls.body_of(ball), balls.body_of(partner));
+                           : world.model.restitution(balls.body_of(ball), balls.body_of(partner), -closing / radii);
   if (balls.is_in_contact(ball) || balls.is_in_contact(partner)) restitution = 1;
   const double inverse_a = world.inverse_mass_of(ball);
   const double inverse_b = world.inverse_mass_of(partner);

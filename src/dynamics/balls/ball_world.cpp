@@ -44,13 +44,13 @@ Bounds periodic_part(const Balls& balls) {
 }
 
 double shared_restitution(const WorldModel& model, const Balls& balls) {
-  if (balls.count() == 0) return -1;
+  if (balls.count() == 0 || model.has_restitution_tables()) return -1;
   const Surface& first = model.body(balls.body_of(0)).surface;
   for (Index ball = 1; ball < balls.count(); ++ball) {
     const Surface& surface = model.body(balls.body_of(ball)).surface;
     if (surface.restitution != first.restitution || surface.material != first.material) return -1;
   }
-  return model.restitution(balls.body_of(0), balls.body_of(0));
+  return model.restitution(balls.body_of(0), balls.body_of(0), 0);
 }
 
 double shared_inverse_mass(const WorldModel& model, const Balls& balls) {

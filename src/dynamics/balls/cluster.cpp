@@ -17,8 +17,8 @@ bool Cluster::gather(Index ball) {
     add_neighbours(member);
     const Index current = members_[member].ball;
     if (!balls_.records[current].near_obstacle) continue;
-    for (const auto& [body, normal, velocity] : obstacles_.contacts(current)) {
-      add_bond({member, no_index, {}, balls_.flights[current].radius, velocity}, body, normal, velocity);
+    for (const auto& [body, normal, velocity, radius] : obstacles_.contacts(current)) {
+      add_bond({member, no_index, {}, balls_.flights[current].radius, velocity, radius}, body, normal, velocity);
     }
   }
   return approaching_;
@@ -53,7 +53,7 @@ void Cluster::add_neighbours(Index member) {
       if (length_squared(offset) > square(near)) return;
       const Index other_member = member_for(neighbour, members_[member].offset + offset);
       if (other_member < member) return; // bonded from its side
-      add_bond({member, other_member, {}, length(offset), {}}, balls_.body_of(neighbour), unit(offset),
+      add_bond({member, other_member, {}, length(offset), {}, other.radius}, balls_.body_of(neighbour), unit(offset),
                other.velocity());
     };
     const Vector nearest = balls_.periods.shortest(balls_.position(neighbour) - position);
@@ -81,11 +81,15 @@ std::string Cluster::bond_name(Index bond) const {
   return in_quotes(model_.name(contact.a)) + "-" + in_quotes(model_.name(contact.b));
 }
 
-double Cluster::restitution_of(const Bond& bond) const {
+bool Cluster::is_elastic(const Bond& bond) const {
   const auto in_contact = [this](Index member) {
     return member != no_index && balls_.is_in_contact(members_[member].ball);
   };
-  return in_contact(bond.member) || in_contact(bond.other) ? 1 : model_.restitution(bond.contact.a, bond.contact.b);
+  return in_contact(bond.member) || in_contact(bond.other);
+}
+
+double Cluster::restitution_of(const Bond& bond) const {
+  return is_elastic(bond) ? 1 : model_.restitution(bond.contact.a, bond.contact.b, -bond.contact.before);
 }
 
 void Cluster::resolve(std::vector<Note>& notes) {
@@ -125,11 +129,14 @@ void Cluster::resolve_by_law(std::vector<Note>& notes) {
   std::size_t next_obstacle = members_.size();
   for (const Bond& bond : bonds_) {
     Interruptible::poll();
+    const double radius = balls_.flights[members_[bond.member].ball].radius;
+    Material<double> material = model_.material(bond.contact.a, bond.contact.b, radius, bond.other_radius);
+    if (is_elastic(bond)) material.restitutions = nullptr;
     builder_.add({.a = bond.member,
                   .b = bond.other == no_index ? next_obstacle++ : bond.other,
                   .normal = bond.contact.normal,
                   .restitution = restitution_of(bond),
-                  .stiffness = model_.stiffness(bond.contact.a, bond.contact.b)});
+                  .material = material});
   }
   ImpactOptions options = model_.settings().options;
   options.trace = false;

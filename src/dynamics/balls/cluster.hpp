@@ -25,6 +25,7 @@ public:
     /// From each ball's centre to the contact, summed.
     double span = 0;
     Vector obstacle_velocity;
+    double other_radius = 0;
   };
 
   Cluster(const WorldModel& model, const Balls& balls, const Vicinity& vicinity, Obstacles& obstacles)
@@ -55,6 +56,8 @@ private:
   Index member_for(Index ball, const Vector& offset);
   void add_neighbours(Index member);
   void add_bond(Bond bond, Index body, const Vector& normal, const Vector& other_velocity);
+  /// Within the scene's `contact_time` of an earlier collision.
+  bool is_elastic(const Bond& bond) const;
   double restitution_of(const Bond& bond) const;
   void resolve_single();
   void resolve_by_law(std::vector<Note>& notes);

@@ -243,7 +243,7 @@ const std::vector<Obstacles::Contact>& Obstacles::contacts(Index ball) {
   }
   contacts_.clear();
   for (const Touch<double>& touch : touches_) {
-    contacts_.push_back({pieces_[touch.b].body, unit(touch.direction), velocity_of(touch.b)});
+    contacts_.push_back({pieces_[touch.b].body, unit(touch.direction), velocity_of(touch.b), pieces_[touch.b].radius});
   }
   return contacts_;
 }

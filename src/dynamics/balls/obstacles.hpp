@@ -15,6 +15,8 @@ public:
     /// Of unit length, from the ball.
     Vector normal;
     Vector velocity;
+    /// Of the piece.
+    double radius = 0;
   };
 
   Obstacles(const WorldModel& model, Balls& balls) : model_(&model), balls_(&balls) {}

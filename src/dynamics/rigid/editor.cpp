@@ -4,7 +4,6 @@
 #include "dynamics/rigid/constraints/link.hpp"
 #include "dynamics/rigid/constraints/spring.hpp"
 #include "dynamics/rigid/state/bodies.hpp"
-#include "impact/friction_laws.hpp"
 #include "numeric/sort_uniquely.hpp"
 
 namespace carom::detail {
@@ -74,7 +73,7 @@ void Editor::add_links() {
 
 void Editor::populate() {
   const WorldModel& model = *world_.model;
-  if (model.has_friction()) require_law_for_friction(model.settings().options);
+  if (model.has_friction()) require_run_for_friction(model.settings());
   world_.point_size = scene_length(model.start().scene());
   world_.bodies.reserve(with_headroom(model.bodies().id_end()));
   world_.islands.reserve(world_.bodies.capacity());

@@ -29,7 +29,8 @@ template <class Real> void read_surface(const Fields<Real>& fields, BasicSurface
   fields.read("material", surface.material);
   fields.read("restitution", surface.restitution);
   fields.read("stiffness", surface.stiffness);
-  fields.read_friction(surface);
+  fields.read("friction", surface.friction);
+  fields.read_coefficients(surface);
 }
 
 template <class Real, class Placed>
@@ -104,25 +105,9 @@ template <class Real> BasicInertia<Real> read_inertia(const Fields<Real>& fields
 }
 
 template <class Real> BasicBody<Real> read_body(const Fields<Real>& fields) {
-  static const Keys keys{"name",
-                         "shape",
-                         "position",
-                         "velocity",
-                         "mass",
-                         "inertia",
-                         "angle",
-                         "orientation",
-                         "spin",
-                         "restitution",
-                         "friction",
-                         "stiffness",
-                         "material",
-                         "color",
-                         "fixed",
-                         "rolling_resistance",
-                         "spinning_resistance",
-                         "pocket",
-                         "removed"};
+  static const Keys keys =
+      with_coefficients({"name", "shape", "position", "velocity", "mass", "inertia", "angle", "orientation", "spin",
+                         "material", "color", "fixed", "pocket", "removed"});
   BasicBody<Real> body;
   read_placed_shape(fields, keys, body);
   fields.read("name", body.name);

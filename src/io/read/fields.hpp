@@ -11,6 +11,13 @@ namespace carom::detail {
 
 using Keys = std::vector<std::string_view>;
 
+/// With those of the coefficients, which a scene, a surface and a pair all take.
+inline Keys with_coefficients(Keys keys) {
+  keys.insert(keys.end(), {"restitution", "friction", "stiffness", "rolling_resistance", "spinning_resistance",
+                           "tangential_restitution", "youngs_modulus", "poisson_ratio"});
+  return keys;
+}
+
 template <class Real> class Fields {
 public:
   /// `subject` names the object in messages, such as `body "cue"`.
@@ -135,11 +142,26 @@ public:
     if (const Tree* item = find(key)) target = to_double(number(*item, key));
   }
 
-  /// Into a scene, a surface or a pair.
-  template <class Holder> void read_friction(Holder& holder) const {
-    read("friction", holder.friction);
+  /// A number or a table.
+  void read(std::string_view key, std::optional<Real>& value, BasicSpeedTable<Real>& table) const {
+    const Tree* item = find(key);
+    if (item == nullptr || item->kind != Tree::Kind::list) {
+      read(key, value);
+      return;
+    }
+    const auto is_row = [](const Tree& row) { return row.kind == Tree::Kind::list && row.items.size() == 2; };
+    if (item->items.empty() || !std::all_of(item->items.begin(), item->items.end(), is_row))
+      fail(*item, fmt::format("the table of \"{}\" needs rows of [speed, value], as in [[0, 0.9], [4, 0.6]].", key));
+    for (const Tree& row : item->items) table.push_back({number(row.items[0], key), number(row.items[1], key)});
+  }
+
+  /// Those that a scene, a surface and a pair hold alike.
+  template <class Holder> void read_coefficients(Holder& holder) const {
     read("rolling_resistance", holder.rolling_resistance);
     read("spinning_resistance", holder.spinning_resistance);
+    read("tangential_restitution", holder.tangential_restitution);
+    read("youngs_modulus", holder.youngs_modulus);
+    read("poisson_ratio", holder.poisson_ratio);
   }
 
 private:

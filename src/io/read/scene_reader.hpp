@@ -54,38 +54,11 @@ private:
       top.fail(*version, fmt::format("the scene has \"version\" {}, and this Carom reads {}. Use a newer Carom.",
                                      version->text, scene_format_version));
     }
-    top.allow({"version",
-               "title",
-               "description",
-               "dimension",
-               "law",
-               "step_limit",
-               "seed",
-               "order",
-               "separate_joints",
-               "last_pass",
-               "restitution",
-               "friction",
-               "pairs",
-               "stiffness",
-               "soft",
-               "gravity",
-               "touch",
-               "domain",
-               "bodies",
-               "gas",
-               "joints",
-               "springs",
-               "contacts",
-               "time",
-               "accuracy",
-               "stepping",
-               "rolling_resistance",
-               "spinning_resistance",
-               "thermostat",
-               "contact_time",
-               "passed_over",
-               "$schema"});
+    top.allow(with_coefficients(
+        {"version",  "title",           "description", "dimension",    "law",         "step_limit", "seed",
+         "order",    "separate_joints", "last_pass",   "pairs",        "soft",        "gravity",    "touch",
+         "domain",   "bodies",          "gas",         "joints",       "springs",     "contacts",   "time",
+         "accuracy", "stepping",        "thermostat",  "contact_time", "passed_over", "$schema"}));
   }
 
   void load_data_file(const Tree& name) {
@@ -123,7 +96,9 @@ private:
     top.read("last_pass", scene_.options.last_pass);
     top.read("restitution", scene_.restitution);
     top.read("stiffness", scene_.stiffness);
-    top.read_friction(scene_);
+    scene_.gives_stiffness = top.find("stiffness") != nullptr;
+    top.read("friction", scene_.friction);
+    top.read_coefficients(scene_);
     top.read("soft", scene_.soft);
     top.read_rough("accuracy", scene_.accuracy);
     top.read("stepping", scene_.stepping);
@@ -189,8 +164,7 @@ private:
   }
 
   static BasicDomain<Real> read_domain(const Fields<Real>& fields) {
-    fields.allow({"min", "max", "periodic", "material", "restitution", "friction", "stiffness", "rolling_resistance",
-                  "spinning_resistance"});
+    fields.allow(with_coefficients({"min", "max", "periodic", "material"}));
     BasicDomain<Real> domain{fields.vector(fields.need("min"), "min"), fields.vector(fields.need("max"), "max")};
     const Tree* periodic = fields.find("periodic");
     for (int axis = 0; periodic != nullptr && axis < fields.dimension(); ++axis) {
@@ -212,16 +186,14 @@ private:
   }
 
   BasicMaterialPair<Real> read_pair(const Fields<Real>& fields) {
-    fields.allow({"between", "restitution", "friction", "stiffness", "rolling_resistance", "spinning_resistance"});
+    fields.allow(with_coefficients({"between"}));
     const std::vector<Tree>& between = fields.list(fields.need("between"), "between", 2);
-    BasicSurface<Real> surface;
-    read_surface(fields, surface);
-    return {{fields.text(between[0], "between"), fields.text(between[1], "between")},
-            surface.restitution,
-            surface.stiffness,
-            surface.friction,
-            surface.rolling_resistance,
-            surface.spinning_resistance};
+    BasicMaterialPair<Real> pair{{fields.text(between[0], "between"), fields.text(between[1], "between")}};
+    fields.read("restitution", pair.restitution, pair.restitution_by_speed);
+    fields.read("friction", pair.friction, pair.friction_by_speed);
+    fields.read("stiffness", pair.stiffness);
+    fields.read_coefficients(pair);
+    return pair;
   }
 
   std::size_t body_index(const Fields<Real>& fields, const Tree& item) {

@@ -52,7 +52,10 @@ private:
     for (const auto& [key, value] : frictions_of(scene_)) {
       if (*value) top.add(key, json_of(**value));
     }
-    if (scene_.stiffness != usual.stiffness) top.add("stiffness", json_of(scene_.stiffness));
+    for (const auto& [key, value] : elasticities_of(scene_)) {
+      if (*value) top.add(key, json_of(**value));
+    }
+    if (scene_.gives_stiffness || scene_.stiffness != usual.stiffness) top.add("stiffness", json_of(scene_.stiffness));
     if (!is_zero(scene_.gravity)) top.add("gravity", vector(scene_.gravity));
     if (scene_.touch != usual.touch) top.add("touch", json_of(scene_.touch));
     if (scene_.soft) top.add("soft", "true");
@@ -72,6 +75,7 @@ private:
   template <class Holder> static void add_coefficients(JsonLine& line, const Holder& holder) {
     line.add_if_given("restitution", holder.restitution).add_if_given("stiffness", holder.stiffness);
     for (const auto& [key, value] : frictions_of(holder)) line.add_if_given(key, *value);
+    for (const auto& [key, value] : elasticities_of(holder)) line.add_if_given(key, *value);
   }
 
   static void add_surface(JsonLine& line, const BasicSurface<Real>& surface) {
@@ -119,6 +123,13 @@ private:
   std::string line_of(const BasicMaterialPair<Real>& pair) const {
     JsonLine line;
     line.add("between", json_list(pair.between, [](const std::string& material) { return json_of(material); }));
+    for (const auto& [key, table] :
+         {std::pair("restitution", &pair.restitution_by_speed), std::pair("friction", &pair.friction_by_speed)}) {
+      if (table->empty()) continue;
+      line.add(key, json_list(*table, [](const auto& row) {
+                 return json_list(row, [](const Real& value) { return json_of(value); });
+               }));
+    }
     add_coefficients(line, pair);
     return line.text();
   }

@@ -11,7 +11,7 @@ double force_curve(const WorldState& world, const Constraint& constraint, double
 
 /// Of the energy stored. Less than a thousandth of the speed is none.
 double returned_share(const WorldState& world, const Constraint& constraint) {
-  const double restitution = world.restitution(constraint);
+  const double restitution = world.restitution(constraint, -constraint.compression.speed_before);
   return restitution < threshold::least_restitution ? 0 : square(restitution);
 }
 
@@ -57,7 +57,8 @@ void choose_phase(WorldState& world, Constraint& constraint, const JacobianRow& 
   if (state.peak < threshold::phase_lead * world.margins(constraint).sink) state.peak = 0;
   const double returned = state.peak < elastic_depth(world, constraint) ? 1 : returned_share(world, constraint);
   state.onset = state.peak * (1 - returned);
-  constraint.stiffness = world.model->stiffness(world.bodies[constraint.a].id, world.bodies[constraint.b].id);
+  const Material<double> material = world.material(constraint);
+  constraint.stiffness = is_hertz(world, constraint) ? material.hertz_stiffness : material.stiffness;
   if (state.peak > 0 && returned == 0) {
     state.phase = plastic_phase(world, constraint, row);
   } else if (state.peak == 0 ||

@@ -24,13 +24,7 @@ bool ImpactResolver::settle(Group& group, Tally& tally) {
 }
 
 void ImpactResolver::pose_impact(const Group& group) {
-  const auto add_body = [this](Index body) {
-    const BodySim& sim = world_.bodies[body];
-    const Motion& motion = world_.motion(body);
-    bodies_.push_back({motion.position, motion.velocity, motion.spin, sim.mass, {}, sim.fixed});
-    if (sim.moment > 0)
-      bodies_.back().inertia = sim.inertia_tensor ? motion.pose.turned(sim.inertia_tensor->matrix) : sim.moment;
-  };
+  const auto add_body = [this](Index body) { bodies_.push_back(world_.bodies[body].rigid_body(world_.motion(body))); };
   bodies_.clear();
   for (const Index body : group.bodies) add_body(body);
   for (const Index i : struck_) {
@@ -46,8 +40,9 @@ void ImpactResolver::pose_impact(const Group& group) {
     const JacobianRow& row = rows_[i];
     Link<double> link{place(constraint.a), place(constraint.b), row.arm_a,
                       row.arm_b,           row.normal,          world_.restitution(constraint)};
-    link.stiffness = world_.model->stiffness(world_.bodies[constraint.a].id, world_.bodies[constraint.b].id);
-    link.friction = constraint.frictions[Friction::sliding].coefficient;
+    link.material = world_.material(constraint);
+    if (constraint.is_contact())
+      link.friction = link.material.most_friction(constraint.frictions[Friction::sliding].coefficient);
     if (link.friction > 0) {
       const auto [lever_a, lever_b] = world_.levers(constraint, row);
       link.arm_a = lever_a;

@@ -78,6 +78,12 @@ struct BodySim {
   bool removed = false;
 
   bool is_moving_wall() const { return fixed && !path.is_still(); }
+  /// As an impact takes it.
+  RigidBody rigid_body(const Motion& at) const {
+    RigidBody body{at.position, at.velocity, at.spin, mass, {}, fixed};
+    if (moment > 0) body.inertia = inertia_tensor ? at.pose.turned(inertia_tensor->matrix) : moment;
+    return body;
+  }
   Vector spin_for(const Pose<double>& pose, const Vector& momentum) const {
     return inertia_tensor ? pose.turned(inertia_tensor->spin_for(pose.turned_back(momentum)))
                           : momentum * inverse_moment;

@@ -112,8 +112,16 @@ struct WorldState {
   Margins margins(const ContactPair& pair) {
     return margins(colliders[pair.a].body, colliders[pair.b].body, pair.size);
   }
-  double restitution(const Constraint& constraint) const {
-    return model->restitution(bodies[constraint.a].id, bodies[constraint.b].id);
+  double restitution(const Constraint& constraint, double approach_speed = 0) const {
+    return model->restitution(bodies[constraint.a].id, bodies[constraint.b].id, approach_speed);
+  }
+  Material<double> material(const ContactPair& pair) const {
+    const auto [a, b] = bodies_of(pair);
+    return model->material(bodies[a].id, bodies[b].id, colliders[pair.a].own.radius, colliders[pair.b].own.radius);
+  }
+  Material<double> material(const Constraint& constraint) const {
+    return constraint.is_contact() ? material(pairs[constraint.source])
+                                   : model->material(bodies[constraint.a].id, bodies[constraint.b].id, 0, 0);
   }
   /// Whether it can take an impulse now: it is rigid, and no slack rope.
   bool is_engaged(const Constraint& constraint, const JacobianRow& row) {

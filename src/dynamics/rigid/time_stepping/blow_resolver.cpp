@@ -7,9 +7,16 @@ namespace {
 
 /// Newton's restitution with Coulomb's friction, at one point.
 template <std::size_t Dimension>
-std::optional<Vector> one_impulse(StepFrame& frame, const BlowResolver::Contact& contact, const Vector& velocity,
-                                  double restitution, double friction) {
+std::optional<Vector> one_impulse(StepFrame& frame, const BlowResolver::Contact& contact, const Vector& velocity) {
   const StepPoint& point = contact.point;
+  const WorldModel& model = *frame.world.model;
+  const std::size_t a = frame.bodies[contact.pair->a].sim->id;
+  const std::size_t b = frame.bodies[contact.pair->b].sim->id;
+  const Material<double> material =
+      model.has_friction() ? frame.world.material(frame.source(*contact.pair)) : Material<double>{};
+  const double friction = material.frictions != nullptr
+                              ? value_at(*material.frictions, length(cross(point.normal, velocity)))
+                              : model.friction(a, b)[Friction::sliding];
   const FrictionAxes tangents(Friction::sliding, point.normal, Dimension);
   const std::array axes{point.normal, tangents[0], tangents[1]};
   SmallBlock<Dimension> response{};
@@ -21,7 +28,8 @@ std::optional<Vector> one_impulse(StepFrame& frame, const BlowResolver::Contact&
     speed[j] = dot(axes[j], velocity);
   }
   Small<Dimension> target = speed;
-  target[0] *= 1 + restitution;
+  target[0] *= 1 + model.restitution(a, b, -speed[0]);
+  for (std::size_t k = 1; k < Dimension; ++k) target[k] *= 1 + material.tangential_restitution;
   const Small<Dimension> parts = solve_one_contact(response, target, friction);
   const Small<Dimension> change = times(response, parts);
   Vector impulse;
@@ -61,14 +69,9 @@ bool BlowResolver::resolve_one_contact() {
   Contact& contact = contacts[0];
   Party& a = parties[find(contact.pair->a)];
   Party& b = parties[find(contact.pair->b)];
-  const WorldModel& model = *frame_.world.model;
-  const std::size_t id_a = frame_.bodies[a.slot].sim->id;
-  const std::size_t id_b = frame_.bodies[b.slot].sim->id;
   const std::optional<Vector> impulse =
       (frame_.world.dimension == 2 ? one_impulse<2> : one_impulse<3>)(frame_, contact,
-                                                                      contact.point.velocity(a.before, b.before),
-                                                                      model.restitution(id_a, id_b),
-                                                                      model.friction(id_a, id_b)[Friction::sliding]);
+                                                                      contact.point.velocity(a.before, b.before));
   if (!impulse) return false;
   contact.impulse = *impulse;
   a.after += frame_.response(a.slot, -*impulse, cross(*impulse, contact.point.lever_a));
@@ -80,21 +83,18 @@ bool BlowResolver::resolve_by_law() {
   const WorldState& world = frame_.world;
   bodies_.clear();
   for (const Party& party : parties) {
-    const BodySim& sim = *frame_.bodies[party.slot].sim;
-    bodies_.push_back(
-        {frame_.bodies[party.slot].position(), party.before.linear, party.before.angular, sim.mass, {}, sim.fixed});
-    if (sim.moment > 0) {
-      bodies_.back().inertia =
-          sim.inertia_tensor ? frame_.motion(party.slot).pose.turned(sim.inertia_tensor->matrix) : sim.moment;
-    }
+    RigidBody& body = bodies_.emplace_back(frame_.bodies[party.slot].sim->rigid_body(frame_.motion(party.slot)));
+    body.velocity = party.before.linear;
+    body.spin = party.before.angular;
   }
   builder_.start(bodies_, world.dimension);
   for (const auto& [pair, point, impulse] : contacts) {
     const std::size_t a = frame_.bodies[pair->a].sim->id;
     const std::size_t b = frame_.bodies[pair->b].sim->id;
+    const Material<double> material = world.material(frame_.source(*pair));
     builder_.add({find(pair->a), find(pair->b), point.lever_a, point.lever_b, point.normal,
-                  world.model->restitution(a, b), ContactKind::contact, world.model->stiffness(a, b),
-                  world.model->friction(a, b)[Friction::sliding]});
+                  world.model->restitution(a, b, 0), ContactKind::contact, material,
+                  material.most_friction(world.model->friction(a, b)[Friction::sliding])});
   }
   for (const Constraint* link : links) {
     const JacobianRow row = frame_.row(*link);
@@ -102,7 +102,7 @@ bool BlowResolver::resolve_by_law() {
     const ContactKind joint = turns ? ContactKind::angular_joint : ContactKind::joint;
     builder_.add({find(frame_.slot_of(link->a)), find(frame_.slot_of(link->b)), row.arm_a, row.arm_b,
                   turns ? unit(row.torque_b) : row.normal, world.restitution(*link),
-                  link->is_equality() ? joint : ContactKind::contact});
+                  link->is_equality() ? joint : ContactKind::contact, world.material(*link)});
   }
   ImpactOptions options = world.model->settings().options;
   options.trace = false;

@@ -266,7 +266,7 @@ bool MoreauJeanStep::find_velocities(bool bounce) {
   });
   for (const auto& [stepped, before, struck, impulse] : closed_) {
     const Constraint& constraint = stepped->constraint;
-    const double restitution = bounce && struck ? world_.restitution(constraint) : 0;
+    const double restitution = bounce && struck ? world_.restitution(constraint, -before) : 0;
     const double speed = solver_.speed(constraint, stepped->row, solver_.velocities) - constraint.target_speed;
     solver_.add_rows(*stepped, speed + restitution * before, impulse);
   }

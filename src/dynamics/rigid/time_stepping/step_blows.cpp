@@ -44,10 +44,10 @@ double StepBlows::closing_speed(const StepPair& pair, double time) const {
 bool StepBlows::rebounds(Index index, double approach) {
   if (approach <= slow_speed_) return false;
   Watch& watch = watches_[index];
-  if (watch.restitution < 0) {
+  if (watch.restitution < 0 || frame_.world.model->has_restitution_tables()) {
     const BodySim& a = *frame_.bodies[frame_.pairs[index].a].sim;
     const BodySim& b = *frame_.bodies[frame_.pairs[index].b].sim;
-    watch.restitution = a.pocket || b.pocket ? 0 : frame_.world.model->restitution(a.id, b.id);
+    watch.restitution = a.pocket || b.pocket ? 0 : frame_.world.model->restitution(a.id, b.id, approach);
   }
   return watch.restitution * approach > slow_speed_ && watch.blows < threshold::most_blows;
 }
