@@ -27,8 +27,8 @@ Recorders recorders_for(const Request& request, const Plan& plan, std::ostream& 
 /// Zero for all cores.
 int threads_of(const Request& request) {
   if (!request.threads) return 0;
-  const std::string wanted = fmt::format("a whole number from 1 to {}", detail::limit::threads);
-  return static_cast<int>(flag_count("--threads", *request.threads, 1, detail::limit::threads, wanted));
+  const std::string wanted = fmt::format("a whole number from 1 to {}, or 0 for all cores", detail::limit::threads);
+  return static_cast<int>(flag_count("--threads", *request.threads, 0, detail::limit::threads, wanted));
 }
 
 class Run {

@@ -130,8 +130,8 @@ public:
 
   /// Exact numbers touch only exactly, unless the scene asks for a `touch` of its own.
   Closeness closeness_for(double size, double farthest_coordinate) const {
-    if (is_exact<Real>) return closeness(scene_.touch == Scene().touch ? 0 : scene_.touch, size, 0);
-    return closeness(scene_.touch, size, farthest_coordinate);
+    if (is_exact<Real>) return closeness(scene_.touch == Scene().touch ? 0 : scene_.touch, scene_.accuracy, size, 0);
+    return closeness(scene_.touch, scene_.accuracy, size, farthest_coordinate);
   }
 
   /// Of a state of this scene.

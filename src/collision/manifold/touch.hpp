@@ -13,9 +13,13 @@ struct Closeness {
   double overlap = 0;
 };
 
-inline Closeness closeness(double touch_share, double smaller_size, double farthest_coordinate) {
+/// As a share of a size. A state that a run has saved must be fit to start from.
+inline double most_overlap(double accuracy) { return std::max(tolerance::overlap, 1.5 * accuracy); }
+
+inline Closeness closeness(double touch_share, double accuracy, double smaller_size, double farthest_coordinate) {
   const double round_off = tolerance::position_round_off * farthest_coordinate;
-  return {std::max(touch_share * smaller_size, round_off), std::max(tolerance::overlap * smaller_size, 4 * round_off)};
+  return {std::max(touch_share * smaller_size, round_off),
+          std::max(most_overlap(accuracy) * smaller_size, 4 * round_off)};
 }
 
 /// A place where two pieces touch.

@@ -91,6 +91,7 @@ public:
 
   Lanes squares{};
   Lanes worst{};
+  Lanes rebound{};
 
   Visit(const SweepTask<Dimension>& task, const Batch& batch, Index first)
       : task_(task), batch_(batch), first_(first), a_(task.velocities.data(), &batch.a[first]),
@@ -109,6 +110,7 @@ public:
     const Lanes error = settle(batch.rows[0], before, impulse) * of(batch.response[0]);
     squares += error * error;
     worst = larger(error, -error);
+    rebound = larger(-error * impulse, Lanes{});
     return impulse;
   }
 
@@ -192,6 +194,7 @@ private:
 
 template <class Lanes, int Dimension, bool resists> SweepResidual sweep_batches(const SweepTask<Dimension> task) {
   std::array<Lanes, lane_count / width<Lanes>> squares{};
+  std::array<Lanes, lane_count / width<Lanes>> rebounds{};
   Lanes worst{};
   for (const Index index : task.order) {
     SweepBatch<Dimension>& batch = task.batches[index];
@@ -205,12 +208,14 @@ template <class Lanes, int Dimension, bool resists> SweepResidual sweep_batches(
       }
       visit.finish();
       squares[part] += visit.squares;
+      rebounds[part] += visit.rebound;
       worst = larger(visit.worst, worst);
     }
   }
   SweepResidual residual;
   for (Index lane = 0; lane < lane_count; ++lane) {
     residual.squares += squares[lane / width<Lanes>][lane % width<Lanes>];
+    residual.rebound += rebounds[lane / width<Lanes>][lane % width<Lanes>];
     residual.worst = std::max<float>(residual.worst, worst[lane % width<Lanes>]);
   }
   return residual;

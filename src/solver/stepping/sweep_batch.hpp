@@ -59,6 +59,8 @@ struct SweepResidual {
   float squares = 0;
   /// The largest speed among the normals.
   float worst = 0;
+  /// The normals' impulses times the speeds at which they still part. It is about twice the energy of a false rebound.
+  float rebound = 0;
 };
 
 template <int Dimension> struct SweepTask {

@@ -18,6 +18,8 @@ constexpr float momentum_lag = 3;
 constexpr float most_momentum = 0.98F;
 /// It starts from none again when the squared residual has grown to so many times its least.
 constexpr float setback = 3;
+/// Of taking back a false rebound. A body on others a thousand times lighter needs about a third of them.
+constexpr int longest_solve = 3000;
 /// From so many batches on, a colour is swept in runs of so many. That does not depend on the threads, nor then do the
 /// sums over the runs.
 constexpr std::size_t many_batches = 256;
@@ -213,7 +215,7 @@ template <int Dimension> SweepResidual SweepSolver<Dimension>::sweep_all(float m
       momentum, [this](const SweepTask<Dimension>& task, std::size_t number) { residuals_[number] = sweep(task); });
   SweepResidual sum;
   for (const SweepResidual& part : std::span(residuals_).first(tasks))
-    sum = {sum.squares + part.squares, std::max(sum.worst, part.worst)};
+    sum = {sum.squares + part.squares, std::max(sum.worst, part.worst), sum.rebound + part.rebound};
   return sum;
 }
 
@@ -226,11 +228,14 @@ template <int Dimension> bool SweepSolver<Dimension>::solve(const SweepGoal& goa
   float momentum = 0;
   float least = std::numeric_limits<float>::max();
   float run = 0;
-  for (int sweeps = 1; sweeps <= goal.most_sweeps; ++sweeps) {
+  for (int sweeps = 1;; ++sweeps) {
     Interruptible::poll(static_cast<int>(order_.size() / lane_count));
     const SweepResidual residual = sweep_all(momentum);
-    if (!std::isfinite(residual.squares)) return false;
-    if (residual.worst / relaxations[0] <= (sweeps < goal.ideal_sweeps ? goal.ideal : goal.tolerance)) break;
+    if (!std::isfinite(residual.squares) || sweeps > std::max(goal.most_sweeps, longest_solve)) return false;
+    const double error = residual.worst / relaxations[0];
+    const bool is_near =
+        sweeps >= goal.most_sweeps || error <= (sweeps < goal.ideal_sweeps ? goal.ideal : goal.tolerance);
+    if (is_near && (error <= goal.harmless || residual.rebound / relaxations[0] <= goal.most_rebound)) break;
     run = residual.squares > setback * least ? 0 : run + 1;
     least = run == 0 ? residual.squares : std::min(least, residual.squares);
     momentum = std::min(run / (run + momentum_lag), most_momentum);

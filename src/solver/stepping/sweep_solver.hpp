@@ -31,6 +31,10 @@ struct SweepGoal {
   /// It goes on towards this for up to so many sweeps in all.
   double ideal = 0;
   int ideal_sweeps = 0;
+  /// The next step mends an approach that is left, but never a rebound. So while a normal is off by more than the
+  /// first, the sweeps do not end before `SweepResidual::rebound` is below the second.
+  double harmless = infinity;
+  double most_rebound = 0;
 };
 
 /// Its numbers must be of the order of 1, and its bodies count from 1. Body 0 stands for all that cannot move.
@@ -67,7 +71,8 @@ public:
   void repeat_impulses();
   void add_velocity(Index body, const Vector& linear, const Vector& angular);
 
-  /// The impulses are within their cones even if the sweeps run out. False if the numbers have overflowed.
+  /// The impulses are within their cones even if the sweeps run out. False if the numbers have overflowed, or if a
+  /// false rebound is left.
   bool solve(const SweepGoal& goal);
 
   /// Of its normal.

@@ -10,9 +10,9 @@ namespace carom::detail {
 namespace {
 
 /// The scene may start at the limit of overlap, and then sink a little.
-Closeness closeness_in_run(double touch, double size) {
-  return {touch,
-          std::max(threshold::overlap_in_run * tolerance::overlap * size, threshold::touches_an_overlap * touch)};
+Closeness closeness_in_run(const WorldState& world, double touch, double size) {
+  return {touch, std::max(threshold::overlap_in_run * most_overlap(world.model->settings().accuracy) * size,
+                          threshold::touches_an_overlap * touch)};
 }
 
 /// Three contacts hold a face. The solver takes the last for those, so they must not be near to one line.
@@ -62,7 +62,7 @@ bool NarrowPhase::add_touches(Index index, double within) {
   Piece<double>& b = pieces_[second_piece];
   if (placed.a.hair > 0) a.radius = placed.radii() - placed.b.radius;
   if (placed.b.hair > 0) b.radius = 0;
-  const Closeness near = closeness_in_run(within, pair.size);
+  const Closeness near = closeness_in_run(world_, within, pair.size);
   const auto touch = world_.soft ? touch_soft_pieces<double> : touch_pieces<double>;
   const std::size_t first = touches_.size();
   if (is_zero(pair.shift)) {
@@ -93,10 +93,11 @@ Constraint NarrowPhase::constraint_of(const Touch<double>& touch) {
   const ConvexPair placed = world_.placed(world_.pairs[pair]);
   const std::optional<Feature> feature =
       placed.has_mesh() && !placed.has_plane()
-          ? space_.feature_at(placed, touch.point, normal,
-                              {touch.tolerance, closeness_in_run(touch.tolerance, world_.pairs[pair].size).overlap +
-                                                    std::abs(touch.gap)},
-                              again)
+          ? space_.feature_at(
+                placed, touch.point, normal,
+                {touch.tolerance,
+                 closeness_in_run(world_, touch.tolerance, world_.pairs[pair].size).overlap + std::abs(touch.gap)},
+                again)
           : placed.feature_at(touch.point, normal, touch.gap,
                               2 * touch.tolerance + std::abs(touch.gap) / threshold::depths_a_blur);
   return feature ? contact_at(world_, pair, *feature) : passing_contact(world_, pair, touch.point, normal, touch.gap);

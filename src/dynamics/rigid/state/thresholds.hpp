@@ -363,6 +363,10 @@ inline constexpr int second_sweeps = 50;
 inline constexpr int first_ideal_sweeps = 200;
 inline constexpr double ideal_travel = 1e-3;
 inline constexpr double ideal_rest = 0.03;
+/// In sizes a step: a smaller error of the sweeps throws nothing up. A larger one may leave a false rebound of up to
+/// this share of the pile's kinetic energy.
+inline constexpr double harmless_sweep_error = 1e-4;
+inline constexpr double false_rebound = 0.01;
 /// An overlap of corners counts if it is wider than the farthest travel over this.
 inline constexpr double travels_a_seam = 100;
 /// In sizes: a part that is farther from the rest leaves the pile.

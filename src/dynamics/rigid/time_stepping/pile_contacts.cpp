@@ -48,8 +48,7 @@ template <int Dimension> inline double PileContacts<Dimension>::slack(double gap
 template <int Dimension>
 inline double PileContacts<Dimension>::slack(const StepPair& pair, const StepPoint& rows, double gap) const {
   const double allowance = frame_.source(pair).allowance;
-  const double kept = 1 - frame_.duration / frame_.island->plan.usual_duration;
-  const double left = kept * std::clamp(-pair.start_gap - allowance, 0.0, frame_.overlap * pair.size);
+  const double left = kept_share() * std::clamp(-pair.start_gap - allowance, 0.0, frame_.overlap * pair.size);
   return slack(gap - dot(rows.normal, rows.velocity(detour(pair.a), detour(pair.b))), allowance + left);
 }
 
@@ -109,7 +108,9 @@ template <int Dimension> double PileContacts<Dimension>::follow_links() {
                         std::clamp(slack(constraint, link.row, miss) * slowness_, -wide_open, wide_open));
       continue;
     }
-    solver_.set_slack(link.place, Solver::own, 0, slack(constraint, link.row, gap) * slowness_);
+    const double play = frame_.overlap * constraint.size;
+    const double left = kept_share() * std::clamp(link.row.gap, -play, constraint.is_equality() ? play : 0);
+    solver_.set_slack(link.place, Solver::own, 0, slack(constraint, link.row, gap - left) * slowness_);
     worst = std::max(worst, (constraint.is_equality() ? std::abs(gap) : -gap) / constraint.size);
   }
   return worst;

@@ -26,8 +26,11 @@ public:
   void start_second_half();
 
   void add_velocity(Index slot, const Twist& change);
-  /// The goal is in sizes a step.
-  bool solve(const SweepGoal& goal) { return solver_.solve(goal); }
+  /// The goal's speeds are in sizes a step, and its rebound is an energy.
+  bool solve(SweepGoal goal) {
+    goal.most_rebound *= square(slowness_) / mass_;
+    return solver_.solve(goal);
+  }
   /// What the body's velocity has beyond the predicted one.
   Twist change(Index slot) const;
   /// After the second half.
@@ -73,6 +76,8 @@ private:
                       double slack) const;
   /// How far the body is being tried from its predicted end.
   Twist detour(Index slot) const { return frame_.bodies[slot].displacement - predicted_[slot] * frame_.duration; }
+  /// Of what the last step left, the share that this one leaves too.
+  double kept_share() const { return 1 - frame_.duration / frame_.island->plan.usual_duration; }
   /// The speed that the gap leaves free.
   double slack(double gap, double allowance) const;
   double slack(const StepPair& pair, const StepPoint& rows, double gap) const;

@@ -209,21 +209,37 @@ bool PileStep::is_unmended() {
   return false;
 }
 
+double PileStep::kinetic_energy() const {
+  const Vector& first = frame_.bodies[0].start->velocity;
+  double mass = 0;
+  double twice = 0;
+  Vector momentum;
+  for (const StepBody& body : std::span(frame_.bodies).first(frame_.member_count())) {
+    const Vector velocity = body.start->velocity - first;
+    mass += 1 / body.inverse_mass;
+    momentum += velocity / body.inverse_mass;
+    twice += length_squared(velocity) / body.inverse_mass;
+  }
+  return (twice - length_squared(momentum) / mass) / 2;
+}
+
 /// As the pile calms, it is solved more finely, so that it can come to rest.
 SweepGoal PileStep::goal(bool second_half) const {
   const double tolerance =
       frame_.overlap * (second_half ? threshold::second_sweep_error : threshold::first_sweep_error);
   const double share = std::max(threshold::ideal_travel, frame_.overlap);
-  const double ideal = std::clamp(frame_.travel / frame_.size * share,
-                                  frame_.fine_overlap * threshold::ideal_rest, tolerance);
-  if (second_half) return {ideal, threshold::second_sweeps};
-  return {tolerance, threshold::first_sweeps, ideal, threshold::first_ideal_sweeps};
+  const double ideal =
+      std::clamp(frame_.travel / frame_.size * share, frame_.fine_overlap * threshold::ideal_rest, tolerance);
+  if (second_half) return {ideal, threshold::second_sweeps, 0, 0, threshold::harmless_sweep_error, most_rebound_};
+  return {tolerance,    threshold::first_sweeps, ideal, threshold::first_ideal_sweeps, threshold::harmless_sweep_error,
+          most_rebound_};
 }
 
 template <class Contacts> bool PileStep::take(Contacts& contacts, StepOutcome& outcome, const MakeRoom& make_room) {
   contacts.start();
   find_first_contacts(contacts);
   kick(contacts, false);
+  most_rebound_ = 2 * threshold::false_rebound * kinetic_energy();
   SweepGoal aim = goal(false);
   double deepest = infinity;
   double worst_link = 0;

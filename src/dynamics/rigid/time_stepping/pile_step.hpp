@@ -45,6 +45,8 @@ private:
   /// A bound on its gap now.
   double clearance(Index index) const;
   void note_gap(Index index, double gap);
+  /// About its centre of mass.
+  double kinetic_energy() const;
   SweepGoal goal(bool second_half) const;
   Vector precession(Index slot, const Pose<double>& pose, const Vector& spin) const;
 
@@ -62,6 +64,7 @@ private:
   std::vector<double> clearances_;
   /// And the margin of that look.
   std::vector<std::pair<Look, double>> looks_;
+  double most_rebound_ = 0;
   /// The plan's pairs that the frame knows of.
   std::size_t known_pairs_ = 0;
 };
