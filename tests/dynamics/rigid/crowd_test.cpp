@@ -1,4 +1,5 @@
 // What time steps must keep, in small islands and in piles.
+#include "numeric/portable_math.hpp"
 #include "support/expect.hpp"
 #include "support/random_worlds.hpp"
 
@@ -148,6 +149,61 @@ TEST(Pile, TakesEditsInTheMiddleOfItsSteps) {
     world.advance_to(2);
     EXPECT_LE(deepest_overlap(world.result().scene), std::max(accuracy, 1e-4));
   }
+}
+
+TEST(Pile, GivesNoReboundToABoulderWithNoRestitution) {
+  for (const double accuracy : {1e-9, 1e-2}) {
+    Scene scene{
+        .restitution = 0, .gravity = {0, -10}, .bodies = {ball({8.16, 23.8}, {}, 1000, 0.3), plane({0, 1}, {})}};
+    scene.friction = 0.5;
+    scene.accuracy = accuracy;
+    for (int row = 0; row < 7; ++row) {
+      for (int brick = 0; brick < 16 - row % 2; ++brick)
+        scene.bodies.push_back(box({1, 0.5}, {1.02 * (brick + 0.5 * (row % 2)), 0.25 + 0.5 * row}));
+    }
+    const Result result = run(scene, 2.1);
+    ASSERT_GT(crowd_note(result).body_count, 100U);
+    EXPECT_LT(result.scene.bodies[0].velocity.y, 0.4) << accuracy << ", of the 20 that it came at";
+  }
+}
+
+TEST(Pile, HangsOnALightChainWithItsWeight) {
+  constexpr int beads = 21;
+  constexpr int grains = 15;
+  Scene scene{.restitution = 0.2, .gravity = {0, -10}};
+  scene.friction = 0.5;
+  scene.rolling_resistance = 0.02;
+  scene.accuracy = 1e-2;
+  for (std::size_t i = 0; i < beads; ++i) {
+    const double share = static_cast<double>(i) / (beads - 1);
+    scene.bodies.push_back(ball({8 * share, -3.5 * std::sin(detail::pi * share)}, {}, 0.1, 0.17));
+    if (i == 0) continue;
+    scene.joints.push_back({.kind = JointKind::rod,
+                            .a = i - 1,
+                            .b = i,
+                            .points = {scene.bodies[i - 1].position, scene.bodies[i].position}});
+  }
+  scene.bodies.front().fixed = scene.bodies.back().fixed = true;
+  add_grains(scene, grains, 5, {2.3, -1}, 0.35, 1);
+  World world(scene);
+  for (const double time : {20.01, 20.2, 20.33}) {
+    world.advance_to(time);
+    const std::vector<JointLoad> loads = world.result().run.value_or(RunReport{}).joints;
+    EXPECT_NEAR((loads.back().force.y - loads.front().force.y) / (10 * (grains + 0.1 * (beads - 2))), 1, 1e-3) << time;
+  }
+}
+
+TEST(Pile, StartsAgainFromAnyStateOfACoarseRun) {
+  Scene scene = grains_in_a_bin(200);
+  scene.accuracy = 1e-2;
+  World world(scene);
+  double deepest = 0;
+  for (int frame = 1; frame <= 20; ++frame) {
+    world.advance_to(0.1 * frame);
+    deepest = std::max(deepest, deepest_overlap(world.scene()));
+    EXPECT_NO_THROW(run(parse_scene(file_of(world.scene())), 0.1 * frame + 0.05)) << frame;
+  }
+  EXPECT_GT(deepest, 1e-3);
 }
 
 TEST(Stepping, TurnedOffFollowsEveryImpact) {

@@ -59,6 +59,8 @@ constexpr std::ptrdiff_t large_heap = 32;
 /// More bodies than this are a pile: at a fine accuracy, and at a coarse one.
 constexpr std::size_t large_island = 100;
 constexpr std::size_t large_coarse_island = 12;
+/// A link is taut if it would pull its two bodies together so many times as fast as they fall.
+constexpr double taut_load = 40;
 
 bool is_calm(const WorldState& world, const Group& group, const std::vector<NearPair>& pairs) {
   const auto restless = [&](Index body) { return world.bodies[body].unrest > 0 || world.bodies[body].unmended; };
@@ -194,6 +196,18 @@ bool is_pile(const WorldState& world, const Group& group) {
 bool needs_sweeps(const WorldState& world, const Group& group) {
   const auto is_unmended = [&](Index body) { return world.bodies[body].unmended; };
   return is_pile(world, group) || std::any_of(group.bodies.begin(), group.bodies.end(), is_unmended);
+}
+
+bool has_taut_chain(WorldState& world, const Group& group) {
+  double pull = 0;
+  for (const Constraint& link : group.constraints) {
+    const BodySim& a = world.bodies[link.a];
+    if (link.is_rigid() && !a.fixed)
+      pull = std::max(pull, std::abs(link.force) * (a.inverse_mass + world.bodies[link.b].inverse_mass));
+  }
+  if (pull == 0) return false;
+  const Pace pace = Pace::of(world, group.bodies, group.constraints);
+  return pull * square(pace.time_step(world.precision) / world.precision.time_step) > taut_load * pace.size;
 }
 
 void after_step(WorldState& world, const Island& island, const StepOutcome& outcome) {

@@ -35,6 +35,8 @@ Mode before_step(WorldState& world, const Group& group, const std::vector<NearPa
 bool is_pile(const WorldState& world, const Group& group);
 /// Also true of what has left a pile, until its overlaps are mended.
 bool needs_sweeps(const WorldState& world, const Group& group);
+/// Whether joints or ropes between its bodies carry far more than those weigh. Sweeps cannot keep such a chain steady.
+bool has_taut_chain(WorldState& world, const Group& group);
 void after_step(WorldState& world, const Island& island, const StepOutcome& outcome);
 
 } // namespace carom::detail::mode_policy

@@ -209,7 +209,9 @@ bool PileStep::is_unmended() {
   return false;
 }
 
-double PileStep::kinetic_energy() const {
+/// Of a false rebound: a share of the kinetic energy about the centre of mass, and what would lift the pile by its
+/// overlap.
+double PileStep::harmless_energy() const {
   const Vector& first = frame_.bodies[0].start->velocity;
   double mass = 0;
   double twice = 0;
@@ -220,7 +222,9 @@ double PileStep::kinetic_energy() const {
     momentum += velocity / body.inverse_mass;
     twice += length_squared(velocity) / body.inverse_mass;
   }
-  return (twice - length_squared(momentum) / mass) / 2;
+  const double weight = mass * length(frame_.world.model->settings().gravity);
+  return threshold::false_rebound * (twice - length_squared(momentum) / mass) / 2 +
+         weight * frame_.overlap * frame_.size;
 }
 
 /// As the pile calms, it is solved more finely, so that it can come to rest.
@@ -239,7 +243,7 @@ template <class Contacts> bool PileStep::take(Contacts& contacts, StepOutcome& o
   contacts.start();
   find_first_contacts(contacts);
   kick(contacts, false);
-  most_rebound_ = 2 * threshold::false_rebound * kinetic_energy();
+  most_rebound_ = 2 * harmless_energy();
   SweepGoal aim = goal(false);
   double deepest = infinity;
   double worst_link = 0;

@@ -45,8 +45,7 @@ private:
   /// A bound on its gap now.
   double clearance(Index index) const;
   void note_gap(Index index, double gap);
-  /// About its centre of mass.
-  double kinetic_energy() const;
+  double harmless_energy() const;
   SweepGoal goal(bool second_half) const;
   Vector precession(Index slot, const Pose<double>& pose, const Vector& spin) const;
 

@@ -138,6 +138,11 @@ void TimeStepping::begin_small_step(Index body, double overlap) {
   collisions_.watch(island.bodies);
 }
 
+void TimeStepping::begin_direct_pile_step(Index leader) {
+  for (builder_.gather(leader); builder_.busy != no_index; builder_.gather(leader)) end_step(builder_.busy);
+  begin_small_step(leader, world_.precision.pile_overlap);
+}
+
 /// Sweeps are slow to carry a heavy body's load through light ones. Where they fail, the direct solver takes the step.
 void TimeStepping::begin_pile_step(Index body) {
   PileBuilder& builder = pile_builder_;
@@ -154,6 +159,10 @@ void TimeStepping::begin_pile_step(Index body) {
     graph_.loosen(group.bodies, EventQueue::Kind::step_start);
     return;
   }
+  if (mode_policy::has_taut_chain(world_, group)) {
+    begin_direct_pile_step(leader);
+    return;
+  }
 
   double duration = start_plan(leader, group, builder.pairs, builder.longest_step);
   Island& island = world_.islands[leader];
@@ -165,8 +174,7 @@ void TimeStepping::begin_pile_step(Index body) {
     duration /= 2;
     if (duration >= std::ldexp(plan.usual_duration, -threshold::most_pile_halvings)) continue;
     drop_plan(island);
-    for (builder_.gather(leader); builder_.busy != no_index; builder_.gather(leader)) end_step(builder_.busy);
-    begin_small_step(leader, world_.precision.pile_overlap);
+    begin_direct_pile_step(leader);
     return;
   }
   commit_pile_step(leader, duration);

@@ -29,6 +29,7 @@ private:
   void begin_pile_step(Index body);
   /// Returns the length of step to try first.
   double start_plan(Index leader, const Group& group, const std::vector<NearPair>& pairs, double longest_step);
+  void begin_direct_pile_step(Index leader);
   void commit_pile_step(Index leader, double duration);
   void commit_plan(Index leader, double duration);
   void drop_plan(Island& island);
