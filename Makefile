@@ -15,7 +15,7 @@ EMSCRIPTEN = NODE_PATH=/usr/share/nodejs
 # A first build is soonest done in groups of files. After that, the build folder keeps its own choice.
 UNITY = $(if $(wildcard build/CMakeCache.txt),,-DCAROM_UNITY_BUILD=ON)
 
-.PHONY: all run lab lab-page check test bench format lint sanitize threads fuzz soak wasm clean
+.PHONY: all run lab lab-page check test bench validation format lint sanitize threads fuzz soak wasm clean
 
 all:
 	cmake --preset release
@@ -68,6 +68,14 @@ bench: $(VENV)/installed
 	$(if $(filter-out python,$(ONLY)),,OPENBLAS_NUM_THREADS=1 $(PYTHON) bench/python.py build/bin/carom)
 	$(if $(filter-out growth,$(ONLY)),,$(PYTHON) bench/growth.py build/bin/carom)
 	$(if $(filter-out lab,$(ONLY)),,scripts/setup browser && $(MAKE) lab-page && node lab/bench.js)
+
+validation: $(VENV)/installed
+	$(if $(DATA),,$(error Name the folder of measurements, as in: make validation DATA=FOLDER))
+	@scripts/setup build test
+	$(CONFIGURE)
+	cmake --build --preset test -j $(JOBS) --target carom_python
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check mujoco==4.2.0
+	$(PYTHON) bench/validation.py "$(DATA)" docs
 
 format: $(VENV)/installed lab/node_modules/.package-lock.json
 	@scripts/setup lint
