@@ -226,9 +226,9 @@ private:
     const Vector force = spring.force(strain);
     const Vector rate =
         contact.slides && dot(strain, first) > 0 ? spring.sliding_rate(strain, slip) : spring.strain_rate(strain, slip);
-    for (int axis = 0; axis < static_cast<int>(contact.tangents); ++axis) {
-      unknowns_[k + 1 + axis].force[stage] = force[axis];
-      unknowns_[k + 1 + axis].squeeze_rate[stage] = rate[axis];
+    for (Index axis = 0; axis < contact.tangents; ++axis) {
+      unknowns_[k + 1 + axis].force[stage] = force[static_cast<int>(axis)];
+      unknowns_[k + 1 + axis].squeeze_rate[stage] = rate[static_cast<int>(axis)];
     }
   }
 
@@ -296,6 +296,20 @@ private:
   static constexpr double instant_unloading = 1e-7;
   static bool is_plastic(const Unknown& contact) { return contact.restitution < instant_unloading; }
 
+  /// True if the contact has opened.
+  bool accept_squeeze(Index contact, const Unknown& unknown) {
+    Spring& spring = springs_[contact];
+    lossless_ = lossless_ && (unknown.impulse == 0 || (unknown.restitution == 1 && unknown.tangents == 0));
+    const bool was_squeezed = spring.squeeze > 0;
+    spring.squeeze = was_squeezed && unknown.squeeze < 0 ? unknown.squeeze / unknown.unloading : unknown.squeeze;
+    const bool negligible = spring.squeeze < precision * spring.typical_squeeze && !approaches(spring);
+    if (negligible || (is_plastic(unknown) && spring.speed > 0)) spring.squeeze = std::min(spring.squeeze, 0.0);
+    if (spring.squeeze > 0) squeezed_.push_back(contact);
+    if (spring.squeeze <= 0) watch(contact);
+    spring.squeezes += !was_squeezed && spring.squeeze > 0 ? 1 : 0;
+    return was_squeezed && spring.squeeze <= 0;
+  }
+
   void accept_step() {
     now_ += step_;
     squeezed_.clear();
@@ -310,17 +324,9 @@ private:
       if (unknown.impulse != 0) pass_on(spring, unknown.impulse);
       if (is_tangent(live_[k])) {
         spring.squeeze = springs_[spring.contact].squeeze > 0 ? unknown.force.back() : 0;
-        continue;
+      } else {
+        any_opened = accept_squeeze(live_[k], unknown) || any_opened;
       }
-      lossless_ = lossless_ && (unknown.impulse == 0 || (unknown.restitution == 1 && unknown.tangents == 0));
-      const bool was_squeezed = spring.squeeze > 0;
-      spring.squeeze = was_squeezed && unknown.squeeze < 0 ? unknown.squeeze / unknown.unloading : unknown.squeeze;
-      const bool negligible = spring.squeeze < precision * spring.typical_squeeze && !approaches(spring);
-      if (negligible || (is_plastic(unknown) && spring.speed > 0)) spring.squeeze = std::min(spring.squeeze, 0.0);
-      if (spring.squeeze > 0) squeezed_.push_back(live_[k]);
-      if (spring.squeeze <= 0) watch(live_[k]);
-      any_opened = any_opened || (was_squeezed && spring.squeeze <= 0);
-      spring.squeezes += !was_squeezed && spring.squeeze > 0 ? 1 : 0;
     }
     for (const Index contact : live_) springs_[contact].place = no_index;
     step_ = next_step_;
