@@ -142,6 +142,10 @@ template <class Real> struct BasicJoint {
   std::optional<Real> length{};
   /// Of a pin in 2D, a hinge or a slider.
   std::optional<BasicMotor<Real>> motor{};
+  /// Of the same: the lowest and the highest angle or travel from the present pose, in the motor's sense.
+  std::optional<std::array<Real, 2>> limits{};
+  /// At those limits. Without it, that of the bodies.
+  std::optional<Real> restitution{};
 };
 
 template <class Real> struct BasicSpring {

@@ -89,10 +89,14 @@ class Scene(dict[str, Any]):
         if balls:
             self.setdefault("bodies", []).extend(balls)
 
-    def add_joint(self, kind: str, *bodies: str | int, motor: Motor | None = None, **keys: Any) -> None:
+    def add_joint(
+        self, kind: str, *bodies: str | int, motor: Motor | None = None, limits: ArrayLike | None = None, **keys: Any
+    ) -> None:
         """Joins two bodies, or one to the ground: `add_joint("pin", "arm", point=(0, 0))`."""
         if motor is not None:
             keys["motor"] = motor
+        if limits is not None:
+            keys["limits"] = limits
         self.setdefault("joints", []).append({"type": kind, "bodies": [str(body) for body in bodies], **keys})
 
     def add_spring(self, *bodies: str | int, **keys: Any) -> None:

@@ -71,7 +71,7 @@ void persist(Archive& archive, SoftContactPast& past) {
 // NOLINTEND(misc-use-internal-linkage)
 
 void persist(Archive& archive, Joint& joint) {
-  CAROM_PERSIST_ALL(Record(archive), joint, kind, a, b, points, axis, length, motor)
+  CAROM_PERSIST_ALL(Record(archive), joint, kind, a, b, points, axis, length, motor, limits, restitution)
 }
 
 void persist(Archive& archive, Spring& spring) {

@@ -55,7 +55,15 @@ struct Rounding {
   Domain operator()(const BasicDomain<Exact>& d) const { return {of(d.min), of(d.max), d.periodic, of(d.surface)}; }
   Motor operator()(const BasicMotor<Exact>& m) const { return {of(m.speed), of(m.max_force)}; }
   Joint operator()(const BasicJoint<Exact>& j) const {
-    return {j.kind, j.a, j.b, of(j.points), of(j.axis), given<double>(j.length), given<Motor>(j.motor)};
+    return {j.kind,
+            j.a,
+            j.b,
+            of(j.points),
+            of(j.axis),
+            given<double>(j.length),
+            given<Motor>(j.motor),
+            given<std::array<double, 2>>(j.limits),
+            given<double>(j.restitution)};
   }
   Spring operator()(const BasicSpring<Exact>& s) const {
     return {s.a, s.b, of(s.points), of(s.stiffness), given<double>(s.length), of(s.damping)};

@@ -25,6 +25,8 @@ template <class Real> struct Link {
   Material<Real> material{};
   /// The most, if it depends on the slip.
   double friction = 0;
+  /// If not zero, it is a contact that stops a turn about the normal, and its row is the speed at this lever.
+  Real lever{};
 };
 
 template <class Real> class BodyProblem {
@@ -51,10 +53,11 @@ public:
     problem_.rows.reserve(links, 2 * links * dimension_);
   }
 
-  /// Returns the factor from the row's impulse to the link's, which is 1 but for angular joints.
+  /// Returns the factor from the row's impulse to the link's, which is 1 but for those that stop a turn.
   Real add(const Link<Real>& link) {
-    const bool angular = link.kind == ContactKind::angular_joint;
-    const Real lever = angular ? typical_lever(link) : Real(1);
+    const bool angular = link.kind == ContactKind::angular_joint || link.lever != Real(0);
+    Real lever(1);
+    if (angular) lever = link.lever != Real(0) ? link.lever : typical_lever(link);
     const Vec<Real> force = angular ? Vec<Real>{} : link.normal;
     wall_speed_ = Real(0);
     body_speed_ = 0;

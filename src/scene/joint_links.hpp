@@ -20,6 +20,32 @@ template <class Real> Vec<Real> joint_direction(const Vec<Real>& direction) {
   }
 }
 
+/// A limit that the joint is at is a contact. One that stops a turn acts at a lever of the smaller body's size.
+template <class Real>
+void add_stops(const Model<Real>& model, const BasicJoint<Real>& joint, std::vector<Link<Real>>& links) {
+  if (!joint.limits) return;
+  double size = infinity;
+  for (const std::size_t body : {joint.a, joint.b}) {
+    if (body != ground && model.size(static_cast<Index>(body)) > 0)
+      size = std::min(size, model.size(static_cast<Index>(body)));
+  }
+  const bool turns = joint.kind != JointKind::slider;
+  if (turns && size == infinity) return;
+  const Vec<Real>& point = joint.points[0];
+  const double touch = model.closeness_for(size < infinity ? size : 0, largest_component(point)).touch;
+  for (const std::size_t end : {0, 1}) {
+    if (std::abs(to_double((*joint.limits)[end])) * (turns ? size : 1) > touch) continue;
+    const Vec<Real> axis = joint.kind == JointKind::pin ? axis_vector<Real>(2) : unit(joint.axis);
+    links.push_back({.a = joint.a,
+                     .b = joint.b,
+                     .arm_a = arm_to(model, joint.a, point),
+                     .arm_b = arm_to(model, joint.b, point),
+                     .normal = end == 0 ? -axis : axis,
+                     .restitution = joint.restitution.value_or(model.restitution(joint.a, joint.b)),
+                     .lever = turns ? Real(size) : Real(0)});
+  }
+}
+
 /// A slack rope has no rows, and a taut one is a contact that pulls.
 template <class Real> std::vector<Link<Real>> links_of(const Model<Real>& model, const BasicJoint<Real>& joint) {
   const int dimension = model.scene().dimension;
@@ -68,6 +94,7 @@ template <class Real> std::vector<Link<Real>> links_of(const Model<Real>& model,
     break;
   }
   }
+  add_stops(model, joint, links);
   return links;
 }
 

@@ -15,7 +15,7 @@ inline std::string_view name_of(JointKind kind) { return joint_names.at(static_c
 
 inline bool has_two_points(JointKind kind) { return kind == JointKind::rod || kind == JointKind::rope; }
 inline bool has_axis(JointKind kind) { return kind == JointKind::hinge || kind == JointKind::slider; }
-/// It allows just one motion, which a motor can drive.
+/// It allows just one motion, which a motor can drive and limits can end.
 inline bool has_position(JointKind kind, int dimension) {
   return has_axis(kind) || (kind == JointKind::pin && dimension == 2);
 }

@@ -44,16 +44,22 @@ public:
     }
     const Problem<Real>& problem = builder_.problem();
     std::vector<Index> contact_of_row(rows_.size(), no_index);
+    std::vector<Real> levers;
     for (Index row = 0; row < rows_.size(); ++row) {
       if (problem.joint[row]) continue;
       contact_of_row[row] = static_cast<Index>(result.contacts.size());
       BasicContactResult<Real>& contact = result.contacts.emplace_back(rows_[row]);
-      contact.impulse = state.impulse[row];
+      contact.impulse = state.impulse[row] * levers_[row];
+      levers.push_back(levers_[row]);
       contact.friction_impulse = builder_.friction_impulse(row, state);
-      contact.before = problem.rows.dot(row, problem.velocity) + problem.wall_speed[row];
-      contact.after = state.speed(row);
+      contact.before = (problem.rows.dot(row, problem.velocity) + problem.wall_speed[row]) / levers_[row];
+      contact.after = state.speed(row) / levers_[row];
     }
     result.trace = builder_.steps_of(state.trace, contact_of_row);
+    for (BasicStep<Real>& step : result.trace) {
+      for (std::size_t k = 0; k < step.contacts.size(); ++k)
+        step.impulses[k] = step.impulses[k] * levers[step.contacts[k]];
+    }
     result.before = model_.totals(model_.scene());
     result.after = model_.totals(result.scene);
     add_notes(result.notes, notes_of(resolver, name));
@@ -66,6 +72,7 @@ private:
     const BasicScene<Real>& scene = model_.scene();
     notes_ = model_.notes();
     rows_.clear();
+    levers_.clear();
     builder_.start(bodies_, scene.dimension);
     if (scene.contacts) {
       for (const BasicListedContact<Real>& contact : *scene.contacts) {
@@ -78,13 +85,14 @@ private:
     for (const BasicJoint<Real>& joint : scene.joints) {
       for (Link<Real>& link : links_of(model_, joint)) {
         link.material = model_.material(link.a, link.b, 0, 0);
+        if (joint.restitution) link.material.restitutions = nullptr;
         if (left_out.empty() || !left_out[row++]) add(link, joint.points[0]);
       }
     }
   }
 
   void add(const Link<Real>& link, const Vec<Real>& point) {
-    builder_.add(link);
+    levers_.push_back(builder_.add(link));
     rows_.push_back({link.a, link.b, point, link.normal});
   }
 
@@ -176,6 +184,8 @@ private:
   std::vector<BasicRigidBody<Real>> bodies_;
   BodyProblem<Real> builder_;
   std::vector<BasicContactResult<Real>> rows_;
+  /// From each row's impulse to its contact's.
+  std::vector<Real> levers_;
 };
 
 } // namespace carom::detail

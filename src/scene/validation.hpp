@@ -291,17 +291,34 @@ private:
     if (a == b) fail("both ends are on {}. Give two bodies, or one and the ground.", in_quotes(body_name(scene_, a)));
   }
 
-  void check_motor(const BasicJoint<Real>& joint, const BasicMotor<Real>& motor) const {
+  /// For a key that acts on the joint's one motion.
+  void check_motion(const BasicJoint<Real>& joint, std::string_view key) const {
     if (!has_position(joint.kind, scene_.dimension))
-      fail("a {} in {}D takes no \"motor\". Use a slider or a {}.", name_of(joint.kind), scene_.dimension,
+      fail("a {} in {}D takes no \"{}\". Use a slider or a {}.", name_of(joint.kind), scene_.dimension, key,
            scene_.dimension == 2 ? "pin" : "hinge");
-    number(motor.speed, "speed");
-    not_negative(motor.max_force, "max_force");
     for (const std::size_t body : {joint.a, joint.b}) {
       if (joint.kind == JointKind::slider || body == ground || scene_.bodies[body].fixed) continue;
       if (scene_.bodies[body].shape.kind == ShapeKind::point)
-        fail("its \"motor\" cannot turn the point {}. Give that body a shape.", in_quotes(body_name(scene_, body)));
+        fail("its \"{}\" cannot turn the point {}. Give that body a shape.", key, in_quotes(body_name(scene_, body)));
     }
+  }
+
+  void check_motor_and_limits(const BasicJoint<Real>& joint) const {
+    if (joint.motor) {
+      check_motion(joint, "motor");
+      number(joint.motor->speed, "speed");
+      not_negative(joint.motor->max_force, "max_force");
+    }
+    coefficients(joint.restitution);
+    if (joint.restitution && !joint.limits)
+      fail("a joint's \"restitution\" is that of its \"limits\". Give those, or remove it.");
+    if (!joint.limits) return;
+    check_motion(joint, "limits");
+    const auto& [low, high] = *joint.limits;
+    for (const Real& limit : {low, high}) number(limit, "limits");
+    if (low > Real(0) || high < Real(0))
+      fail("\"limits\" is [{}, {}], but must be [low, high] with 0 between, since they count from the present pose.",
+           to_double(low), to_double(high));
   }
 
   void check_joint(const BasicJoint<Real>& joint) {
@@ -310,7 +327,7 @@ private:
     for (const Vec<Real>& point : joint.points) vector(point, has_two_points(joint.kind) ? "points" : "point");
     if (joint.kind == JointKind::hinge && scene_.dimension == 2) fail("a hinge is 3D. In 2D use a pin.");
     if (has_axis(joint.kind)) direction(joint.axis, "axis");
-    if (joint.motor) check_motor(joint, *joint.motor);
+    check_motor_and_limits(joint);
     if (!has_two_points(joint.kind)) return;
     const double span = rough_length(joint.points[1] - joint.points[0]);
     if (joint.length) {

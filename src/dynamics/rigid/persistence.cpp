@@ -52,7 +52,7 @@ void persist(Archive& archive, Compression& compression) {
 void persist(Archive& archive, Constraint& constraint) {
   CAROM_PERSIST_ALL(archive, constraint, form, kind, origin, reversed, active, a, b, on_a, on_b, direction, shift, rest,
                     size, floor, source, link, feature, stiffness, damping, compression, force, direction_b, frictions,
-                    slow_slip, target_speed, max_force)
+                    slow_slip, target_speed, max_force, near_angle)
 }
 
 void persist(Archive& archive, Odometer& odometer) {

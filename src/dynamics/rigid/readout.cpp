@@ -1,6 +1,7 @@
 #include "dynamics/rigid/readout.hpp"
 
 #include "dynamics/rigid/constraints/contact.hpp"
+#include "dynamics/rigid/constraints/limit.hpp"
 #include "dynamics/rigid/constraints/soft_contact.hpp"
 #include "dynamics/rigid/event_driven/contact_forces.hpp"
 #include "dynamics/rigid/state/excerpt.hpp"
@@ -100,7 +101,7 @@ void Readout::describe_links(Scene& scene) const {
   const Rosters& rosters = world_.model->rosters();
   for (const Constraint& link : world_.links) {
     const bool is_spring = link.is_spring();
-    if (link.is_angular() || !(is_spring ? rosters.springs : rosters.joints).has(link.source)) continue;
+    if (!(is_spring ? rosters.springs : rosters.joints).has(link.source)) continue;
     const Pose<double> pose_a = Motion::of(state(link.a)).pose;
     const Vector on_a = pose_a.placed(link.on_a);
     const Vector on_b = Motion::of(state(link.b)).pose.placed(link.on_b);
@@ -114,6 +115,9 @@ void Readout::describe_links(Scene& scene) const {
       continue;
     }
     Joint& joint = scene.joints[rosters.joints.index_of(link.source)];
+    if (joint.limits && link.is_one_sided_link())
+      describe_limit(world_, link, Motion::of(state(link.a)), Motion::of(state(link.b)), *joint.limits);
+    if (link.is_angular()) continue;
     joint.points =
         has_two_points(joint.kind) ? ends_from(world_.model->joint(link.source).a) : std::array{on_b, Vector{}};
     if (joint.kind == JointKind::rope) joint.length = link.rest;

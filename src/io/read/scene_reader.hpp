@@ -235,7 +235,7 @@ private:
   BasicJoint<Real> read_joint(const Fields<Real>& fields) {
     const auto kind =
         static_cast<JointKind>(fields.choice(fields.need("type"), {joint_names.begin(), joint_names.end()}));
-    Keys keys{"type", "bodies", has_two_points(kind) ? "points" : "point", "motor"};
+    Keys keys{"type", "bodies", has_two_points(kind) ? "points" : "point", "motor", "limits", "restitution"};
     if (has_axis(kind)) keys.emplace_back("axis");
     if (kind == JointKind::rope) keys.emplace_back("length");
     fields.allow(keys);
@@ -249,6 +249,12 @@ private:
     if (has_axis(kind)) joint.axis = fields.vector(fields.need("axis"), "axis");
     fields.read("length", joint.length);
     if (const Tree* motor = fields.find("motor")) joint.motor = read_motor(fields.within(*motor, "motor"));
+    if (const Tree* limits = fields.find("limits")) {
+      const std::vector<Tree>& ends = fields.list(*limits, "limits");
+      if (ends.size() != 2) fields.fail(*limits, "\"limits\" must hold two numbers: [low, high].");
+      joint.limits = {fields.number(ends[0], "limits"), fields.number(ends[1], "limits")};
+    }
+    fields.read("restitution", joint.restitution);
     return joint;
   }
 

@@ -199,7 +199,12 @@ private:
       line.add("motor",
                JsonLine().add("speed", json_of(speed)).add("max_force", json_of(joint.motor->max_force)).text());
     }
-    return line.text();
+    if (joint.limits) {
+      const auto& [low, high] = *joint.limits;
+      const std::vector<Real> ends = joint.a == ground ? std::vector<Real>{-high, -low} : std::vector<Real>{low, high};
+      line.add("limits", json_list(ends, [](const Real& end) { return json_of(end); }));
+    }
+    return line.add_if_given("restitution", joint.restitution).text();
   }
 
   std::string line_of(const BasicSpring<Real>& spring) const {

@@ -25,7 +25,7 @@ Layout layout_of(std::uint32_t number, Scene scene) {
 
 TEST(CheckpointLayout, AnEngineThatSavesOtherStateHasAnotherNumber) {
   const char* remedy = "Raise the number in src/io/checkpoint/layouts.hpp, and only then change this pair.";
-  EXPECT_EQ(layout_of(detail::layout::rigid_engine, example_scene("linkage")), Layout(4, 7184578317623943286U))
+  EXPECT_EQ(layout_of(detail::layout::rigid_engine, example_scene("linkage")), Layout(5, 16596550141013695981U))
       << remedy;
   // In cells, and in shells.
   EXPECT_EQ(layout_of(detail::layout::ball_engine, {.gas = Gas{400, 0.1}}), Layout(2, 2632682863171198903U)) << remedy;
@@ -37,7 +37,7 @@ TEST(CheckpointLayout, TheStablePartOnlyGrows) {
   BodyState state;
   detail::Tally tally;
   detail::History history;
-  EXPECT_EQ(outline_digest(scene, state, tally, history), 13118664948976552013U)
+  EXPECT_EQ(outline_digest(scene, state, tally, history), 5779893510187322941U)
       << "Only a field at the end of a record may be new. If that is all, change this number, and run "
          "scripts/add-checkpoints.";
   detail::Carryover carryover;

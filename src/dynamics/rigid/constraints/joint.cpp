@@ -1,6 +1,7 @@
 #include "dynamics/rigid/constraints/joint.hpp"
 
 #include "dynamics/rigid/constraints/joint_position.hpp"
+#include "dynamics/rigid/constraints/limit.hpp"
 #include "dynamics/rigid/constraints/link.hpp"
 #include "dynamics/rigid/constraints/motor.hpp"
 #include "scene/keywords.hpp"
@@ -55,6 +56,7 @@ void add_joint(WorldState& world, Index source) {
   }
   if (has_position(joint.kind, world.dimension)) add_odometer(world, first_link, joint);
   if (joint.motor) add_motor(world, first_link, *joint.motor);
+  if (joint.limits) add_limits(world, first_link, *joint.limits);
 }
 
 } // namespace carom::detail

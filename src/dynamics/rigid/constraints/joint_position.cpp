@@ -46,12 +46,12 @@ JointMotion joint_motion(const WorldState& world, Index first, const Motion& a, 
   const Vector axis = a.pose.turned(odometer.axis);
   const double speed = dot(axis, b.spin - a.spin);
   if (world.dimension == 2) return {odometer.origin + axis.z * (b.angle - a.angle), speed};
-  const double angle =
-      odometer.origin + angle_about(axis, a.pose.turned(odometer.mark_a), b.pose.turned(odometer.mark_b));
   // A series ends well within half a turn, but a ball may spin right round in a time step.
   const Island& island = world.islands[world.bodies[world.links[first].b].island];
   const double since = island.mode == Mode::stepping ? speed * elapsed(island.plan.start, world.now) : 0;
-  return {angle + 2 * pi * std::round((odometer.recent + since - angle) / (2 * pi)), speed};
+  const double guess = odometer.recent + since - odometer.origin;
+  return {odometer.origin + angle_about(axis, a.pose.turned(odometer.mark_a), b.pose.turned(odometer.mark_b), guess),
+          speed};
 }
 
 void set_joint_position(WorldState& world, Index first, double position) {
@@ -60,9 +60,13 @@ void set_joint_position(WorldState& world, Index first, double position) {
   odometer.recent = position;
 }
 
-void count_turns(WorldState& world, const Island& island) {
+void count_turns(WorldState& world, Island& island) {
   if (world.dimension == 2) return;
-  for (const Constraint& constraint : island.constraints) {
+  for (Constraint& constraint : island.constraints) {
+    if (constraint.form == Constraint::Form::twist) {
+      const double angle = (world.row(constraint).gap + constraint.rest) / constraint.lever();
+      world.links[constraint.link].near_angle = constraint.near_angle = angle;
+    }
     if (constraint.is_equality() && world.odometers[constraint.link].kind == Odometer::Kind::angle)
       world.odometers[constraint.link].recent = present_position(world, constraint.link);
   }

@@ -24,6 +24,6 @@ JointMotion joint_motion(const WorldState& world, Index first, const Motion& a, 
 /// Counts on from this, as the bodies stand now.
 void set_joint_position(WorldState& world, Index first, double position);
 /// Keeps count of the hinges' whole turns. It is needed once in each series or time step.
-void count_turns(WorldState& world, const Island& island);
+void count_turns(WorldState& world, Island& island);
 
 } // namespace carom::detail

@@ -49,18 +49,17 @@ void ImpactResolver::pose_impact(const Group& group) {
       link.arm_b = lever_b;
     }
     if (constraint.is_equality()) link.kind = ContactKind::joint;
-    if (constraint.form == Constraint::Form::turn) {
-      link.kind = ContactKind::angular_joint;
-      link.normal = unit(row.torque_b);
-    }
+    if (constraint.is_angular()) link.normal = unit(row.torque_b);
+    if (constraint.form == Constraint::Form::turn) link.kind = ContactKind::angular_joint;
+    if (constraint.form == Constraint::Form::twist) link.lever = constraint.lever();
     builder_.add(link);
   }
 }
 
 void ImpactResolver::record_impact(const Constraint& constraint, const JacobianRow& row, double impulse, double after) {
   ContactResult& impact = outcome_.impacts.emplace_back(world_.result_of(constraint, row));
-  impact.impulse = impulse;
-  impact.after = after;
+  impact.impulse = impulse * constraint.lever();
+  impact.after = after / constraint.lever();
   const double in_b = world_.radius_on_b(constraint) - dot(row.normal, row.arm_b);
   const double in_a =
       dot(row.normal, world_.motion(constraint.b).position + constraint.shift - world_.motion(constraint.a).position) -

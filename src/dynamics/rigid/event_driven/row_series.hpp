@@ -32,7 +32,7 @@ struct RowSeries {
   Series<Vector> arm_b;
   Series<Vector> torque_a;
   Series<Vector> torque_b;
-  /// Of a span. For the other forms it is filled in only where needed.
+  /// Of a span, or the gap of a twist. For the other forms it is filled in only where needed.
   Series<double> measure;
   Series<double> force;
   Index lines = no_index;

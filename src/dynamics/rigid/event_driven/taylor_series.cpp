@@ -157,6 +157,7 @@ void TaylorSeries::place(Index index, int k) {
   const BodySeries& a = members_[track.a];
   const BodySeries& b = members_[track.b];
   if (constraint.form == Constraint::Form::twist) {
+    if (k == 0) track.measure[0] = world_.row(constraint).gap;
     track.normal[k] = {};
     track.torque_a[k] = track.torque_b[k] =
         world_.dimension == 2 && k == 0 ? constraint.direction : carried(a, constraint.direction, k);
@@ -359,6 +360,12 @@ Series<double> TaylorSeries::gap(Index index) const {
   const Constraint& constraint = (*constraints_)[index];
   const RowSeries& track = tracks_[index];
   Series<double> gap;
+  if (constraint.form == Constraint::Form::twist) {
+    const Series<double> speed = slip(index);
+    gap = {{track.measure[0]}, speed.degree + 1};
+    for (int k = 0; k <= speed.degree; ++k) gap[k + 1] = speed[k] * unit_ / (k + 1);
+    return gap;
+  }
   if (constraint.form != Constraint::Form::span && constraint.form != Constraint::Form::line) {
     gap = constraint.form == Constraint::Form::turn ? dot(track.arm_a, track.arm_b) : dot(track.normal, track.offset);
     gap[0] -= constraint.rest;

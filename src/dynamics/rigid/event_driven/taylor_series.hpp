@@ -55,7 +55,7 @@ public:
   }
 
   Series<double> gap(Index index) const;
-  /// Of a box: by how much its speed is above its target.
+  /// By how much its speed is above its target, which only a box has.
   Series<double> slip(Index index) const;
   /// Of a vector in a member's frame.
   Series<Vector> carried(Index member, const Vector& own) const;

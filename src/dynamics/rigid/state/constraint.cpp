@@ -14,7 +14,8 @@ JacobianRow JacobianRow::of(const Constraint& constraint, const Motion& a, const
   row.arm_a = a.pose.turned(constraint.on_a);
   if (constraint.form == Constraint::Form::twist) {
     row.torque_a = row.torque_b = a.pose.turned(constraint.direction);
-    row.gap = angle_about(row.torque_a, row.arm_a, row.arm_b) * length(constraint.direction);
+    const double guess = constraint.near_angle + constraint.flat_turn(a, b);
+    row.gap = angle_about(row.torque_a, row.arm_a, row.arm_b, guess) * constraint.lever() - constraint.rest;
     return row;
   }
   Vector offset = (b.position - a.position + constraint.shift) + (row.arm_b - row.arm_a);

@@ -103,6 +103,8 @@ struct Constraint {
   /// Of a box.
   double target_speed = 0;
   double max_force = 0;
+  /// Of a twist: with `flat_turn` it is within half a turn of the angle, which tells the whole turns.
+  double near_angle = 0;
 
   bool acts_on(Index body) const { return a == body || b == body; }
   bool is_contact() const { return origin == Origin::contact; }
@@ -113,7 +115,7 @@ struct Constraint {
   bool is_two_sided() const { return is_equality() || is_box(); }
   /// It acts by a torque alone.
   bool is_angular() const { return form == Form::turn || form == Form::twist; }
-  /// Such as a rope, which may be slack.
+  /// A rope or a joint's stop, which may be slack.
   bool is_one_sided_link() const { return kind == Kind::one_sided && !is_contact(); }
   bool is_rigid_contact() const { return kind == Kind::one_sided && is_contact(); }
   bool is_soft_contact() const { return kind == Kind::elastic && is_contact(); }
@@ -124,11 +126,17 @@ struct Constraint {
   }
   bool is_rigid() const { return is_equality() || is_one_sided(); }
   double sense() const { return reversed ? -1 : 1; }
+  /// From its gap and its speed to an angle and a spin, if it is a twist.
+  double lever() const { return form == Form::twist ? length(direction) : 1; }
+  /// Of a twist: as much of its angle as the bodies' own angles tell in 2D.
+  double flat_turn(const BodyState& of_a, const BodyState& of_b) const {
+    return (of_b.angle - of_a.angle) * direction.z / lever();
+  }
   /// It holds a speed, and so does work.
   bool drives() const { return active && target_speed != 0; }
   /// From one gap to another, which for a twist is less than half a turn away.
   double travel(double from, double to) const {
-    return form == Form::twist ? std::remainder(to - from, 2 * pi * length(direction)) : to - from;
+    return form == Form::twist ? std::remainder(to - from, 2 * pi * lever()) : to - from;
   }
 };
 

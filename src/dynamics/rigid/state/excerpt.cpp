@@ -192,6 +192,7 @@ void Excerpt::put_back(WorldState& whole) const {
   for (const Index member : members_) put_back_body(whole, member, numbering);
   for (Index link = 0; link < world.links.size(); ++link) {
     whole.links[numbering.links[link]].force = world.links[link].force;
+    whole.links[numbering.links[link]].near_angle = world.links[link].near_angle;
     whole.odometers[numbering.links[link]] = world.odometers[link];
   }
 }

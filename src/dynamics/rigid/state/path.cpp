@@ -58,11 +58,12 @@ Vector turn_between(const BodyState& from, const BodyState& to) {
   return axis * (std::copysign(2 * acute_angle(sine, std::abs(cosine)), cosine) / sine);
 }
 
-double angle_about(const Vector& axis, const Vector& from, const Vector& to) {
+double angle_about(const Vector& axis, const Vector& from, const Vector& to, double guess) {
   const double sine = dot(axis, cross(from, to));
   const double cosine = dot(from, to) * length(axis);
   const double acute = sine == 0 ? 0 : acute_angle(std::abs(sine), std::abs(cosine));
-  return std::copysign(cosine < 0 ? pi - acute : acute, sine);
+  const double angle = std::copysign(cosine < 0 ? pi - acute : acute, sine);
+  return angle + 2 * pi * std::round((guess - angle) / (2 * pi));
 }
 
 double Sweep::turn() const { return size_of(spin[0]) + stray(spin, 1); }

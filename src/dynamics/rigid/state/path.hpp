@@ -29,8 +29,8 @@ struct Motion : BodyState {
 inline Twist twist_of(const BodyState& state) { return {state.velocity, state.spin}; }
 /// An axis times an angle. In 3D it is the shortest way.
 Vector turn_between(const BodyState& from, const BodyState& to);
-/// From -π to π, between two vectors at right angles to the axis.
-double angle_about(const Vector& axis, const Vector& from, const Vector& to);
+/// Between two vectors at right angles to the axis, with as many whole turns as bring it nearest to `guess`.
+double angle_about(const Vector& axis, const Vector& from, const Vector& to, double guess);
 
 /// A body's motion from now, in a time that runs from 0 to 1.
 struct Sweep {

@@ -70,10 +70,10 @@ private:
       return friction.mode <= Friction::Mode::idles && friction.coefficient >= 0 && is_tame(friction.coefficient) &&
              is_tame(friction.force) && is_tame(friction.heading);
     };
-    return c.form <= (c.is_box() ? Constraint::Form::twist : Constraint::Form::cross) &&
-           c.kind <= Constraint::Kind::box &&
-           (c.is_box() ? c.max_force > 0 && is_length(length(c.direction)) : c.target_speed == 0) &&
-           is_tame({c.target_speed, c.max_force}) && c.origin <= Constraint::Origin::spring &&
+    return c.form <= (c.is_box() || c.is_one_sided_link() ? Constraint::Form::twist : Constraint::Form::cross) &&
+           c.kind <= Constraint::Kind::box && is_length(c.lever()) &&
+           (c.is_box() ? c.max_force > 0 : c.target_speed == 0) &&
+           is_tame({c.target_speed, c.max_force, c.near_angle}) && c.origin <= Constraint::Origin::spring &&
            (c.is_contact() ? !c.is_two_sided() : c.is_spring() == (c.kind == Constraint::Kind::elastic)) &&
            c.compression.phase <= Compression::Phase::set && is_length(c.size) &&
            all(std::array{c.on_a, c.on_b, c.direction, c.direction_b, c.shift},

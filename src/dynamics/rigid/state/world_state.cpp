@@ -169,9 +169,15 @@ JacobianRow WorldState::friction_row(const Constraint& constraint, const Jacobia
 
 ContactResult WorldState::result_of(const Constraint& constraint, const JacobianRow& row) {
   const Vector point = motion(constraint.b).position + row.arm_b - row.normal * (radius_on_b(constraint) + row.gap / 2);
-  const double rate = speed(constraint, row);
+  const double rate = speed(constraint, row) / constraint.lever();
   ContactResult result{
       bodies[constraint.a].id, bodies[constraint.b].id, model->wrapped(point), row.normal, 0, rate, rate};
+  if (constraint.form == Constraint::Form::twist) {
+    Index link = constraint.link;
+    while (link > 0 && links[link].is_angular()) --link; // to one that has the joint's point
+    result.point = model->wrapped(motion(constraint.b).pose.placed(links[link].on_b));
+    result.normal = unit(row.torque_b);
+  }
   if (result.b < result.a) {
     std::swap(result.a, result.b);
     result.normal = -result.normal;

@@ -112,7 +112,12 @@ struct WorldState {
   Margins margins(const ContactPair& pair) {
     return margins(colliders[pair.a].body, colliders[pair.b].body, pair.size);
   }
+  /// That which a joint gives its stops, in place of its bodies'.
+  std::optional<double> own_restitution(const Constraint& constraint) const {
+    return constraint.is_one_sided_link() ? model->joint(constraint.source).restitution : std::nullopt;
+  }
   double restitution(const Constraint& constraint, double approach_speed = 0) const {
+    if (const std::optional<double> own = own_restitution(constraint)) return *own;
     return model->restitution(bodies[constraint.a].id, bodies[constraint.b].id, approach_speed);
   }
   Material<double> material(const ContactPair& pair) const {
@@ -120,10 +125,12 @@ struct WorldState {
     return model->material(bodies[a].id, bodies[b].id, colliders[pair.a].own.radius, colliders[pair.b].own.radius);
   }
   Material<double> material(const Constraint& constraint) const {
-    return constraint.is_contact() ? material(pairs[constraint.source])
-                                   : model->material(bodies[constraint.a].id, bodies[constraint.b].id, 0, 0);
+    if (constraint.is_contact()) return material(pairs[constraint.source]);
+    Material<double> of_bodies = model->material(bodies[constraint.a].id, bodies[constraint.b].id, 0, 0);
+    if (own_restitution(constraint)) of_bodies.restitutions = nullptr;
+    return of_bodies;
   }
-  /// Whether it can take an impulse now: it is rigid, and no slack rope.
+  /// Whether it can take an impulse now: it is rigid, and no slack rope or open stop.
   bool is_engaged(const Constraint& constraint, const JacobianRow& row) {
     return constraint.is_rigid() && (!constraint.is_one_sided_link() || row.gap <= margins(constraint).touch);
   }
@@ -142,7 +149,7 @@ struct WorldState {
   /// The row along which a kind of friction acts in this direction.
   JacobianRow friction_row(const Constraint& constraint, const JacobianRow& row, Friction::Kind kind,
                            const Vector& direction);
-  /// With the earlier body first, and no impulse or force.
+  /// With the earlier body first, and no impulse or force. A twist has its axis for a normal, and spins for speeds.
   ContactResult result_of(const Constraint& constraint, const JacobianRow& row);
   /// What the constraint gives its `b`, as the later body of that result gets it.
   Vector on_later(const Constraint& constraint, const Vector& on_b) const {

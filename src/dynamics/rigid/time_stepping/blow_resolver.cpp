@@ -98,11 +98,12 @@ bool BlowResolver::resolve_by_law() {
   }
   for (const Constraint* link : links) {
     const JacobianRow row = frame_.row(*link);
-    const bool turns = link->form == Constraint::Form::turn;
+    const bool turns = link->is_angular();
     const ContactKind joint = turns ? ContactKind::angular_joint : ContactKind::joint;
     builder_.add({find(frame_.slot_of(link->a)), find(frame_.slot_of(link->b)), row.arm_a, row.arm_b,
                   turns ? unit(row.torque_b) : row.normal, world.restitution(*link),
-                  link->is_equality() ? joint : ContactKind::contact, world.material(*link)});
+                  link->is_equality() ? joint : ContactKind::contact, world.material(*link), 0,
+                  link->form == Constraint::Form::twist ? link->lever() : 0});
   }
   ImpactOptions options = world.model->settings().options;
   options.trace = false;

@@ -320,8 +320,8 @@ void MoreauJeanStep::record(StepOutcome& outcome) {
     if (!struck || world_.bodies[constraint.a].pocket || world_.bodies[constraint.b].pocket) continue;
     ContactResult& impact =
         outcome.impacts.emplace_back(StepImpact{duration_, world_.result_of(constraint, stepped->row)}).contact;
-    impact.before = before;
-    impact.impulse = first.normal + second.normal;
+    impact.before = before / constraint.lever();
+    impact.impulse = (first.normal + second.normal) * constraint.lever();
     impact.friction_impulse = world_.on_later(constraint, friction);
   }
 }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "dynamics/rigid/state/world_state.hpp"
+
+namespace carom::detail {
+
+/// Adds the low stop and then the high one of the joint whose first link this is. They count from the present pose.
+void add_limits(WorldState& world, Index first, const std::array<double, 2>& limits);
+/// Sets the limit that this stop stands for, as it counts from these poses of its bodies.
+void describe_limit(const WorldState& world, const Constraint& stop, const Motion& a, const Motion& b,
+                    std::array<double, 2>& limits);
+
+} // namespace carom::detail
