@@ -2,6 +2,8 @@
 #include "scene/model.hpp"
 #include "soak/trials.hpp"
 #include "support/chains.hpp"
+#include "support/crowd_rules.hpp"
+#include "support/crowds.hpp"
 #include "support/random_worlds.hpp"
 
 #include <fmt/format.h>
@@ -99,7 +101,8 @@ Judgement judge_run(const Trial& trial, double most_seconds) {
   };
   return {.fault = broken_guarantee(world, trial.until, 8, advance),
           .fell_short = notes_any(world.summary(), {"limit", "friction", "residual"}),
-          .cut_short = world.time() < trial.until};
+          .cut_short = world.time() < trial.until,
+          .stepped = was_stepped(world.summary())};
 }
 
 Agreement agreement_of(const Trial& trial) {
@@ -108,15 +111,23 @@ Agreement agreement_of(const Trial& trial) {
   case Check::gap: return touching_against_gap(trial.scene);
   case Check::frame: return frame_against_frame(trial.scene, trial.until, trial.seed);
   case Check::far: return alone_against_company(trial.scene, trial.until);
+  case Check::momenta: return keeps_momenta(trial.scene, trial.until);
+  case Check::energy: return keeps_energy(trial.scene, trial.until);
+  case Check::swing: return keeps_heavy_swing(trial.scene, trial.until);
+  case Check::statistics:
+    return stepping_against_events([&](std::uint64_t sample) { return poured_grains(trial.seed, sample); },
+                                   trial.until);
   default: return run_against_minimal_coordinates(trial.scene, trial.until);
   }
 }
 
 Judgement judge_comparison(const Trial& trial) {
-  const auto [kind, detail] = agreement_of(trial);
+  const auto [kind, detail, stepped] = agreement_of(trial);
   return {.fault = kind == Agreement::differs ? detail : "",
           .cut_short = kind == Agreement::no_verdict,
-          .stepped_apart = kind == Agreement::stepped_apart ? detail : ""};
+          .tied = kind == Agreement::tied ? detail : "",
+          .stepped_apart = kind == Agreement::stepped_apart ? detail : "",
+          .stepped = stepped};
 }
 
 } // namespace

@@ -27,6 +27,8 @@ struct Tally {
   std::atomic<std::uint64_t> tried;
   std::atomic<std::uint64_t> fell_short;
   std::atomic<std::uint64_t> cut_short;
+  std::atomic<std::uint64_t> tied;
+  std::atomic<std::uint64_t> stepped;
   std::atomic<std::uint64_t> stepped_apart;
   std::atomic<std::uint64_t> refused;
   std::atomic<std::uint64_t> failed;
@@ -60,19 +62,24 @@ struct Soak {
   std::string_view only{};
 
   // The scenes in time come first, since they take longest.
-  std::uint64_t runs() const { return worlds * check_names.size(); }
+  std::uint64_t runs() const { return worlds * checks.size(); }
   std::size_t row_of(std::uint64_t index) const {
-    return index < runs() ? laws().size() + index % check_names.size() : (index - runs()) % laws().size();
+    return index < runs() ? laws().size() + index % checks.size() : (index - runs()) % laws().size();
   }
   std::uint64_t seed_of(std::uint64_t index) const {
-    return first_seed + (index < runs() ? index / check_names.size() : (index - runs()) / laws().size());
+    return first_seed + (index < runs() ? index / checks.size() : (index - runs()) / laws().size());
   }
   static std::string_view name_of(std::size_t row) {
-    return row < laws().size() ? laws()[row].name : check_names.at(row - laws().size());
+    return row < laws().size() ? laws()[row].name : checks.at(row - laws().size()).name;
+  }
+
+  bool is_wanted(std::uint64_t index) const {
+    if (!only.empty() && only != name_of(row_of(index))) return false;
+    return index >= runs() || index / checks.size() * checks.at(index % checks.size()).rarity < worlds;
   }
 
   Trial trial_at(std::uint64_t index) const {
-    return index < runs() ? trial_in_time(seed_of(index), static_cast<Check>(index % check_names.size()))
+    return index < runs() ? trial_in_time(seed_of(index), static_cast<Check>(index % checks.size()))
                           : nasty_impact(seed_of(index), laws()[row_of(index)].law);
   }
 
@@ -97,6 +104,7 @@ struct Soak {
     tally.ticks += ticks;
     if (ticks > tally.most_ticks) tally.most_ticks = ticks;
     tally.fell_short += verdict.fell_short ? 1 : 0;
+    tally.stepped += verdict.stepped ? 1 : 0;
     tally.cut_short += verdict.cut_short ? 1 : 0;
     if (!verdict.fault.empty()) {
       ++tally.failed;
@@ -104,6 +112,9 @@ struct Soak {
     } else if (!verdict.refusal.empty()) {
       ++tally.refused;
       report(index, "refused", verdict.refusal);
+    } else if (!verdict.tied.empty()) {
+      ++tally.tied;
+      report(index, "tied", verdict.tied);
     } else if (!verdict.stepped_apart.empty()) {
       ++tally.stepped_apart;
       report(index, "stepped", verdict.stepped_apart);
@@ -116,7 +127,7 @@ struct Soak {
     if (process > 0) return process;
     for (std::uint64_t index = board->next++; index < runs() + impacts * laws().size(); index = board->next++) {
       board->current.at(worker) = index;
-      if (only.empty() || only == name_of(row_of(index))) try_one(index);
+      if (is_wanted(index)) try_one(index);
     }
     _exit(0);
   }
@@ -138,17 +149,17 @@ struct Soak {
 
   /// Returns whether all was well.
   bool print_tallies() const {
-    constexpr auto layout = "{:<14}{:>8}{:>12}{:>11}{:>15}{:>9}{:>8}{:>9.1f}{:>11.2f}\n";
-    fmt::print("\n{:>22}{:>12}{:>11}{:>15}{:>9}{:>8}{:>9}{:>11}\n", "tried", "fell short", "cut short", "stepped apart",
-               "refused", "failed", "seconds", "slowest");
+    constexpr auto layout = "{:<14}{:>8}{:>12}{:>11}{:>6}{:>9}{:>15}{:>9}{:>8}{:>9.1f}{:>11.2f}\n";
+    fmt::print("\n{:>22}{:>12}{:>11}{:>6}{:>9}{:>15}{:>9}{:>8}{:>9}{:>11}\n", "tried", "fell short", "cut short",
+               "tied", "stepped", "stepped apart", "refused", "failed", "seconds", "slowest");
     bool well = true;
-    for (std::size_t row = 0; row < laws().size() + check_names.size(); ++row) {
+    for (std::size_t row = 0; row < laws().size() + checks.size(); ++row) {
       const Tally& tally = board->tallies.at(row);
       if (tally.tried == 0) continue;
       const auto seconds = [](std::uint64_t ticks) { return static_cast<double>(ticks) / CLOCKS_PER_SEC; };
       fmt::print(layout, name_of(row), tally.tried.load(), tally.fell_short.load(), tally.cut_short.load(),
-                 tally.stepped_apart.load(), tally.refused.load(), tally.failed.load(), seconds(tally.ticks),
-                 seconds(tally.most_ticks));
+                 tally.tied.load(), tally.stepped.load(), tally.stepped_apart.load(), tally.refused.load(),
+                 tally.failed.load(), seconds(tally.ticks), seconds(tally.most_ticks));
       well = well && tally.failed == 0;
     }
     return well;

@@ -1,6 +1,7 @@
 #include "scene/keywords.hpp"
 #include "soak/trials.hpp"
 #include "support/chains.hpp"
+#include "support/crowds.hpp"
 #include "support/rough_worlds.hpp"
 
 namespace carom::test {
@@ -242,8 +243,15 @@ Trial nasty_world(std::uint64_t seed) {
 }
 
 Trial trial_in_time(std::uint64_t seed, Check check) {
-  if (check == Check::guarantees) return nasty_world(seed);
-  if (check == Check::chain) return {"chain", random_chain(seed), 0.5, check};
+  switch (check) {
+  case Check::guarantees: return nasty_world(seed);
+  case Check::chain: return {"chain", random_chain(seed), 0.5, check};
+  case Check::momenta: return {"drum", free_drum(seed), 2, check};
+  case Check::energy: return {"bed", elastic_bed(seed), 1, check};
+  case Check::swing: return {"heavy", heavy_among_grains(seed), 4, check};
+  case Check::statistics: return {"pour", poured_grains(seed, 0), 2, check, seed};
+  default: break;
+  }
   Random random(seed);
   Trial trial{"cluster", cluster_in_time(random), 2};
   // In a yard or a lattice, a gap would move corners from the edges that they meet.

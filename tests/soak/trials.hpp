@@ -8,9 +8,25 @@
 
 namespace carom::test {
 
-/// What a scene is held to: the guarantees of one impact or run, or one of the comparisons of support/run_rules.hpp.
-enum class Check : std::uint8_t { guarantees, resolve, gap, frame, far, chain };
-inline constexpr std::array<std::string_view, 6> check_names{"in-time", "resolve", "gap", "frame", "far", "chain"};
+/// What a scene is held to: the guarantees of one impact or run, one of the comparisons of support/run_rules.hpp, or a
+/// rule of support/crowd_rules.hpp.
+enum class Check : std::uint8_t { guarantees, resolve, gap, frame, far, chain, momenta, energy, swing, statistics };
+
+struct CheckInfo {
+  std::string_view name;
+  /// Crowds take long, so the soak tries only one seed in so many.
+  std::uint64_t rarity = 1;
+};
+inline constexpr std::array<CheckInfo, 10> checks{{{"in-time"},
+                                                   {"resolve"},
+                                                   {"gap"},
+                                                   {"frame"},
+                                                   {"far"},
+                                                   {"chain"},
+                                                   {"momenta", 10},
+                                                   {"energy", 25},
+                                                   {"swing", 25},
+                                                   {"statistics", 250}}};
 
 struct Trial {
   std::string kind;
@@ -24,7 +40,7 @@ struct Trial {
 /// A seed gives the same bodies under every law. They have friction only under a law that takes it.
 Trial nasty_impact(std::uint64_t seed, Law law);
 Trial nasty_world(std::uint64_t seed);
-/// Half are nasty worlds, and half ordinary ones with many bodies in touch.
+/// For a comparison, half are nasty worlds, and half ordinary ones with many bodies in touch.
 Trial trial_in_time(std::uint64_t seed, Check check);
 
 struct Judgement {
@@ -36,8 +52,11 @@ struct Judgement {
   bool fell_short = false;
   /// Of a run whose clock moved too slowly to wait for, or a comparison that gave no verdict.
   bool cut_short = false;
-  /// How a comparison failed, if one of its runs was stepped.
+  /// How a comparison differed, if a tie explains that, or the error of time steps.
+  std::string tied{};
   std::string stepped_apart{};
+  /// Whether a run took time steps.
+  bool stepped = false;
 };
 
 Judgement judge(const Trial& trial, double most_seconds = std::numeric_limits<double>::infinity());

@@ -51,9 +51,8 @@ struct Sighting {
 Sighting sighting_of(World& world, double time) {
   world.advance_to(time, most_compared_collisions);
   Result result = world.result();
-  const auto is_crowd = [](const Note& note) { return note.code == "crowd"; };
-  return {std::move(result.scene), std::any_of(result.notes.begin(), result.notes.end(), is_crowd),
-          result.collisions < most_compared_collisions};
+  const bool stepped = was_stepped(result);
+  return {std::move(result.scene), stepped, result.collisions < most_compared_collisions};
 }
 
 Sighting sighting_of(const Scene& scene, double time) {
@@ -84,18 +83,54 @@ double speed_difference(const Scene& a, const Scene& b) {
   });
 }
 
-/// With each mass, velocity and spin changed by about this share. Joints are left at rest.
-Scene nudged(Scene scene, double share) {
-  Random random(1);
+/// With each mass, velocity and spin changed by about this share. Unless it is to `strain_joints`, a scene that has any
+/// keeps its motion.
+Scene nudged(Scene scene, double share, std::uint64_t seed = 1, bool strain_joints = false) {
+  Random random(seed);
   const Scales scales(scene);
   for (Body& body : scene.bodies) {
     if (is_fixed(body)) continue;
     body.mass *= 1 + share * random.normal();
-    if (!scene.joints.empty()) continue;
+    if (!scene.joints.empty() && !strain_joints) continue;
     body.velocity += random_vector(random, scene.dimension) * (share * scales.speed);
     const Vector turn = random_vector(random, 3) * (share * scales.speed / scales.size);
     if (body.shape.kind != ShapeKind::point) body.spin += scene.dimension == 3 ? turn : Vector{0, 0, turn.z};
   }
+  return scene;
+}
+
+/// With each body also moved by a tenth of what the accuracy resolves. That breaks exact ties and exact fits.
+Scene jostled(const Scene& scene, std::uint64_t seed) {
+  const double share = scene.accuracy / 10;
+  Scene twin = nudged(scene, share, seed, true);
+  Random random(~seed);
+  const Model<double> model(scene);
+  double smallest = infinity;
+  for (Index i = 0; i < scene.bodies.size(); ++i) {
+    if (!is_fixed(scene.bodies[i]) && model.size(i) > 0) smallest = std::min(smallest, model.size(i));
+  }
+  for (Body& body : twin.bodies) {
+    if (!is_fixed(body) && smallest < infinity)
+      body.position += unit(random_vector(random, scene.dimension)) * (share * smallest);
+  }
+  return twin;
+}
+
+/// How far the twins that `twin_of` makes of a scene stray from it by `time`, at most.
+template <class Twin> double widest_stray(const Scene& scene, double time, Twin twin_of) {
+  constexpr std::uint64_t twins = 4;
+  const Sighting own = sighting_of(scene, time);
+  double widest = 0;
+  for (std::uint64_t k = 1; k <= twins; ++k) {
+    const Sighting twin = sighting_of(twin_of(scene, k), time);
+    if (twin.finished) widest = std::max(widest, place_difference(own.scene, twin.scene));
+  }
+  return widest;
+}
+
+/// Its steps are shorter by a sixth for each `degree`, so what it strays by shows their error.
+Scene finer(Scene scene, std::uint64_t degree) {
+  scene.accuracy /= std::pow(3, degree);
   return scene;
 }
 
@@ -114,10 +149,8 @@ bool follows_the_order(const Scene& scene) {
   return scene.options.law == Law::serial || scene.options.law == Law::hybrid;
 }
 
-Agreement judged(double difference, double allowed, bool stepped, std::string_view what) {
-  if (difference <= allowed) return {};
-  return {stepped ? Agreement::stepped_apart : Agreement::differs,
-          fmt::format("{}: {:.3g} times what is allowed", what, difference / allowed)};
+std::string excess(double difference, double allowed, std::string_view what) {
+  return fmt::format("{}: {:.3g} times what is allowed", what, difference / allowed);
 }
 
 /// Runs `other` beside `scene`, until a nudged twin shows that chaos has set in. `seen` turns a state of `scene` into
@@ -132,6 +165,7 @@ Agreement run_beside(const Scene& scene, const Scene& other, const View& seen, d
   // Round-off in a normal moves a light body between heavy ones by the ratio of their masses.
   const double round_off = epsilon * std::max(1e3 * scales.farthest / scales.size, scales.heaviest / scales.lightest);
   World twin(nudged(scene, std::max(1e-10, round_off)));
+  bool stepped = false;
   for (int look = 1; look <= looks; ++look) {
     const double time = until * look / looks;
     const Sighting a = sighting_of(first, time);
@@ -139,12 +173,22 @@ Agreement run_beside(const Scene& scene, const Scene& other, const View& seen, d
     const Sighting control = sighting_of(twin, time);
     if (!a.finished || !b.finished || !control.finished ||
         place_difference(a.scene, control.scene) > sensitive_share * allowed)
-      return {look == 1 ? Agreement::no_verdict : Agreement::agrees};
-    Agreement agreement = judged(place_difference(seen(a.scene), b.scene), allowed * seen.length_unit,
-                                 a.stepped || b.stepped, fmt::format("{}, by time {}", what, time));
-    if (agreement.kind != Agreement::agrees) return agreement;
+      return {look == 1 ? Agreement::no_verdict : Agreement::agrees, "", stepped};
+    stepped = a.stepped || b.stepped;
+    const double difference = place_difference(seen(a.scene), b.scene) / seen.length_unit;
+    if (difference <= allowed) continue;
+    // Each run is held only to its own twins, which know nothing of the other run.
+    const auto explains = [&](auto twin_of) {
+      const double p = widest_stray(scene, time, twin_of),
+                   q = widest_stray(other, time * seen.time_unit, twin_of) / seen.length_unit;
+      if (getenv("DBG")) fmt::print("  [{:.2g} {:.2g}]", p / difference, q / difference);
+      return std::max(p, q) > sensitive_share * difference;
+    };
+    const std::string detail = excess(difference, allowed, fmt::format("{}, by time {}", what, time));
+    if (stepped && explains(finer)) return {Agreement::stepped_apart, detail, stepped};
+    return {explains(jostled) ? Agreement::tied : Agreement::differs, detail, stepped};
   }
-  return {};
+  return {.stepped = stepped};
 }
 
 /// With its centres of mass where the engine puts them.
@@ -154,6 +198,10 @@ Scene as_run(const Scene& scene) { return World(freestanding(scene)).scene(); }
 Scene near_origin(const Scene& scene) { return View{.shift = -scene.bodies[0].position}(scene); }
 
 } // namespace
+
+bool was_stepped(const Result& result) {
+  return std::any_of(result.notes.begin(), result.notes.end(), [](const Note& note) { return note.code == "crowd"; });
+}
 
 Agreement run_against_resolve(const Scene& scene) {
   if (follows_the_order(scene) || scene.options.law == Law::bilateral) return {Agreement::no_verdict};
@@ -175,7 +223,7 @@ Agreement run_against_resolve(const Scene& scene) {
   if (!ran.finished ||
       speed_difference(resolved.scene, resolve(nudged(scene, 1e-10)).scene) > sensitive_share * allowed)
     return {Agreement::no_verdict};
-  return judged(difference, allowed, ran.stepped, "run against resolve");
+  return {Agreement::differs, excess(difference, allowed, "run against resolve"), ran.stepped};
 }
 
 Agreement touching_against_gap(const Scene& scene) {
@@ -229,9 +277,9 @@ Agreement touching_against_gap(const Scene& scene) {
   if (lingers) return {Agreement::no_verdict};
   if (difference <= allowed) return {};
   // A real gap is as slight a change to the geometry as this is to the velocities.
-  const Sighting control = sighting_of(nudged(touching, 1e3 * gap_share), time);
-  if (speed_difference(a.scene, control.scene) > allowed) return {Agreement::no_verdict};
-  return judged(difference, allowed, a.stepped || b.stepped, "touching against a gap");
+  const Sighting control = sighting_of(nudged(touching, 1e3 * gap_share, 1, true), time);
+  return {speed_difference(a.scene, control.scene) > allowed ? Agreement::tied : Agreement::differs,
+          excess(difference, allowed, "touching against a gap"), a.stepped || b.stepped};
 }
 
 Agreement frame_against_frame(const Scene& scene, double until, std::uint64_t seed) {

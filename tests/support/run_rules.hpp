@@ -1,7 +1,7 @@
 // Rules that hold a run to another run, or to `resolve`. Energy and overlap cannot see what breaks them.
 #pragma once
 
-#include <carom/scene.hpp>
+#include <carom/result.hpp>
 
 #include <string>
 
@@ -12,14 +12,20 @@ struct Agreement {
     agrees,
     /// The rule says nothing of this scene, or a slight change of it has as great an effect.
     no_verdict,
-    /// They differ, and one of them was stepped.
+    /// They differ, but the scene is at a tie or an exact fit: twins that are within the accuracy of it differ as much.
+    tied,
+    /// They differ, but only by the error of their time steps: twins with shorter steps differ as much.
     stepped_apart,
     differs,
   };
 
   Kind kind = agrees;
   std::string detail{};
+  /// Whether any of the runs took time steps.
+  bool stepped = false;
 };
+
+bool was_stepped(const Result& result);
 
 /// A run's impact at time 0 is `resolve`'s, to the lowest bounce that a run follows.
 Agreement run_against_resolve(const Scene& scene);

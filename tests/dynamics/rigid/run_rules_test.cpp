@@ -27,7 +27,7 @@ TEST_P(RunRule, HoldsInOrdinaryScenes) {
   EXPECT_GE(judged, count / 8);
 }
 INSTANTIATE_TEST_SUITE_P(Rules, RunRule, testing::Values(Check::resolve, Check::gap, Check::frame, Check::far),
-                         [](const auto& test) { return std::string(check_names.at(static_cast<int>(test.param))); });
+                         [](const auto& test) { return std::string(checks.at(static_cast<int>(test.param)).name); });
 
 TEST(Frame, DoesNotMatterAmongRedundantOrLockedContacts) {
   // The seed gives the frame in which each once moved otherwise.
