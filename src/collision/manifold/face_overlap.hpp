@@ -55,11 +55,12 @@ private:
     return best;
   }
 
-  bool is_new(const Vec<Real>& on_b) const {
-    return std::none_of(meetings_->begin(), meetings_->end(), [&](const Meeting<Real>& known) {
+  auto meeting_at(const Vec<Real>& on_b) const {
+    return std::find_if(meetings_->begin(), meetings_->end(), [&](const Meeting<Real>& known) {
       return to_double(length_squared(known.on_b - on_b)) <= square(2 * near_.slack);
     });
   }
+  bool is_new(const Vec<Real>& on_b) const { return meeting_at(on_b) == meetings_->end(); }
 
   void look_over_face() {
     const Polytope<Real>& a = pair_->a;
@@ -110,7 +111,13 @@ private:
     const Vec<Real> on_b =
         point + normal * (dot(b.on_face(entry) - point, b.normals[entry]) / dot(normal, b.normals[entry]));
     const double gap = pair_->a.height(face_, on_b) - pair_->radii;
-    if (!(gap <= near_.margin) || !is_new(on_b)) return;
+    if (!(gap <= near_.margin)) return;
+    // Two corners that are one place meet midway, or it would matter which core has the face.
+    if (const auto known = meeting_at(on_b); known != meetings_->end()) {
+      known->on_a = (known->on_a + point) / Real(2);
+      known->on_b = (known->on_b + on_b) / Real(2);
+      return;
+    }
     for (Index face = 0; face < b.mesh.face_count(); ++face) {
       if (face != entry && b.height(face, on_b) > near_.slack) return;
     }
