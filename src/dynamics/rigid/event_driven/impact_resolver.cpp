@@ -71,9 +71,13 @@ void ImpactResolver::record_impact(const Constraint& constraint, const JacobianR
   }
 }
 
-/// Past this many steps the bodies are wedged, and would take as many again at every moment to come.
+/// Past this many steps the bodies are wedged, and would take as many again at every moment to come. A few bodies that
+/// have never been stepped may just have one long impact, so they get as many as `resolve` would give them.
 std::uint64_t ImpactResolver::step_budget(const Group& group) const {
-  if (world_.soft) return World::no_limit;
+  const auto has_stepped = [this](Index body) { return world_.bodies[body].has_stepped; };
+  const bool is_first = group.bodies.size() <= threshold::few_bodies &&
+                        std::none_of(group.bodies.begin(), group.bodies.end(), has_stepped);
+  if (world_.soft || is_first) return World::no_limit;
   const auto [lightest, heaviest] = mass_range(world_, group.bodies);
   // A light body between a heavy one and a wall truly bounces π √(mass ratio) times.
   const double steps_a_row =
