@@ -9,7 +9,9 @@ const EventReport& EventLoop::take_next_event() {
   const auto [kind, subject] = world_.events.first();
   switch (kind) {
   case Kind::step_end: time_stepping_.end_step(subject); break;
-  case Kind::step_start: time_stepping_.begin_step(subject); break;
+  case Kind::step_start:
+    if (const std::optional<Index> struck = time_stepping_.begin_step(subject)) event_driven_.meet(*struck);
+    break;
   case Kind::impact: event_driven_.meet(subject); break;
   case Kind::series_end: event_driven_.continue_series(subject); break;
   case Kind::fat_box: collisions.broad_phase.follow(subject); break;

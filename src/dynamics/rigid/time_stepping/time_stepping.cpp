@@ -65,21 +65,30 @@ bool TimeStepping::goes_on_stepping(Group& group, const std::vector<NearPair>& p
   return false;
 }
 
-void TimeStepping::begin_step(Index body) {
+std::optional<Index> TimeStepping::first_with_impact(const Group& group) const {
+  for (const Index body : group.bodies) {
+    if (world_.events.time_of(EventQueue::Kind::impact, body) == world_.now) return body;
+  }
+  return std::nullopt;
+}
+
+std::optional<Index> TimeStepping::begin_step(Index body) {
   if (!world_.bodies[body].piled) {
     builder_.gather(body);
     if (builder_.busy != no_index) {
       end_step(builder_.busy);
-      return;
+      return std::nullopt;
     }
     if (!mode_policy::needs_sweeps(world_, builder_.group)) {
+      if (const std::optional<Index> struck = first_with_impact(builder_.group)) return struck;
       if (goes_on_stepping(builder_.group, builder_.pairs, builder_.longest_step))
         begin_small_step(body, world_.precision.step_overlap);
-      return;
+      return std::nullopt;
     }
     graph_.join(body, builder_.group.bodies);
   }
   begin_pile_step(body);
+  return std::nullopt;
 }
 
 double TimeStepping::start_plan(Index leader, const Group& group, const std::vector<NearPair>& pairs,

@@ -17,11 +17,13 @@ public:
       : world_(world), collisions_(collisions), graph_(graph), report_(report) {}
 
   /// Gathers all that the body could reach in a step, and solves that step, unless the policy picks another mode.
-  void begin_step(Index body);
+  /// If an island among them has an impact at this instant, it only returns that island, whose impact must come first.
+  std::optional<Index> begin_step(Index body);
   /// Ends the island's step now, which may be early. `known` is where it has got to, if that has been found.
   void end_step(Index leader, const StepOutcome* known = nullptr);
 
 private:
+  std::optional<Index> first_with_impact(const Group& group) const;
   /// False if the group is not to step now, and has been dealt with.
   bool goes_on_stepping(Group& group, const std::vector<NearPair>& pairs, double longest_step);
   void fall_asleep(Group& group, const std::vector<NearPair>& pairs);
