@@ -36,7 +36,7 @@ Pace Pace::of(WorldState& world, const std::vector<Index>& bodies, const std::ve
     pace.speed =
         std::max({pace.speed, fastest_point(sim, world.motion(body)), sim.top_speed / threshold::speed_memory});
     if (sim.inertia_tensor) pace.speed = std::max(pace.speed, length(world.motion(body).spin) * sim.size / 2);
-    pace.acceleration = std::max(pace.acceleration, length(free.linear) + size_of(free.angular) * sim.size);
+    pace.acceleration = std::max(pace.acceleration, length(free.linear) + length(free.angular) * sim.size);
   }
   for (const Constraint& constraint : constraints) {
     double response = 0;
@@ -44,7 +44,7 @@ Pace Pace::of(WorldState& world, const std::vector<Index>& bodies, const std::ve
          {std::pair(constraint.a, constraint.on_a), std::pair(constraint.b, constraint.on_b)}) {
       const BodySim& sim = world.bodies[body];
       const Motion& motion = world.motion(body);
-      pace.speed = std::max(pace.speed, size_of(motion.velocity) + size_of(motion.spin) * size_of(point));
+      pace.speed = std::max(pace.speed, length(motion.velocity) + length(motion.spin) * length(point));
       response += sim.inverse_mass + sim.inverse_moment * length_squared(point);
     }
     // The target may be out of all reach, or the bound far more than is needed, so the lesser counts.

@@ -3,6 +3,32 @@
 #include "dynamics/rigid/constraints/soft_contact.hpp"
 
 namespace carom::detail {
+namespace {
+
+/// That of all the fixed bodies that are near the island or joined to it, if they have one.
+std::optional<Vector> shared_wall_velocity(const WorldState& world, const Island& island) {
+  std::optional<Vector> velocity;
+  const auto agrees = [&](Index body) {
+    if (!world.bodies[body].fixed) return true;
+    const BodyState state = world.bodies[body].path.state_at(island.plan.start, world.dimension);
+    if (!velocity) velocity = state.velocity;
+    return is_zero(state.spin) && state.velocity == *velocity;
+  };
+  for (const Constraint& link : island.constraints) {
+    if (!agrees(link.a) || !agrees(link.b)) return std::nullopt;
+  }
+  for (const NearPair& near : island.plan.pairs) {
+    const auto [a, b] = world.bodies_of(world.pairs[near.pair]);
+    if (!agrees(a) || !agrees(b)) return std::nullopt;
+  }
+  return velocity;
+}
+
+} // namespace
+
+Conservation::Conservation(const WorldState& world, const Island& island, double duration, StepOutcome& outcome)
+    : world_(world), island_(island), duration_(duration), outcome_(outcome),
+      walls_velocity_(outcome.driven ? shared_wall_velocity(world, island) : Vector{}) {}
 
 std::vector<FreeSystem::Member> Conservation::touched_members() {
   std::vector<FreeSystem::Member> members;
@@ -28,47 +54,54 @@ void Conservation::keep_momenta() {
   system.add_momenta(missing);
 }
 
-double Conservation::gap(const Constraint& link, const std::vector<Motion>& motions) const {
+double Conservation::gap(const Constraint& link, bool at_end) const {
+  const std::vector<Motion>& motions = at_end ? outcome_.ends : island_.plan.starts;
+  const Instant time = later(island_.plan.start, at_end ? duration_ : 0);
   const auto motion = [&](Index body) {
     const BodySim& end = world_.bodies[body];
-    return end.fixed ? Motion::of(end.path.state_at(island_.plan.start, world_.dimension)) : motions[end.slot];
+    return end.fixed ? Motion::of(end.path.state_at(time, world_.dimension)) : motions[end.slot];
   };
   return JacobianRow::of(link, motion(link.a), motion(link.b)).gap;
 }
 
 Conservation::Energy Conservation::energy() const {
   const StepPlan& plan = island_.plan;
+  const Vector drift = walls_velocity_.value_or(Vector{});
+  const auto kinetic = [&](const BodySim& body, const Motion& motion) {
+    return body.mass * length_squared(motion.velocity - drift) / 2 + body.turning_energy(motion.pose, motion.spin);
+  };
   Energy energy;
   for (Index k = 0; k < island_.bodies.size(); ++k) {
     const BodySim& body = sim(k);
     const Motion& start = plan.starts[k];
     const Motion& end = outcome_.ends[k];
-    const double before = body.mass * length_squared(start.velocity) / 2 + body.turning_energy(start.pose, start.spin);
+    const double before = kinetic(body, start);
     energy.before += before;
     if (!touched(k)) continue;
-    const double work = body.mass * dot(world_.free_acceleration(body).linear, end.position - start.position) +
-                        (is_zero(body.push.angular) ? 0 : dot(body.push.angular, turn_between(start, end)));
-    energy.gain +=
-        body.mass * length_squared(end.velocity) / 2 + body.turning_energy(end.pose, end.spin) - before - work;
+    const double work =
+        body.mass * dot(world_.free_acceleration(body).linear, end.position - start.position - drift * duration_) +
+        (is_zero(body.push.angular) ? 0 : dot(body.push.angular, turn_between(start, end)));
+    energy.gain += kinetic(body, end) - before - work;
   }
   for (const Constraint& link : island_.constraints) {
-    if (!link.is_spring() || outcome_.driven) continue;
-    const double stored = stored_energy(world_, link, gap(link, plan.starts));
+    if (!link.is_spring() || !walls_velocity_) continue;
+    const double stored = stored_energy(world_, link, gap(link, false));
     energy.before += stored;
-    energy.gain += stored_energy(world_, link, gap(link, outcome_.ends)) - stored;
+    energy.gain += stored_energy(world_, link, gap(link, true)) - stored;
   }
   for (const ClosedConstraint& closed : outcome_.closed) {
     if (closed.is_contact || !island_.constraints[closed.place].is_box()) continue;
     const Constraint& box = island_.constraints[closed.place];
-    energy.gain -= closed.force * box.travel(gap(box, plan.starts), gap(box, outcome_.ends));
+    energy.gain -= closed.force * box.travel(gap(box, false), gap(box, true));
   }
-  if (outcome_.driven) energy.gain = 0;
+  if (!walls_velocity_) energy.gain = 0;
   return energy;
 }
 
 void Conservation::shed(double excess) {
   const FreeSystem system(touched_members());
-  const Twist rigid = outcome_.grounded ? Twist{} : system.rigid_motion(system.momenta());
+  const Twist rigid =
+      outcome_.grounded ? Twist{walls_velocity_.value_or(Vector{}), {}} : system.rigid_motion(system.momenta());
   double kinetic = 0;
   for (const FreeSystem::Member& member : system.members) {
     const Twist own = twist_of(*member.motion) - system.part_of(member, rigid);

@@ -7,14 +7,14 @@ namespace carom::detail {
 
 class Conservation {
 public:
-  Conservation(const WorldState& world, const Island& island, StepOutcome& outcome)
-      : world_(world), island_(island), outcome_(outcome) {}
+  /// `outcome` is for so long after the start of the step.
+  Conservation(const WorldState& world, const Island& island, double duration, StepOutcome& outcome);
 
   /// If nothing outside acted, the bodies that touched get back the momenta that the island had, as a rigid motion.
   void keep_momenta();
 
   struct Energy {
-    /// Kinetic and in springs, at the start.
+    /// Kinetic and in springs, at the start. Like the gain, it is as seen from the walls.
     double before = 0;
     /// Beyond the work of steady forces and motors.
     double gain = 0;
@@ -29,12 +29,15 @@ private:
   bool touched(Index slot) const { return outcome_.touches[slot] != Involvement::none; }
   std::vector<FreeSystem::Member> touched_members();
   /// Of a link, when the island's bodies have these motions.
-  double gap(const Constraint& link, const std::vector<Motion>& motions) const;
+  double gap(const Constraint& link, bool at_end) const;
   void shed(double excess);
 
   const WorldState& world_;
   const Island& island_;
+  double duration_;
   StepOutcome& outcome_;
+  /// The walls do no work in a frame that moves so. There is none if they turn, or move against each other.
+  std::optional<Vector> walls_velocity_;
 };
 
 } // namespace carom::detail

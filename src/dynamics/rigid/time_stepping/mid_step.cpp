@@ -33,7 +33,7 @@ StepOutcome interpolated(const WorldState& world, const Island& island) {
   }
   std::erase_if(outcome.impacts, [&](const StepImpact& impact) { return impact.time > time; });
   outcome.unmended = true;
-  Conservation conservation(world, island, outcome);
+  Conservation conservation(world, island, time, outcome);
   conservation.keep_momenta();
   outcome.lost_energy = -conservation.energy().gain;
   return outcome;

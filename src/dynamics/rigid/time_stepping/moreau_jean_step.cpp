@@ -9,7 +9,8 @@ namespace {
 /// direction.
 Vector trim_of(const InertiaTensor& tensor, const Motion& start, double duration) {
   const Vector first = start.pose.turned_back(start.spin);
-  if (is_zero(first)) return {};
+  // A spin that a joint holds dwindles until it has no direction.
+  if (length(first) * duration <= epsilon) return {};
   const Vector middle = tensor.precessed(first, duration / 2);
   Motion end = start;
   end.displace({}, start.pose.turned(middle) * duration, 3);
@@ -56,7 +57,7 @@ void MoreauJeanStep::kick(bool at_end) {
     const Twist free = world_.free_acceleration(sim);
     solver_.velocities[k].linear += free.linear * (duration_ / 2);
     solver_.velocities[k].angular += free.angular * (duration_ / 2);
-    acceleration_ = std::max(acceleration_, size_of(free.linear));
+    acceleration_ = std::max(acceleration_, length(free.linear));
     if (at_end) solver_.velocities[k] += blows_.second_kicks(k);
   }
 }
@@ -102,7 +103,7 @@ bool MoreauJeanStep::place() {
     motion.spin = spin;
     world_.set_motion(island_->bodies[k], motion);
     const auto leg = [&](const Vector& linear, const Vector& angular) {
-      return Travel::Leg{linear * duration_, size_of(angular) * sim.arm * duration_};
+      return Travel::Leg{linear * duration_, length(angular) * sim.arm * duration_};
     };
     travels_.push_back({leg(tried_[k].linear, tried_[k].angular),
                         leg(tried_[k].linear - last.linear, tried_[k].angular - last.angular)});
@@ -329,7 +330,7 @@ void MoreauJeanStep::record(StepOutcome& outcome) {
 Conservation::Energy MoreauJeanStep::conclude(StepOutcome& outcome) {
   outcome = struck_;
   record(outcome);
-  Conservation conservation(world_, *island_, outcome);
+  Conservation conservation(world_, *island_, duration_, outcome);
   conservation.keep_momenta();
   return conservation.energy();
 }
@@ -349,7 +350,7 @@ bool MoreauJeanStep::finish(StepOutcome& outcome) {
   const bool flung = solver_.has_masses_far_apart() && energy.gain > threshold::tolerable_gain * energy.before +
                                                                          solver_.heaviest() * square(slow_speed());
   if (!solved || flung) return false;
-  Conservation(world_, *island_, outcome).keep_energy(energy);
+  Conservation(world_, *island_, duration_, outcome).keep_energy(energy);
   return true;
 }
 

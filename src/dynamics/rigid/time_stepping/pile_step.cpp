@@ -289,7 +289,7 @@ bool PileStep::take(const Island& island, double duration, StepOutcome& outcome,
     for (const Index body : {link.a, link.b})
       outcome.note_party(frame_.slot_of(body), frame_.world.bodies[body], Involvement::held);
   }
-  Conservation conservation(frame_.world, island, outcome);
+  Conservation conservation(frame_.world, island, frame_.duration, outcome);
   conservation.keep_momenta();
   conservation.keep_energy(conservation.energy());
   return true;

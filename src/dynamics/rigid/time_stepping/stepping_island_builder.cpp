@@ -9,7 +9,7 @@ double SteppingIslandBuilder::reach_of(Index body) {
   const BodySim& sim = world_.bodies[body];
   if (sim.fixed || world_.is_stepping(body)) return sim.reach;
   const double stride = step_stride(world_.precision) * sim.size;
-  const double acceleration = size_of(world_.free_acceleration(sim).linear);
+  const double acceleration = length(world_.free_acceleration(sim).linear);
   const double speed = fastest_point(sim, world_.motion(body));
   const double step = world_.precision.time_step * std::sqrt(sim.size / acceleration);
   return stride + (speed > 0 ? std::min(speed * step, stride) : 0);
