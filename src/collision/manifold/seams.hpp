@@ -74,6 +74,12 @@ private:
     return distance_to(pieces_[touch.b], point - touch.shift) <= within;
   }
 
+  /// If not, the touch is on another side of its piece, and covers nothing at the point.
+  static bool is_in_plane_of(const Touch<Real>& touch, const Vec<Real>& point, double within) {
+    const Vector offset = to_double(point - touch.point);
+    return std::abs(dot(offset, unit(to_double(touch.direction)))) <= within + lying_flat * length(offset);
+  }
+
   void cover_corners() {
     if (std::none_of(touches_.begin(), touches_.end(), [](const Touch<Real>& t) { return t.sharpness > 0; })) return;
     std::vector<View> views;
@@ -100,6 +106,7 @@ private:
       if ((other.b == corner.b && other.shift == corner.shift) || !reaches(other, corner.point, within)) continue;
       const Piece<Real> piece = pieces_[corner.b].shifted(corner.shift - other.shift);
       if (other.sharpness < corner.sharpness) {
+        if (!is_in_plane_of(other, corner.point, within)) continue;
         const bool inner_corner = piece.body == pieces_[other.b].body && !corner.choices.empty();
         // Right on a seam, round-off must not decide which of two bodies a ball strikes.
         const bool on_seam = pieces_[corner.a].core == Core::point && whole(corner.b) != whole(other.b) &&
