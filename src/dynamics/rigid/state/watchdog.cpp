@@ -20,8 +20,11 @@ void Watchdog::check_clock(const WorldState& world) {
   if (events_at_this_time <= patience_with(world)) return;
   const auto [kind, subject] = world.events.first();
   const Index body = kind == EventQueue::Kind::pair ? world.bodies_of(world.pairs[subject])[0] : subject;
-  throw Error(fmt::format("the clock is stuck at time {}, at body {}. Try another \"accuracy\".", to_double(next),
-                          in_quotes(world.model->name(world.bodies[body].id))));
+  const std::string name = in_quotes(world.model->name(world.bodies[body].id));
+  if (!world.model->settings().stepping)
+    refuse("at time {}, the events at {} have no end. Turn stepping on to go past this.", to_double(next), name);
+  throw Error(
+      fmt::format("the clock is stuck at time {}, at body {}. Try another \"accuracy\".", to_double(next), name));
 }
 
 void Watchdog::check_collisions(const WorldState& world, std::uint64_t collisions) {
