@@ -28,7 +28,7 @@ private:
   const BodySim& sim(Index slot) const { return world_.bodies[island_.bodies[slot]]; }
   bool touched(Index slot) const { return outcome_.touches[slot] != Involvement::none; }
   std::vector<FreeSystem::Member> touched_members();
-  /// Of a link, when the island's bodies have these motions.
+  /// Of a link, at the start or the end.
   double gap(const Constraint& link, bool at_end) const;
   void shed(double excess);
 

@@ -153,7 +153,12 @@ double MoreauJeanStep::follow_constraints(int tries) {
     const double miss = stepped.row.gap - stepped.target;
     worst = std::max(worst, (joint || stepped.impulse > 0 ? std::abs(miss) : -miss) / tolerance_);
   });
-  return contacts_.dropped.empty() ? worst : infinity;
+  // A right angle is also met half a turn away, where a hard blow on a light body can take it.
+  const auto has_flipped = [this](const StepConstraint& link) {
+    return link.constraint.form == Constraint::Form::turn &&
+           dot(link.row.torque_b, row_at_start(link.constraint).torque_b) < 0;
+  };
+  return contacts_.dropped.empty() && std::none_of(links_.begin(), links_.end(), has_flipped) ? worst : infinity;
 }
 
 void MoreauJeanStep::start_constraints() {
