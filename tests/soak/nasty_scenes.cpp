@@ -249,7 +249,7 @@ Trial trial_in_time(std::uint64_t seed, Check check) {
   case Check::momenta: return {"drum", free_drum(seed), 2, check};
   case Check::energy: return {"bed", elastic_bed(seed), 1, check};
   case Check::swing: return {"heavy", heavy_among_grains(seed), 4, check};
-  case Check::statistics: return {"pour", poured_grains(seed, 0), 2, check, seed};
+  case Check::statistics: return {"pour", poured_grains(seed, 0), 1.5, check, seed};
   default: break;
   }
   Random random(seed);

@@ -105,5 +105,30 @@ TEST(NastyWorlds, ARopeThatChattersFarFromTheOriginDoesNotStretch) {
   EXPECT_TRUE(comes_through(run_of("chattering-rope-far-from-the-origin", 0.0006936651806636674)));
 }
 
+TEST(NastyWorlds, AHardBlowDoesNotTurnASliderRound) {
+  EXPECT_TRUE(comes_through(run_of("slider-between-heavy-balls", 2)));
+}
+
+TEST(NastyWorlds, APlateSwingsOnAsItsSpinDwindlesToNothing) {
+  EXPECT_TRUE(comes_through({"plate", regression("grains-on-a-plate-that-a-slider-holds"), 1.5, Check::swing}));
+}
+
+class CrowdRule : public testing::TestWithParam<Check> {};
+
+/// Seeds are tried until enough of them have been stepped and judged.
+TEST_P(CrowdRule, HoldsInTimeSteps) {
+  const std::uint64_t wanted = seeds(GetParam() == Check::momenta || GetParam() == Check::swing ? 4 : 1);
+  std::uint64_t judged = 0;
+  for (std::uint64_t seed = 0; judged < wanted; ++seed) {
+    ASSERT_LT(seed, 10 * wanted) << "too few of the scenes are stepped";
+    const Judgement verdict = judge(trial_in_time(seed, GetParam()));
+    ASSERT_EQ(verdict.fault + verdict.refusal, "") << seed;
+    judged += verdict.stepped && !verdict.cut_short ? 1 : 0;
+  }
+}
+INSTANTIATE_TEST_SUITE_P(Rules, CrowdRule,
+                         testing::Values(Check::momenta, Check::energy, Check::swing, Check::statistics),
+                         [](const auto& test) { return std::string(checks.at(static_cast<int>(test.param)).name); });
+
 } // namespace
 } // namespace carom::test

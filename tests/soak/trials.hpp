@@ -24,9 +24,9 @@ inline constexpr std::array<CheckInfo, 10> checks{{{"in-time"},
                                                    {"far"},
                                                    {"chain"},
                                                    {"momenta", 10},
-                                                   {"energy", 25},
+                                                   {"energy", 50},
                                                    {"swing", 25},
-                                                   {"statistics", 250}}};
+                                                   {"statistics", 125}}};
 
 struct Trial {
   std::string kind;

@@ -16,6 +16,8 @@ namespace {
 constexpr int looks_at_a_crowd = 16;
 /// An elastic bed truly rattles far more often, and is judged as far as it came.
 constexpr std::uint64_t most_crowd_collisions = 300'000;
+/// Of all the runs of one statistic. Without steps, a bed that settles has no end of them.
+constexpr std::uint64_t most_sampled_collisions = 4'000'000;
 
 /// `error_of` gives a result's error as a share of what is allowed.
 template <class Error> Agreement watched(const Scene& scene, double until, std::string_view what, Error error_of) {
@@ -33,6 +35,7 @@ template <class Error> Agreement watched(const Scene& scene, double until, std::
   return agreement;
 }
 
+/// With that of all the springs, which must be its own.
 double energy_of_first(Scene scene) {
   scene.bodies.resize(1);
   scene.joints.clear();
@@ -40,60 +43,62 @@ double energy_of_first(Scene scene) {
   return World(scene).summary().before.energy;
 }
 
-/// Of a sample's statistic.
-struct Mean {
-  double count = 0;
-  double sum = 0;
-  double squares = 0;
-
-  void add(double value) {
-    count += 1;
-    sum += value;
-    squares += square(value);
-  }
-  double value() const { return sum / count; }
-  double squared_error() const { return std::max(0.0, squares / count - square(value())) / (count - 1); }
-};
-
 constexpr std::array<std::string_view, 2> statistic_names{"mean height", "kinetic energy"};
 
-struct Ensemble {
-  std::array<Mean, statistic_names.size()> means{};
+/// Of the balls, summed over time.
+struct Statistics {
+  std::array<double, statistic_names.size()> values{};
   bool stepped = false;
+  std::uint64_t collisions = 0;
 
-  /// Adds the means over time of the balls' statistics. False if the run is too long to follow.
-  bool add(const Scene& scene, double until) {
+  Statistics(const Scene& scene, double until, std::uint64_t most_collisions) {
     World world(scene);
-    std::array<double, statistic_names.size()> sums{};
     for (int look = 1; look <= looks_at_a_crowd; ++look) {
-      world.advance_to(until * look / looks_at_a_crowd, most_crowd_collisions);
+      world.advance_to(until * look / looks_at_a_crowd, most_collisions);
       for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
         if (scene.bodies[i].shape.kind != ShapeKind::ball) continue;
-        sums[0] += world.state(i).position.y;
-        sums[1] += scene.bodies[i].mass * length_squared(world.state(i).velocity) / 2;
+        values[0] += world.state(i).position.y;
+        values[1] += scene.bodies[i].mass * length_squared(world.state(i).velocity) / 2;
       }
     }
-    for (std::size_t k = 0; k < sums.size(); ++k) means.at(k).add(sums.at(k));
-    stepped = stepped || was_stepped(world.summary());
-    return world.collisions() < most_crowd_collisions;
+    stepped = was_stepped(world.summary());
+    collisions = world.collisions();
   }
+};
+
+/// Of one statistic, over pairs of runs from the same start.
+class Bias {
+public:
+  void add(double value, double reference) {
+    count_ += 1;
+    references_ += reference;
+    differences_ += value - reference;
+    squares_ += square(value - reference);
+  }
+  double share() const { return differences_ / references_; }
+  double standard_error() const {
+    return std::sqrt(std::max(0.0, count_ * squares_ - square(differences_)) / (count_ - 1)) / references_;
+  }
+
+private:
+  double count_ = 0;
+  double references_ = 0;
+  double differences_ = 0;
+  double squares_ = 0;
 };
 
 /// No verdict while the noise could still change it.
-Agreement compare_ensembles(const Ensemble& stepped, const Ensemble& events) {
+Agreement verdict_on(const std::array<Bias, statistic_names.size()>& biases) {
   constexpr double allowed = 0.05;
   constexpr double standard_errors = 3;
-  Agreement agreement{.stepped = stepped.stepped};
-  for (std::size_t k = 0; k < statistic_names.size(); ++k) {
-    const Mean& reference = events.means.at(k);
-    const Mean& mean = stepped.means.at(k);
-    const double difference = mean.value() / reference.value() - 1;
-    const double error = std::sqrt(mean.squared_error() + reference.squared_error()) / reference.value();
-    const std::string detail = fmt::format("stepping changes the {} by {:.1f}% ± {:.1f}%, in {} runs",
-                                           statistic_names.at(k), 100 * difference, 100 * error, mean.count);
-    if (getenv("DBG")) fmt::print("{} {}\n", detail, stepped.stepped);
-    if (std::abs(difference) - standard_errors * error > allowed) return {Agreement::differs, detail, stepped.stepped};
-    if (std::abs(difference) + standard_errors * error > allowed) agreement.kind = Agreement::no_verdict;
+  Agreement agreement{.stepped = true};
+  for (std::size_t k = 0; k < biases.size(); ++k) {
+    const double share = biases.at(k).share();
+    const double noise = standard_errors * biases.at(k).standard_error();
+    if (std::abs(share) + noise > allowed) agreement.kind = Agreement::no_verdict;
+    if (std::abs(share) - noise <= allowed) continue;
+    return {Agreement::differs, fmt::format("stepping changes the {} by {:.1f}%", statistic_names.at(k), 100 * share),
+            true};
   }
   return agreement;
 }
@@ -125,28 +130,36 @@ Agreement keeps_energy(const Scene& scene, double until) {
 }
 
 Agreement keeps_heavy_swing(const Scene& scene, double until) {
+  // Of its greatest kinetic energy. In steps it wavers by a fifth of this, and a loss would add up.
+  constexpr double allowed = 1e-3;
   const double start = energy_of_first(scene);
   double swing = 0;
   return watched(scene, until, "the change of a heavy swing's energy", [&](const Result& result) {
     const Body& body = result.scene.bodies[0];
     swing = std::max(swing, body.mass * length_squared(body.velocity) / 2);
-    if (getenv("DBG")) fmt::print("{}\n", (energy_of_first(result.scene) - start) / swing);
-    return std::abs(energy_of_first(result.scene) - start) / swing / 1e-3;
+    return std::abs(energy_of_first(result.scene) - start) / (allowed * swing);
   });
 }
 
 Agreement stepping_against_events(const std::function<Scene(std::uint64_t)>& sample_of, double until) {
   constexpr std::uint64_t batch = 8;
   constexpr std::uint64_t most_samples = 64;
-  Ensemble stepped;
-  Ensemble events;
+  std::array<Bias, statistic_names.size()> biases{};
   Agreement agreement{Agreement::no_verdict};
+  bool any_stepped = false;
+  std::uint64_t left = most_sampled_collisions;
   for (std::uint64_t sample = 0; sample < most_samples && agreement.kind == Agreement::no_verdict; ++sample) {
     Scene scene = sample_of(sample);
-    if (!stepped.add(scene, until)) return {Agreement::no_verdict};
+    const Statistics stepped(scene, until, World::no_limit);
     scene.stepping = false;
-    if (!events.add(scene, until)) return {Agreement::no_verdict};
-    if ((sample + 1) % batch == 0) agreement = compare_ensembles(stepped, events);
+    const Statistics events = stepped.stepped ? Statistics(scene, until, left) : stepped;
+    if (events.collisions >= left) break;
+    left -= events.collisions;
+    any_stepped = any_stepped || stepped.stepped;
+    for (std::size_t k = 0; k < biases.size(); ++k) biases.at(k).add(stepped.values.at(k), events.values.at(k));
+    if ((sample + 1) % batch != 0) continue;
+    if (!any_stepped) break;
+    agreement = verdict_on(biases);
   }
   return agreement;
 }

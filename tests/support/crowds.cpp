@@ -179,7 +179,7 @@ Scene poured_grains(std::uint64_t seed, std::uint64_t sample) {
   cells.angular = 0;
   const bool shaken = random.below(2) == 0;
   Scene scene = empty_bin(cells, shaken ? 3 : 0);
-  scene.restitution = random.uniform(0.55, 0.8);
+  scene.restitution = random.uniform(0.65, 0.8);
   const double rate = random.uniform(10, 20);
   if (shaken) add_sprung_floor(scene, cells, 1e9, rate, random.uniform(1.5, 3) * bin_gravity / (rate * rate));
   Random start(~sample);

@@ -17,6 +17,8 @@ namespace {
 constexpr std::uint64_t most_compared_collisions = 20'000;
 /// A scene whose twin strays by this share of what is allowed is too sensitive to judge.
 constexpr double sensitive_share = 0.1;
+/// A difference is explained if twins stray by this share of it. A few twins show only part of the range of answers.
+constexpr double explaining_share = 0.25;
 
 struct Scales {
   /// Of the largest body that moves.
@@ -179,10 +181,9 @@ Agreement run_beside(const Scene& scene, const Scene& other, const View& seen, d
     if (difference <= allowed) continue;
     // Each run is held only to its own twins, which know nothing of the other run.
     const auto explains = [&](auto twin_of) {
-      const double p = widest_stray(scene, time, twin_of),
-                   q = widest_stray(other, time * seen.time_unit, twin_of) / seen.length_unit;
-      if (getenv("DBG")) fmt::print("  [{:.2g} {:.2g}]", p / difference, q / difference);
-      return std::max(p, q) > sensitive_share * difference;
+      const double enough = explaining_share * difference;
+      return widest_stray(scene, time, twin_of) > enough ||
+             widest_stray(other, time * seen.time_unit, twin_of) > enough * seen.length_unit;
     };
     const std::string detail = excess(difference, allowed, fmt::format("{}, by time {}", what, time));
     if (stepped && explains(finer)) return {Agreement::stepped_apart, detail, stepped};

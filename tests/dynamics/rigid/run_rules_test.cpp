@@ -37,10 +37,26 @@ TEST(Frame, DoesNotMatterAmongRedundantOrLockedContacts) {
                                           {"heavy-box-beside-a-loaded-one", 0.25, 4259},
                                           {"corners-that-sink-into-each-other", 0.25, 1431},
                                           {"cubes-that-fall-between-walls", 0.5, 733},
-                                          {"light-ball-in-a-locked-row", 4e-4, 2879}}) {
+                                          {"light-ball-in-a-locked-row", 4e-4, 2879},
+                                          {"star-that-meets-a-post-and-the-floor", 0.5, 2601},
+                                          {"cubes-that-overlap-along-an-edge", 4.4e-14, 623},
+                                          {"balls-stepped-under-a-slanting-gravity", 0.25, 1988}}) {
     const Agreement agreement = frame_against_frame(regression(std::string("frames/") + name), until, seed);
     EXPECT_EQ(agreement.kind, Agreement::agrees) << name << ": " << agreement.detail;
   }
+}
+
+TEST(Run, FollowsALongImpactAsFarAsResolveDoes) {
+  for (const std::string& name : regressions_in("long-impacts")) {
+    const Agreement agreement = run_against_resolve(regression(name));
+    EXPECT_EQ(agreement.kind, Agreement::agrees) << name << ": " << agreement.detail;
+  }
+}
+
+TEST(Run, TakesAllTheImpactsOfAnInstantBeforeItSteps) {
+  const Scene scene = regression("boxes-struck-beside-a-locked-row");
+  ASSERT_TRUE(was_stepped(run(scene, 0.01)));
+  EXPECT_EQ(run_against_resolve(scene).kind, Agreement::agrees);
 }
 
 View turned_and_shifted(Random& random, double size) {
@@ -54,6 +70,21 @@ TEST(Frame, DoesNotPinchCubesThatFitBetweenWalls) {
     const Scene scene = turned_and_shifted(random, 3)(freestanding(regression("frames/cubes-that-fall-between-walls")));
     EXPECT_TRUE(near(run(scene, 0.1).scene.bodies[2].velocity, scene.gravity * 0.1, 1e-7)) << turn;
   }
+}
+
+TEST(Frame, DoesNotLetAMovingWedgeFlingItsBalls) {
+  constexpr int count = 14;
+  const Vector normal = unit(Vector{-1, 3e-5});
+  Scene scene{.gravity = {0, -1}, .bodies = {ball({}, {1, -1})}};
+  for (int i = 1; i < count; ++i) scene.bodies.push_back(ball({0, static_cast<double>(i)}));
+  scene.bodies.push_back(plane({1, 0}, {-0.5, 0}));
+  scene.bodies.push_back(plane(normal, normal * -0.5));
+  const Vector boost{0.7, 0.4};
+  const Result result = run(View{.boost = boost}(scene), 0.1);
+  ASSERT_TRUE(was_stepped(result));
+  const std::vector<Body> unmoved = run(scene, 0.1).scene.bodies;
+  for (int i = 0; i < count; ++i)
+    EXPECT_TRUE(near(result.scene.bodies[i].velocity - boost, unmoved[i].velocity, 1e-3)) << i;
 }
 
 TEST(Frame, DoesNotPressALightBallInALockedRowAgainstItsWall) {
