@@ -38,6 +38,7 @@ public:
         spring.contact = i;
         spring.speed = spring.first_speed =
             problem().tangents.dot(tangent, state_.velocity) + problem().tangent_wall_speed[tangent];
+        speed_scale_ = std::max(speed_scale_, slip_share * std::abs(spring.speed));
       }
       if (!state_.held(i)) watch(i);
     }
@@ -55,6 +56,8 @@ public:
 private:
   /// Of the fastest approach: the error allowed in one step, and the approach that is not followed.
   static constexpr double precision = 1e-10;
+  /// Of the fastest slip: the least that counts as that approach, or it could be the slip's round-off.
+  static constexpr double slip_share = 1e-3;
   /// So many contacts advanced once count as one step towards the limit.
   static constexpr std::uint64_t live_contacts_a_step = 4;
 
@@ -273,6 +276,11 @@ private:
       for (std::size_t s = 0; s < rk::stages; ++s) {
         squeeze += rk::error_weights[s] * unknown.squeeze_rate[s];
         impulse += rk::error_weights[s] * unknown.force[s];
+      }
+      if (is_tangent(live_[k])) {
+        // However wrong a strain is, its force stays within the cone.
+        const Unknown& contact = unknowns_[springs_[spring.contact].place];
+        squeeze = std::min(std::abs(squeeze), contact.friction * contact.force.back() / step_);
       }
       error = std::max({error, std::abs(squeeze) / (spring.typical_squeeze + std::abs(spring.squeeze)),
                         std::abs(impulse) * spring.response / speed_scale_});
