@@ -60,7 +60,7 @@ void expect_as_unbroken(Arguments plan, const std::vector<Arguments>& stops) {
 TEST(Resuming, MayChangeTheThreadsWithoutChangingTheFiles) {
   expect_as_unbroken({"tumbling", "--every", "0.25"},
                      {{"--until", "0.6", "--threads", "3"}, {"--until", "2", "--threads", "1"}});
-  for (const char* count : {"0", "1.5", "many"}) {
+  for (const char* count : {"100000", "1.5", "many"}) {
     Session session;
     EXPECT_NE(session.run({"tumbling", "--until", "1", "--threads", count}), 0);
     EXPECT_TRUE(session.said("--threads")) << session.errors;

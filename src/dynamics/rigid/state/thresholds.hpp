@@ -293,6 +293,9 @@ inline constexpr double shoving_share = 1.0 / 256;
 inline constexpr double short_step_overlap = 0.25;
 /// Of the energy: a step that gains more is taken again, and less is shed.
 inline constexpr double tolerable_gain = 1e-2;
+/// Of the kinetic energy: the most of a loss that elastic bodies get back in one step. With more, round-off would set
+/// their course.
+inline constexpr double most_restored = 3;
 /// The tolerance for overlap is at least so many round-offs of the farthest body.
 inline constexpr double step_round_offs = 4;
 /// An error names the constraints within this factor of the hardest pressed.

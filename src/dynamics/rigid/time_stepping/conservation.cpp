@@ -98,7 +98,22 @@ Conservation::Energy Conservation::energy() const {
   return energy;
 }
 
-void Conservation::shed(double excess) {
+bool Conservation::is_lossless() const {
+  const WorldModel& model = *world_.model;
+  const auto is_elastic = [&](const NearPair& near) {
+    const auto [a, b] = world_.bodies_of(world_.pairs[near.pair]);
+    return model.restitution(world_.bodies[a].id, world_.bodies[b].id, 0) == 1 &&
+           model.friction(world_.bodies[a].id, world_.bodies[b].id) == FrictionCoefficients{};
+  };
+  const auto keeps_energy = [&](const Constraint& link) {
+    return !link.is_box() && link.damping == 0 && (!link.is_one_sided() || world_.restitution(link) == 1);
+  };
+  return !model.has_restitution_tables() &&
+         std::all_of(island_.plan.pairs.begin(), island_.plan.pairs.end(), is_elastic) &&
+         std::all_of(island_.constraints.begin(), island_.constraints.end(), keeps_energy);
+}
+
+double Conservation::shed(double excess) {
   const FreeSystem system(touched_members());
   const Twist rigid =
       outcome_.grounded ? Twist{walls_velocity_.value_or(Vector{}), {}} : system.rigid_motion(system.momenta());
@@ -108,12 +123,15 @@ void Conservation::shed(double excess) {
     kinetic += member.sim->mass * length_squared(own.linear) / 2 +
                member.sim->turning_energy(member.motion->pose, own.angular);
   }
-  const double share = kinetic > excess ? 1 - std::sqrt(1 - excess / kinetic) : 1;
+  if (kinetic == 0) return 0;
+  const double taken = std::clamp(excess, -threshold::most_restored * kinetic, kinetic);
+  const double share = 1 - std::sqrt(1 - taken / kinetic);
   for (const FreeSystem::Member& member : system.members) {
     const Twist own = twist_of(*member.motion) - system.part_of(member, rigid);
     member.motion->velocity -= own.linear * share;
     member.motion->spin -= own.angular * share;
   }
+  return taken;
 }
 
 /// The steps of a smooth motion gain and lose by turns, and a heap sinks in a little and is lifted again. To shed each
@@ -129,6 +147,12 @@ void Conservation::keep_energy(const Energy& energy) {
   }
   if (!island_.constraints.empty())
     most_credit += square(threshold::swing_share * world_.precision.time_step) * energy.before;
+  if (energy.gain < credit && walls_velocity_ && is_lossless()) {
+    const double left = energy.gain - shed(energy.gain - credit);
+    outcome_.energy_credit = credit - left;
+    outcome_.lost_energy = -left;
+    return;
+  }
   if (energy.gain > credit) shed(energy.gain - credit);
   outcome_.energy_credit = std::clamp(credit - energy.gain, 0.0, std::max(credit, most_credit));
   outcome_.lost_energy = -std::min(energy.gain, credit);

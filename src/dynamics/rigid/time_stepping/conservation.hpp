@@ -22,7 +22,9 @@ public:
   Energy energy() const;
   /// Books the loss. A gain is first set against the bodies' credit. What is left of it is taken from the motion of
   /// those that touched, in a way that keeps their contacts and, if they are free, their momenta.
+  /// If nothing in the island can lose energy, they get a loss back in the same way.
   void keep_energy(const Energy& energy);
+  bool is_lossless() const;
 
 private:
   const BodySim& sim(Index slot) const { return world_.bodies[island_.bodies[slot]]; }
@@ -30,7 +32,8 @@ private:
   std::vector<FreeSystem::Member> touched_members();
   /// Of a link, at the start or the end.
   double gap(const Constraint& link, bool at_end) const;
-  void shed(double excess);
+  /// Returns the energy that it took, which may be negative.
+  double shed(double excess);
 
   const WorldState& world_;
   const Island& island_;

@@ -35,7 +35,9 @@ StepOutcome interpolated(const WorldState& world, const Island& island) {
   outcome.unmended = true;
   Conservation conservation(world, island, time, outcome);
   conservation.keep_momenta();
-  outcome.lost_energy = -conservation.energy().gain;
+  const Conservation::Energy energy = conservation.energy();
+  outcome.lost_energy = -energy.gain;
+  if (conservation.is_lossless()) conservation.keep_energy(energy);
   return outcome;
 }
 

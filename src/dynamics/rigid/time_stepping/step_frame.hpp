@@ -164,7 +164,7 @@ private:
   /// By pair, the greatest of its last forces.
   std::vector<double> loads_;
   /// For each member of a team.
-  std::array<Apart<Scratch>, Team::most_members> scratch_;
+  std::vector<Apart<Scratch>> scratch_{Team::most_members};
 };
 
 } // namespace carom::detail
