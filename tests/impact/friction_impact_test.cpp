@@ -252,13 +252,7 @@ TEST(FrictionImpact, ASymmetricRackStaysSymmetric) {
 }
 
 TEST(FrictionImpact, OrderViewAndUnitsDoNotMatter) {
-  const View view{.angle = 0.7,
-                  .orientation = {0.8, 0.2, -0.4, 0.4},
-                  .mirrored = true,
-                  .length_unit = 1e-4,
-                  .time_unit = 1e3,
-                  .mass_unit = 1e11,
-                  .reversed_order = true};
+  const View& view = odd_view;
   for (std::uint64_t seed = 0; seed < seeds(120); ++seed) {
     Scene scene = random_cluster(seed, {seed % 5 < 2, seed % 7 < 2, 10, 0.7, 0.3});
     scene.options.law = seed / 6 % 2 == 0 ? Law::cascade : Law::simultaneous;

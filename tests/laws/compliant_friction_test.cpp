@@ -177,13 +177,7 @@ TEST(Mindlin, SpinningBallsInSpaceMatchAPlainIntegration) {
 }
 
 TEST(Mindlin, GainsNothingKeepsToTheConeAndIsTheSameFromAnyView) {
-  const View view{.angle = 0.7,
-                  .orientation = {0.8, 0.2, -0.4, 0.4},
-                  .mirrored = true,
-                  .length_unit = 1e-4,
-                  .time_unit = 1e3,
-                  .mass_unit = 1e11,
-                  .reversed_order = true};
+  const View& view = odd_view;
   for (std::uint64_t seed = 0; seed < seeds(40); ++seed) {
     Scene scene = random_cluster(seed, {seed % 5 < 2, seed % 7 < 2, 10, seed % 3 == 0 ? 1 : 0.7, 0.3});
     scene.options.law = seed / 6 % 2 == 0 ? Law::hertz : Law::spring;

@@ -31,4 +31,13 @@ Scene freestanding(Scene scene);
 /// The turn `b`, and then the turn `a`.
 Quaternion product(const Quaternion& a, const Quaternion& b);
 
+/// Turned, mirrored, reordered and in other units.
+inline const View odd_view{.angle = 0.7,
+                           .orientation = {0.8, 0.2, -0.4, 0.4},
+                           .mirrored = true,
+                           .length_unit = 1e-4,
+                           .time_unit = 1e3,
+                           .mass_unit = 1e11,
+                           .reversed_order = true};
+
 } // namespace carom::test
