@@ -132,7 +132,6 @@ void edits() {
 void threads() {
   fmt::print("\nSeconds by the wall clock.\n\n| Scene | One thread | Two | Ratio |\n|---|---|---|---|\n");
   time_threads("Sixteen heaps", separate_heaps(), 4);
-  time_threads("1,000 spheres", balls_over_a_bin(3, 10, 1000, 0), 3);
   time_threads("5,000 disks", balls_over_a_bin(2, 100, 5000, 0), 4);
   time_threads("10,000 spheres", balls_over_a_bin(3, 22, 10'000, 0), 3);
 }

@@ -94,7 +94,7 @@ void RigidEngine::remake_soft_contacts(const std::vector<Index>& bodies, const s
 void RigidEngine::advance_to(double time, std::uint64_t collision_limit) {
   // A custom law is the user's code, which may not be fit for threads.
   const bool shares = threads > 1 && time < infinity && model().settings().options.custom_law == nullptr;
-  const Team team(threads);
+  const Team team(world_.bodies.size() >= fewest_shared_bodies ? threads : 1);
   while (tally.collisions < collision_limit) {
     if (!is_due(time)) {
       if (time != books_.time || Instant(time) > world_.now) readout_.forget();

@@ -14,8 +14,7 @@ namespace {
 constexpr std::size_t most_jobs_a_thread = 32;
 /// Of running the jobs that met.
 constexpr int most_reruns = 3;
-/// A job of so many bodies, and so many times as large as the rest, gains more if the threads share its steps.
-constexpr std::size_t large_job = 1000;
+/// A large job that is so many times as large as the rest gains more if the threads share its steps.
 constexpr std::size_t dominance = 2;
 
 /// Calls `visit(its body in the whole world, all that its fat box has covered)` for each collider of the members.
@@ -176,7 +175,7 @@ bool Window::run(std::uint64_t collisions) {
     std::stable_sort(due.begin(), due.end(),
                      [](const Job* p, const Job* q) { return p->members.size() > q->members.size(); });
     const std::size_t most = due[0]->members.size();
-    if (most >= large_job && most > dominance * (members - most)) return false;
+    if (most >= fewest_shared_bodies && most > dominance * (members - most)) return false;
     run_jobs(due.size(), threads_, [&](std::size_t k) { advance(*due[k], collisions); });
     std::uint64_t made = 0;
     for (const auto& [region, job] : jobs_) {

@@ -14,6 +14,9 @@
 
 namespace carom::detail {
 
+/// With fewer, threads that share a step spend more on passing its data between their cores than they save.
+inline constexpr std::size_t fewest_shared_bodies = 1500;
+
 class Window {
 public:
   /// Finds the regions. The window has the events up to `end`.

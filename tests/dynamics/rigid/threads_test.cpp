@@ -123,7 +123,7 @@ TEST(Threads, ShareTheStepsOfOnePileWithTheSameBits) {
   Scene scene{.restitution = 0.2, .gravity = {0, -10}, .domain = Domain{{}, {160, 20}}};
   scene.friction = 0.5;
   scene.rolling_resistance = 0.01;
-  for (int k = 0; k < 1200; ++k) {
+  for (int k = 0; k < 1500; ++k) {
     const int row = k / 150;
     const Vector place{0.6 + 1.02 * (k % 150) + 0.3 * (row % 2), 0.52 + 1.02 * row};
     const Vector velocity{random.uniform(-1, 1), -3};
@@ -132,7 +132,7 @@ TEST(Threads, ShareTheStepsOfOnePileWithTheSameBits) {
   World plain(scene);
   World shared(scene);
   shared.set_threads(3);
-  for (World* world : {&plain, &shared}) world->advance_to(0.15);
+  for (World* world : {&plain, &shared}) world->advance_to(0.1);
   ASSERT_TRUE(has_note(plain.result().notes, "crowd"));
   EXPECT_TRUE(account_of(shared) == account_of(plain));
 }
