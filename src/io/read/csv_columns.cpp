@@ -39,7 +39,6 @@ constexpr std::array known_columns{Column{"name", "name", -1, false},
                                    Column{"tangential_restitution", "tangential_restitution"},
                                    Column{"youngs_modulus", "youngs_modulus"},
                                    Column{"poisson_ratio", "poisson_ratio"},
-
                                    Column{"shape", "shape", -1, false},
                                    Column{"material", "material", -1, false},
                                    Column{"color", "color", -1, false},

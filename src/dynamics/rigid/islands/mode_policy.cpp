@@ -70,9 +70,9 @@ bool is_calm(const WorldState& world, const Group& group, const std::vector<Near
     const auto [a, b] = world.bodies_of(world.pairs[near.pair]);
     return is_closed(near) && world.model->friction(world.bodies[a].id, world.bodies[b].id) != FrictionCoefficients{};
   };
+  if (group.bodies.size() <= threshold::few_bodies) return true;
   if (std::none_of(pairs.begin(), pairs.end(), has_friction)) return true;
   const std::ptrdiff_t closed = std::count_if(pairs.begin(), pairs.end(), is_closed);
-  if (group.bodies.size() <= threshold::few_bodies) return true;
   // Among more, a step's friction is inexact. An exact impact would take the tilt that this leaves for real, so they
   // step until all have landed.
   const bool is_landing = closed + std::ssize(group.constraints) < std::ssize(group.bodies);

@@ -64,7 +64,7 @@ bool BlowResolver::resolve() {
   return (is_plain && contacts.size() == 1 && links.empty() && resolve_one_contact()) || resolve_by_law();
 }
 
-/// All the laws agree on it.
+/// All the rigid laws agree on it. With friction, it only comes near to the spring and hertz laws.
 bool BlowResolver::resolve_one_contact() {
   Contact& contact = contacts[0];
   Party& a = parties[find(contact.pair->a)];
