@@ -1,5 +1,6 @@
 #include "support/expect.hpp"
 
+#include <cmath>
 #include <numbers>
 #include <sstream>
 

@@ -10,8 +10,6 @@
 namespace carom::test {
 namespace {
 
-using detail::dot;
-
 Hit sure_hit(const std::optional<Hit>& hit) { return hit.value_or(Hit{.distance = -1}); }
 
 /// Of the point from all that a ray could hit, by the geometry that `resolve` uses.

@@ -2,6 +2,8 @@
 // t, which follows the nearest features to first order, each corner's height is bounded by a parabola.
 #include "dynamics/balls/safe_step.hpp"
 
+#include "numeric/tolerances.hpp"
+
 namespace carom::detail {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "collision/broad_phase/periodic_query.hpp"
 #include "dynamics/rigid/editor.hpp"
+#include "dynamics/rigid/islands/mode_policy.hpp"
 #include "dynamics/rigid/persistence.hpp"
 #include "dynamics/rigid/soft_contact_edits.hpp"
 #include "dynamics/rigid/window.hpp"

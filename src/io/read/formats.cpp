@@ -1,6 +1,8 @@
 // Which reader a file gets.
 #include "io/read/frames.hpp"
 
+#include <algorithm>
+
 namespace carom::detail {
 namespace {
 

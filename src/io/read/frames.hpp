@@ -6,6 +6,8 @@
 #include "io/read/tree.hpp"
 #include "text/words.hpp"
 
+#include <array>
+
 namespace carom::detail {
 
 using Words = std::vector<std::string_view>;

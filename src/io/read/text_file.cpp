@@ -11,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <utility>
 
 namespace carom::detail {
 namespace {
