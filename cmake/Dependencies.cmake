@@ -54,6 +54,9 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+carom_header_library(CGAL CGAL/IO/OBJ.h)
+carom_header_library(Boost boost/version.hpp)
+
 # A parent project may have brought its own fmt.
 if(NOT TARGET fmt::fmt)
   find_package(fmt QUIET)

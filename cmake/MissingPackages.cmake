@@ -6,6 +6,8 @@ set(carom_install_commands
     "Homebrew:       brew install"
     "conda-forge:    conda install -c conda-forge")
 # One package for each of those commands.
+set(carom_packages_Boost      libboost-dev      boost-devel      boost      libboost-headers)
+set(carom_packages_CGAL       libcgal-dev       CGAL-devel       cgal       cgal-cpp)
 set(carom_packages_CLI11      libcli11-dev      cli11-devel      cli11      cli11)
 set(carom_packages_Eigen      libeigen3-dev     eigen3-devel     eigen      eigen)
 set(carom_packages_fast_float libfast-float-dev fast_float-devel fast_float fast_float)

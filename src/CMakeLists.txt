@@ -21,7 +21,7 @@ carom_library_part(carom)
 target_link_libraries(carom PRIVATE $<INSTALL_INTERFACE:fmt::fmt>)
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
-  target_link_libraries(carom PRIVATE Threads::Threads)
+  target_link_libraries(carom PRIVATE Threads::Threads $<BUILD_INTERFACE:carom_cgal> $<BUILD_INTERFACE:carom_boost>)
 endif()
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_VERSION="${PROJECT_VERSION}")
 # The ball engine's inner loops are tuned to what GCC inlines in each file: joined, a gas takes 5% more instructions.
@@ -30,6 +30,8 @@ set(inner_loops ball_events calendar cells grid_level grid_search neighbour_list
 list(TRANSFORM inner_loops REPLACE ".+" "dynamics/balls/\\0.cpp" OUTPUT_VARIABLE apart)
 list(APPEND apart solver/coulomb/cone_solver.cpp)
 set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Only CGAL's readers are used, which need no more than its headers.
+set_source_files_properties(io/read/mesh_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS CGAL_DISABLE_GMP)
 # Its wide vectors are passed only between functions that are inlined, so their calling convention does not matter.
 set_source_files_properties(solver/stepping/sweep_batch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS -Wno-psabi)

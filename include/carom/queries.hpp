@@ -23,7 +23,7 @@ struct Hit {
   Vector normal{};
 };
 
-/// The first body on a ray. It passes through pockets, and through any body that holds its origin.
+/// The first body on a ray. It passes through pockets and sensors, and through any body that holds its origin.
 std::optional<Hit> cast_ray(const World& world, const Vector& origin, const Vector& direction,
                             const CastOptions& options = {});
 
@@ -46,7 +46,7 @@ struct Proximity {
   Vector normal{};
 };
 
-/// Where two bodies are nearest. Throws InputError if both are planes, or if one has no shape or was pocketed.
+/// Where two bodies are nearest. Throws InputError if both are planes or meshes, or if one has no shape or was pocketed.
 Proximity proximity(const World& world, std::size_t a, std::size_t b);
 
 } // namespace carom

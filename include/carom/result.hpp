@@ -5,6 +5,9 @@
 
 namespace carom {
 
+/// What a body does at a sensor.
+enum class Passage : std::uint8_t { none, enter, leave };
+
 /// A contact in an impact, or one that lasts. `body_name` gives the names of `a` and `b`.
 template <class Real> struct BasicContactResult {
   std::size_t a = 0;
@@ -21,6 +24,8 @@ template <class Real> struct BasicContactResult {
   /// On `b`, across the normal.
   BasicVector<Real> friction_impulse{};
   BasicVector<Real> friction_force{};
+  /// For a listener: unless this is `none`, one of the two is a sensor, and there is no impulse.
+  Passage passage = Passage::none;
 };
 
 /// Sums over the bodies that are not fixed.

@@ -3,18 +3,19 @@
 #pragma once
 
 #include "carom/impact.hpp"
+#include "carom/triangle_mesh.hpp"
 
 #include <string>
 
 namespace carom {
 
-enum class ShapeKind : std::uint8_t { ball, box, plane, segment, polygon, compound, point, hull };
+enum class ShapeKind : std::uint8_t { ball, box, plane, segment, polygon, compound, point, hull, cylinder, mesh };
 
 template <class Real> struct BasicPart;
 
 template <class Real> struct BasicShape {
   ShapeKind kind = ShapeKind::ball;
-  /// Of a ball, or of a segment that is a capsule.
+  /// Of a ball, a cylinder, or a segment that is a capsule.
   Real radius{};
   /// A box's full side lengths.
   BasicVector<Real> size{};
@@ -23,6 +24,9 @@ template <class Real> struct BasicShape {
   /// A polygon's or a hull's vertices, or a segment's two ends, in the body's frame.
   std::vector<BasicVector<Real>> vertices{};
   std::vector<BasicPart<Real>> parts{};
+  /// Of a cylinder, along its z.
+  Real length{};
+  TriangleMesh triangles{};
 
   static BasicShape ball(const Real& radius) { return {.radius = radius}; }
   static BasicShape box(const BasicVector<Real>& size) { return {.kind = ShapeKind::box, .size = size}; }
@@ -37,6 +41,10 @@ template <class Real> struct BasicShape {
   static BasicShape hull(std::vector<BasicVector<Real>> vertices) {
     return {.kind = ShapeKind::hull, .vertices = std::move(vertices)};
   }
+  static BasicShape cylinder(const Real& radius, const Real& length) {
+    return {.kind = ShapeKind::cylinder, .radius = radius, .length = length};
+  }
+  static BasicShape mesh(TriangleMesh triangles) { return {.kind = ShapeKind::mesh, .triangles = std::move(triangles)}; }
   static BasicShape compound(std::vector<BasicPart<Real>> parts) {
     return {.kind = ShapeKind::compound, .parts = std::move(parts)};
   }
@@ -102,6 +110,15 @@ template <class Real> struct BasicBody {
   bool removed = false;
   /// Of a fixed body.
   std::optional<Oscillation> oscillation{};
+  /// Nothing feels it. A run tells when a body enters it, and when one leaves.
+  bool sensor = false;
+  /// Of a fixed body, in its frame. Its surface slides with this, as a belt does.
+  BasicVector<Real> surface_velocity{};
+  /// Of a fixed body that moves: it stops where it would crush something, in place of an error.
+  bool yields = false;
+  /// Rates: left alone, its velocity and its angular momentum fall as exp(−rate × time).
+  double linear_drag = 0;
+  double angular_drag = 0;
 };
 
 /// Rows of a speed and a value, by rising speed. The value is linear between them, and constant beyond.

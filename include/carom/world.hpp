@@ -77,7 +77,8 @@ public:
   /// there and returns false.
   bool advance_to_pressure(double reduced_pressure, double latest);
 
-  /// Calls `listener` for each contact that takes an impulse, once its impact is over.
+  /// Calls `listener` for each contact that takes an impulse, once its impact is over, and for each `passage`
+  /// of a body into or out of a sensor.
   /// The listener may read or copy the world, but not advance or change it.
   void on_collision(std::function<void(double time, const ContactResult& contact)> listener);
 
@@ -106,6 +107,8 @@ public:
   void set_force(std::size_t body, const Vector& force, const Vector& torque = {});
   /// The same, with the torque that the force has now at this point of the world.
   void set_force_at(std::size_t body, const Vector& force, const Vector& point);
+  /// As a body's `linear_drag` and `angular_drag`.
+  void set_drag(std::size_t body, double linear, double angular);
   /// Changes its velocity and spin at once. Its joints and contacts answer at the next advance.
   void apply_impulse(std::size_t body, const Vector& impulse, const Vector& point);
 
@@ -125,6 +128,7 @@ public:
   void apply_impulse(BodyId body, const Vector& impulse, const Vector& point) {
     apply_impulse(index_of(body), impulse, point);
   }
+  void set_drag(BodyId body, double linear, double angular) { set_drag(index_of(body), linear, angular); }
   void remove_joint(JointId joint) { remove_joint(index_of(joint)); }
   void set_motor(JointId joint, const std::optional<Motor>& motor) { set_motor(index_of(joint), motor); }
   void set_joint_force(JointId joint, double force) { set_joint_force(index_of(joint), force); }

@@ -18,7 +18,7 @@ std::string json_of_points(std::span<const Vector> points) {
   return json_list(points, [](const Vector& point) { return json_of(point, 3); });
 }
 
-std::string json_of_look(const Model<double>& model, Index index) {
+std::string json_of_look(const Model<double>& model, Index index, const Vector& up, double plane_size) {
   const Body& body = model.body(index);
   const auto json_of_outline = [](const frontend::Outline& outline) {
     JsonLine line;
@@ -28,9 +28,10 @@ std::string json_of_look(const Model<double>& model, Index index) {
   JsonLine line;
   line.add("name", json_of(model.name(index))).add("color", json_of(body.color));
   line.add("fixed", is_scenery(body) ? "true" : "false").add("pocket", body.pocket ? "true" : "false");
+  line.add("sensor", body.sensor ? "true" : "false");
   line.add("size", json_of(body.shape.kind == ShapeKind::plane ? 0 : model.size(index)));
   return line
-      .add("outlines", json_list(frontend::outlines_of(body.shape, {}, model.scene().dimension), json_of_outline))
+      .add("outlines", json_list(frontend::outlines_of(body, {}, model.scene().dimension, up, plane_size), json_of_outline))
       .text();
 }
 
@@ -89,7 +90,7 @@ Message describe(const Message& scene) {
   Message figure;
   JsonLine line;
   line.add("dimension", std::to_string(start.dimension)).add("links", add_poses(start, figure));
-  line.add("bodies", json_list(bodies, [&](Index body) { return json_of_look(model, body); }));
+  line.add("bodies", json_list(bodies, [&](Index body) { return json_of_look(model, body, view.up, length(region.extent()) / 2); }));
   line.add("region", json_of_points(std::array{region.min, region.max}));
   line.add("up", json_of(view.up, 3)).add("toward", json_of(view.toward, 3));
   if (start.domain) {

@@ -49,7 +49,7 @@ export interface Tie extends Surface {
 
 /** In the body's frame. frontend/outlines.hpp says what each kind's points are. */
 export interface Outline {
-  kind: "ball" | "segment" | "polygon" | "face" | "plane";
+  kind: "ball" | "segment" | "polygon" | "face" | "plane" | "mark";
   points: Vec[];
   radius: number;
 }
@@ -59,6 +59,7 @@ export interface Look {
   color: string;
   fixed: boolean;
   pocket: boolean;
+  sensor: boolean;
   size: number;
   outlines: Outline[];
 }

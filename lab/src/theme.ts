@@ -8,6 +8,7 @@ const names = [
   "edge",
   "fixed",
   "pocket",
+  "sensor",
   "velocity",
   "impulse",
   "accent",

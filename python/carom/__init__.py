@@ -15,6 +15,7 @@ from ._exact import Surd
 from ._gsd import read_gsd
 from ._ids import BodyId, JointId
 from ._matrices import FrictionSolution, Impact, impact, solve_friction
+from ._mesh import Mesh, read_mesh
 from ._plot import animate, plot
 from ._queries import Hit, Proximity, bodies_at, bodies_in, cast_ray, cast_shape, proximity
 from ._resolve import Comparison, compare, laws, resolve
@@ -35,6 +36,7 @@ __all__ = [
     "Impact",
     "JointId",
     "JointState",
+    "Mesh",
     "Motor",
     "Note",
     "Outcome",
@@ -57,6 +59,7 @@ __all__ = [
     "proximity",
     "random_bytes",
     "read_gsd",
+    "read_mesh",
     "resolve",
     "solve_friction",
     "sweep",

@@ -57,9 +57,13 @@ class Figure:
             start, end = self.project(points)
             heading = np.arctan2(*(end - start)[::-1]) + _HALF_CIRCLE
             return depth, np.vstack([end + radius * _arc(heading), start - radius * _arc(heading)]), 1
+        if kind == "mark":
+            return np.inf, self.project(np.vstack([points, points[::-1]])), 1
         if kind == "polygon":
             return depth, self.project(points), 1
         normal = np.cross(points[1] - points[0], points[2] - points[0])
+        if not normal.any():
+            return None
         facing = self._view @ normal / np.linalg.norm(normal)
         return (depth, self.project(points), 0.8 + 0.2 * float(facing @ _LIGHT)) if facing[2] > 0 else None
 

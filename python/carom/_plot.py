@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _BODY, _FIXED, _LINE, _ARROW, _POCKET = "#a6d4f2", "#c4c9cf", "#33404d", "#d55e00", "#14181d"
+_SENSOR, _SENSOR_OPACITY = "#009e73", 0.2
 _MOST_ARROWS = 100
 _COUNTS = ("collisions", "origins")
 
@@ -36,6 +37,7 @@ def _axes(ax: Axes | None) -> Axes:
 def _fill(body: dict[str, Any]) -> Any:
     colors = optional_module("matplotlib.colors")
     usual = _POCKET if body.get("pocket") else _FIXED if body.get("fixed") or body.get("shape") == "plane" else _BODY
+    usual = _SENSOR if body.get("sensor") else usual
     return colors.to_rgb(body["color"] if colors.is_color_like(body.get("color")) else usual)
 
 
@@ -48,7 +50,9 @@ def _draw(ax: Axes, figure: Figure, values: Floats | None = None) -> list[Any]:
     if values is None:
         fills = {key: _fill(body) for key, body in {_look(body): body for body in bodies}.items()}
         painted = np.array([fills[_look(bodies[owner])] for owner in figure.owners]).reshape(-1, 3)
-        shapes.set_facecolor(np.clip(painted * np.array(figure.lights)[:, np.newaxis], 0, 1))
+        opacities = [_SENSOR_OPACITY if bodies[owner].get("sensor") else 1 for owner in figure.owners]
+        lit = np.clip(painted * np.array(figure.lights)[:, np.newaxis], 0, 1)
+        shapes.set_facecolor(np.column_stack([lit, opacities]))
     else:
         shapes.set_array(values[figure.owners])
     periodic = all(figure.scene.get("domain", {}).get("periodic", [False]))
@@ -60,7 +64,7 @@ def _draw(ax: Axes, figure: Figure, values: Floats | None = None) -> list[Any]:
 
 
 def _look(body: dict[str, Any]) -> tuple[Any, ...]:
-    return tuple(body.get(key) for key in ("color", "pocket", "fixed", "shape"))
+    return tuple(body.get(key) for key in ("color", "pocket", "sensor", "fixed", "shape"))
 
 
 def _frame(ax: Axes, points: Floats, flat: bool) -> None:

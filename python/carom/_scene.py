@@ -17,6 +17,7 @@ from ._arguments import PathLike, file_name, floats, has_ending
 from ._cue import Cue, stroke_numbers
 from ._exact import Surd, fraction_text
 from ._files import svg_of
+from ._mesh import with_own_mesh
 
 SceneLike: TypeAlias = PathLike | Mapping[str, Any]
 
@@ -177,6 +178,8 @@ def text_of(scene: Mapping[str, Any]) -> str:
     encode = json.JSONEncoder(default=_plain, allow_nan=False).encode
 
     def entry(key: Any, value: Any) -> str:
+        if key == "bodies" and isinstance(value, list):
+            value = [with_own_mesh(body) for body in value]
         try:
             listed = isinstance(value, list) and value and isinstance(value[0], Mapping)
             text = "[\n    " + ",\n    ".join(map(encode, value)) + "\n  ]" if listed else encode(value)

@@ -23,9 +23,11 @@ def events_of(numbers: Floats, dimension: int) -> NDArray[np.void]:
             ("after", float),
             ("friction_impulse", *vector),
             ("pocket", bool),
+            ("enter", bool),
+            ("leave", bool),
         ]
     )
-    return unstructured_to_structured(numbers.reshape(-1, 7 + 3 * dimension), fields)
+    return unstructured_to_structured(numbers.reshape(-1, 9 + 3 * dimension), fields)
 
 
 def table_of(columns: Mapping[str, Floats]) -> NDArray[np.void]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.lib.recfunctions import require_fields
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
@@ -236,6 +237,11 @@ class World:
         """As `set_force`, with the torque that the force has now at this point of the world."""
         push, place = in_space("force", force, self.dimension), in_space("point", point, self.dimension)
         self._arrays.moving().set_force_at(self._body_index(body), push, place)
+
+    def set_drag(self, body: BodyLike, linear: float = 0, angular: float = 0) -> None:
+        """Rates: left alone, its velocity and its angular momentum fall as exp(-rate * time)."""
+        rates = number("linear", linear, 0), number("angular", angular, 0)
+        self._arrays.moving().set_drag(self._body_index(body), *rates)
 
     def apply_impulse(self, body: BodyLike, impulse: ArrayLike, point: ArrayLike) -> None:
         """Changes its velocity and spin at once. Its joints and contacts answer at the next advance."""
@@ -470,11 +476,12 @@ class World:
 
     @property
     def events(self) -> NDArray[np.void]:
-        """A row for each contact that has taken an impulse, and for each body that a pocket took.
+        """A row for each contact that has taken an impulse, for each body that a pocket took, and for each passage.
 
         The fields are `time`, `a`, `b`, `point`, `normal` (from a to b), `impulse`, the separation speeds `before`
-        and `after`, `friction_impulse` (on b) and `pocket`. `a` and `b` are indices as they were then. The domain's
-        walls follow the bodies, as x-min, x-max, y-min and so on, and the ground is -1. `del world.events` empties it.
+        and `after`, `friction_impulse` (on b), `pocket`, and `enter` and `leave`, where one of the two is a sensor.
+        `a` and `b` are indices as they were then. The domain's walls follow the bodies, as x-min, x-max, y-min and so
+        on, and the ground is -1. `del world.events` empties it.
         """
         if self._events is None:
             raise ValueError("this world keeps no events. Make it with World(scene, events=True).")
@@ -526,7 +533,9 @@ class World:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._adopt(_core.World.from_checkpoint(state["checkpoint"], state["events"] is not None), False)
-        self._events = state["events"]
+        if state["events"] is not None:
+            # Fields that an earlier release lacked are false.
+            self._events = require_fields(state["events"], events_of(np.empty(0), self.dimension).dtype)
 
     def __repr__(self) -> str:
         count = self._core.body_count()

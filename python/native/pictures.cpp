@@ -74,12 +74,14 @@ nb::dict figure_of(const Source& source) {
   using namespace detail;
   const Model<double> model(source.scene());
   const Scene& scene = model.scene();
+  const Bounds region = Canvas::region_of(scene);
+  const Canvas canvas(scene, region);
   std::vector<double> balls;
   nb::list others;
   for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
     const Body& body = scene.bodies[index];
     if (body.removed) continue;
-    for (const frontend::Outline& outline : frontend::outlines_of(body.shape, pose_of(body), scene.dimension)) {
+    for (const frontend::Outline& outline : frontend::outlines_of(body, pose_of(body), scene.dimension, canvas.view().up, length(region.extent()) / 2)) {
       if (outline.kind != std::string_view("ball")) {
         others.append(nb::make_tuple(outline.kind, index, points_of(outline.points), outline.radius));
         continue;
@@ -88,8 +90,6 @@ nb::dict figure_of(const Source& source) {
       append(balls, outline.points[0]);
     }
   }
-  const Bounds region = Canvas::region_of(scene);
-  const Canvas canvas(scene, region);
   std::vector<Vector> link_ends;
   for (const Canvas::Link& link : canvas.links()) link_ends.insert(link_ends.end(), link.ends.begin(), link.ends.end());
   const View& view = canvas.view();

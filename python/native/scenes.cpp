@@ -68,6 +68,14 @@ void bind_scenes(nb::module_& module) {
           nb::arg("name"), nb::arg("text") = nb::none(), nb::arg("law") = nb::none(),
           nb::arg("more_balls") = nb::none())
       .def("is_checkpoint", &Source::is_checkpoint);
+  module.def("read_mesh", [](const nb::bytes& name, double scale) {
+    const TriangleMesh mesh = interruptibly([&, path = text_of(name)] { return read_mesh(path, scale); });
+    std::vector<double> vertices;
+    std::vector<double> triangles;
+    for (const Vector& vertex : mesh.vertices()) append(vertices, vertex, 3);
+    for (const TriangleMesh::Triangle& triangle : mesh.triangles()) triangles.insert(triangles.end(), triangle.begin(), triangle.end());
+    return nb::make_tuple(array_of(std::move(vertices)), array_of(std::move(triangles)));
+  });
   module.def("scene_text", scene_text);
   module.def("save_text", [](const nb::bytes& name, const std::string& text) {
     unlocked([&, path = text_of(name)] {

@@ -36,6 +36,7 @@ void Session::record(double time, const ContactResult& contact) {
   events.insert(events.end(), {contact.impulse, contact.before, contact.after});
   append(events, contact.friction_impulse, scene.dimension);
   events.push_back(parts.is_pocket(contact.a) || parts.is_pocket(contact.b) ? 1 : 0);
+  for (const Passage passage : {Passage::enter, Passage::leave}) events.push_back(contact.passage == passage ? 1 : 0);
 }
 
 /// Python runs its signal handlers on this thread, and they may use the world. So long solves get a thread of their

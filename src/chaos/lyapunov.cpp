@@ -28,6 +28,9 @@ std::string_view what_hinders(const Scene& scene) {
   if (is_soft(scene)) return "soft contacts";
   if (has_pockets(scene)) return "pockets";
   if (has_ghosts(scene)) return "pairs that do not collide";
+  for (const Body& body : scene.bodies) {
+    if (!rigid_engine_part(body).empty()) return rigid_engine_part(body);
+  }
   if (scene.growth_rate > 0) return "growth";
   if (is_sheared(scene)) return "shear";
   return "forces, oscillations, and the spin of planes and of uneven balls";

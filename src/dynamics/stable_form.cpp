@@ -10,8 +10,15 @@ void persist(Archive& archive, Part& part);
 
 void persist(Archive& archive, Inertia& inertia) { CAROM_PERSIST_ALL(archive, inertia, rows) }
 
+void persist(Archive& archive, TriangleMesh& mesh) {
+  std::vector<Vector> vertices = mesh.vertices();
+  std::vector<TriangleMesh::Triangle> triangles = mesh.triangles();
+  Record{archive}(vertices, triangles);
+  if (archive.is_loading() && !triangles.empty()) mesh = {std::move(vertices), std::move(triangles)};
+}
+
 void persist(Archive& archive, Shape& shape) {
-  CAROM_PERSIST_ALL(Record(archive), shape, kind, radius, size, normal, vertices, parts)
+  CAROM_PERSIST_ALL(Record(archive), shape, kind, radius, size, normal, vertices, parts, length, triangles)
 }
 
 void persist(Archive& archive, Part& part) {
@@ -29,7 +36,7 @@ void persist(Archive& archive, Oscillation& oscillation) {
 
 void persist(Archive& archive, Body& body) {
   CAROM_PERSIST_ALL(Record(archive), body, name, shape, position, velocity, mass, inertia, angle, orientation, spin,
-                    fixed, surface, color, pocket, removed, oscillation)
+                    fixed, surface, color, pocket, removed, oscillation, sensor, surface_velocity, yields, linear_drag, angular_drag)
 }
 
 void persist(Archive& archive, MaterialPair& pair) {
@@ -101,8 +108,7 @@ void persist(Archive& archive, BodyState& state) {
 }
 
 void persist(Archive& archive, ContactResult& contact) {
-  CAROM_PERSIST_ALL(Record(archive), contact, a, b, point, normal, impulse, before, after, force, friction_impulse,
-                    friction_force)
+  CAROM_PERSIST_ALL(Record(archive), contact, a, b, point, normal, impulse, before, after, force, friction_impulse, friction_force, passage)
 }
 
 void persist(Archive& archive, Totals& totals) {

@@ -60,6 +60,11 @@ double WorldModel::size(Index id) const {
   return index == no_index ? added_.at(id).size : start_->size(index);
 }
 
+DragRates WorldModel::drag(Index id) const {
+  const auto set = drags_.find(id);
+  return set != drags_.end() ? set->second : DragRates{body(id).linear_drag, body(id).angular_drag};
+}
+
 std::string WorldModel::name(std::size_t id) const {
   if (id == ground) return start_->name(ground);
   if (const Index index = start_index(static_cast<Index>(id)); index != no_index) return start_->name(index);
@@ -124,6 +129,7 @@ void WorldModel::remove(Index id) {
   unlink(id);
   if (ids_by_name_) ids_by_name_->erase(name(id));
   added_.erase(id);
+  drags_.erase(id);
   rosters_.bodies.remove(id);
 }
 
@@ -135,6 +141,8 @@ void WorldModel::unlink(Index id) {
 Body WorldModel::listed_body(std::size_t index) const {
   const Index id = bodies().id_at(index);
   Body listed = body(id);
+  listed.linear_drag = drag(id).linear;
+  listed.angular_drag = drag(id).angular;
   if (start_->is_gas() && start_index(id) != no_index) {
     listed.shape.radius = radius(id);
     listed.mass = mass(id);

@@ -26,6 +26,14 @@ struct Rosters {
   void persist(Archive& archive);
 };
 
+/// As a body's `linear_drag` and `angular_drag`.
+struct DragRates {
+  double linear = 0;
+  double angular = 0;
+
+  double fastest() const { return std::max(linear, angular); }
+};
+
 class WorldModel {
 public:
   /// The rosters list the model's bodies, joints and springs, or it throws InputError.
@@ -60,6 +68,7 @@ public:
     return index == no_index ? added_.at(id).body.mass : start_->mass(index);
   }
   double size(Index id) const;
+  DragRates drag(Index id) const;
   std::string name(std::size_t id) const;
   /// The id of the body with that name, or `no_index`. The first call indexes the names.
   Index find_name(const std::string& name);
@@ -97,6 +106,7 @@ public:
   /// The body has been checked, and is named by `number` if it has no name. Returns its id.
   Index add(Body body, double size, std::uint64_t number);
   void remove(Index id);
+  void set_drag(Index id, const DragRates& drag) { drags_[id] = drag; }
   void set_motor(Index joint, const Motor& motor) { joints_.items[rosters_.joints.serial(joint)].motor = motor; }
   /// Removes the body's joints and springs.
   void unlink(Index id);
@@ -135,6 +145,8 @@ private:
   std::shared_ptr<const Model<double>> start_;
   Rosters rosters_;
   std::unordered_map<Index, Added> added_;
+  /// Those that were set since their bodies came.
+  std::unordered_map<Index, DragRates> drags_;
   Links<Joint> joints_;
   Links<Spring> springs_;
   bool has_friction_;

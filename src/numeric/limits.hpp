@@ -10,6 +10,7 @@ inline constexpr std::size_t bodies = 10'000'000;
 inline constexpr std::size_t contacts = 5'000'000;
 inline constexpr std::size_t vertices = 10'000;
 inline constexpr std::size_t hull_vertices = 500;
+inline constexpr std::size_t triangles = 2'000'000;
 inline constexpr int nesting = 64;
 inline constexpr std::size_t expression = 100'000;
 inline constexpr std::size_t file_bytes = std::size_t{1} << 31U;

@@ -38,6 +38,14 @@ inline Series<double> product(const Series<double>& a, const Series<double>& b) 
   return result;
 }
 
+inline Series<Vector> cross_series(const Series<Vector>& a, const Series<Vector>& b) {
+  Series<Vector> result{.degree = std::min(series_order, a.degree + b.degree)};
+  for (int i = 0; i <= a.degree; ++i) {
+    for (int j = 0; j <= std::min(b.degree, series_order - i); ++j) result[i + j] += cross(a[i], b[j]);
+  }
+  return result;
+}
+
 /// Term k of the rate of change of a series in time / `unit`.
 template <class Term> Term rate_term(const Series<Term>& series, int k, double unit) {
   return series[k + 1] * ((k + 1) / unit);

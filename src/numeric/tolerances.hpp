@@ -67,5 +67,8 @@ inline constexpr double position_round_off = 4e-15;
 inline constexpr double overlap = 1e-3;
 /// Unit normals nearer to each other than this are the same direction.
 inline constexpr double same_direction = 1e-7;
+/// In radians: a contact's normal may lean so far into the mesh round its facet, at an event and in a time step.
+inline constexpr double hidden_direction = 1e-6;
+inline constexpr double hidden_in_a_step = 1e-3;
 
 } // namespace carom::detail::tolerance

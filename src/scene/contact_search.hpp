@@ -7,6 +7,7 @@
 #include "impact/notes.hpp"
 #include "numeric/limits.hpp"
 #include "scene/keywords.hpp"
+#include "scene/mesh_pieces.hpp"
 #include "scene/model.hpp"
 #include "text/words.hpp"
 
@@ -22,7 +23,10 @@ public:
     double width = infinity;
   };
 
-  explicit ContactSearch(const Model<Real>& model);
+  /// Which facets of a mesh become pieces: those that a body may touch, or those nearest to each too.
+  enum class FacetChoice : std::uint8_t { touched, nearest };
+
+  explicit ContactSearch(const Model<Real>& model, FacetChoice choice = FacetChoice::touched);
 
   const std::vector<Piece<Real>>& pieces() const { return pieces_; }
 
@@ -69,11 +73,12 @@ private:
   std::set<std::pair<Index, Index>> joined_;
 };
 
-template <class Real> ContactSearch<Real>::ContactSearch(const Model<Real>& model) : model_(model) {
+template <class Real> ContactSearch<Real>::ContactSearch(const Model<Real>& model, FacetChoice choice) : model_(model) {
   for (Index body = 0; body < model.body_count(); ++body) {
-    if (!model.body(body).pocket) model.add_pieces_of(body, pieces_);
+    if (!model.body(body).pocket && !model.body(body).sensor) model.add_pieces_of(body, pieces_);
     fixed_.push_back(is_fixed(model.body(body)));
   }
+  if constexpr (!is_exact<Real>) cut_meshes_into_facets(model, choice == FacetChoice::nearest, pieces_);
   std::vector<BoundsTree::Item> items;
   const Vector period = to_double(model.period());
   if (!is_zero(period)) wraps_.resize(pieces_.size());
@@ -158,6 +163,12 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
   });
   const auto bodies = [this](const Touch<Real>& t) { return std::pair(pieces_[t.a].body, pieces_[t.b].body); };
   std::stable_sort(found.begin(), found.end(), [&](const auto& p, const auto& q) { return bodies(p) < bodies(q); });
+  if constexpr (!is_exact<Real>) {
+    turn_rings(pieces_, found, [this](Index index, const Vector& point) {
+      const RigidBody body = model_.rigid_body(model_.body(index));
+      return body.velocity + cross(body.spin, point - body.position) + pose_of(model_.body(index)).turned(model_.body(index).surface_velocity);
+    });
+  }
   Seams<Real>(pieces_, [this](Index body) { return model_.wholes()[body]; }, found).hide();
   return found;
 }

@@ -45,12 +45,6 @@ public:
   }
 
 private:
-  static Bounds bounds_of(const Convex& piece) {
-    Bounds bounds;
-    for (const Vector& corner : piece.corners) bounds.include(corner);
-    return bounds.grown(piece.radius);
-  }
-
   bool try_once(Body& body) {
     for (int axis = 0; axis < dimension_; ++axis) body.position[axis] = random_.uniform() * domain_.max[axis];
     if (dimension_ == 2) {
@@ -68,14 +62,14 @@ private:
       if (!has_room(trial_[k])) return false;
     }
     for (const Convex& piece : trial_) {
-      tree_.insert(bounds_of(piece), static_cast<Index>(kept_.size()));
+      tree_.insert(piece.bounds(), static_cast<Index>(kept_.size()));
       kept_.push_back(piece);
     }
     return true;
   }
 
   bool has_room(const Convex& piece) {
-    const Bounds bounds = bounds_of(piece).grown(gap_);
+    const Bounds bounds = piece.bounds().grown(gap_);
     for (int axis = 0; axis < dimension_ && is_zero(period_); ++axis) {
       if (bounds.min[axis] < 0 || bounds.max[axis] > domain_.max[axis]) return false;
     }
@@ -152,8 +146,8 @@ void draw_spins(Scene& scene, const Inertia& inertia, double temperature, Random
 
 Model<double> model_of_one(const Scene& scene, const Gas& gas) {
   const Shape shape = gas.shape.value_or(Shape{});
-  if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::plane || shape.kind == ShapeKind::point)
-    refuse("gas: its \"shape\" must be a box, a segment, a polygon, a hull or a compound. For balls, leave it out.");
+  if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::plane || shape.kind == ShapeKind::point || shape.kind == ShapeKind::mesh)
+    refuse("gas: its \"shape\" must be a box, a segment, a polygon, a hull, a cylinder or a compound. For balls, leave it out.");
   if (!gas.mixture.empty() || gas.polydispersity != 0 || gas.shear_rate != 0 || gas.start == GasStart::crystal)
     refuse("gas: a \"mixture\", \"polydispersity\", \"shear_rate\" or crystal is only for balls. Remove it, or the "
            "\"shape\".");
@@ -195,6 +189,7 @@ void make_gas_of_shapes(Scene& scene) {
 } // namespace
 
 std::optional<Vector> idle_axis(const Shape& shape, int dimension, bool has_friction) {
+  if (shape.kind == ShapeKind::cylinder && !has_friction) return Vector{0, 0, 1};
   if (shape.kind != ShapeKind::segment || dimension == 2 || (has_friction && shape.radius > 0)) return std::nullopt;
   return unit(shape.vertices[1] - shape.vertices[0]);
 }

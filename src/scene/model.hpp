@@ -16,6 +16,22 @@ template <class Real> bool is_scenery(const BasicBody<Real>& body) {
 }
 template <class Real> bool is_fixed(const BasicBody<Real>& body) { return is_scenery(body) || body.removed; }
 
+template <class Real> bool has_drag(const BasicBody<Real>& body) { return body.linear_drag > 0 || body.angular_drag > 0; }
+
+template <class Real> bool has_shape(const BasicShape<Real>& shape, ShapeKind kind) {
+  return shape.kind == kind || std::any_of(shape.parts.begin(), shape.parts.end(), [&](const auto& part) { return has_shape(part.shape, kind); });
+}
+
+/// What the body has that the ball engine lacks, in a message's words. Empty if nothing.
+template <class Real> std::string_view rigid_engine_part(const BasicBody<Real>& body) {
+  if (body.sensor) return "sensors";
+  if (has_drag(body)) return "drag";
+  if (body.yields) return "bodies that yield";
+  if (!is_zero(body.surface_velocity)) return "belts";
+  if (body.shape.kind == ShapeKind::mesh) return "meshes";
+  return has_shape(body.shape, ShapeKind::cylinder) ? "cylinders" : "";
+}
+
 /// Whether a ball in 3D turns alike about every axis.
 inline bool has_one_moment(const Body& ball) {
   return !ball.inertia || ball.inertia->rows == Inertia(ball.inertia->rows[0].x).rows;
@@ -66,6 +82,10 @@ template <class Real> bool has_ghosts(const BasicScene<Real>& scene) {
 template <class Real> bool has_pockets(const BasicScene<Real>& scene) {
   return std::any_of(scene.bodies.begin(), scene.bodies.end(),
                      [](const auto& body) { return body.pocket || body.removed; });
+}
+
+template <class Real> bool has_sensors(const BasicScene<Real>& scene) {
+  return std::any_of(scene.bodies.begin(), scene.bodies.end(), [](const auto& body) { return body.sensor; });
 }
 
 template <class Real> class Model {

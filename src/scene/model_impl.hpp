@@ -99,7 +99,9 @@ template <class Real> double bounding_diameter(const BasicShape<Real>& shape, in
   double radius = 0;
   for (const Piece<Real>& piece : pieces) {
     for (const Vec<Real>& corner : piece.corners()) {
-      radius = std::max(radius, length(to_double(corner) - bounds.centre()) + to_double(piece.radius));
+      const Vector offset = to_double(corner) - bounds.centre();
+      radius = std::max(radius, piece.core == Core::cylinder ? farthest_on_rim(offset, to_double(piece.normals[1]), piece.rim)
+                                                             : length(offset) + to_double(piece.radius));
     }
   }
   return 2 * radius;
@@ -112,7 +114,7 @@ template <class Real> void Model<Real>::measure_bodies() {
     const BasicBody<Real>& current = body(i);
     sizes_.push_back(bounding_diameter(current.shape, scene_.dimension));
     const Vec<Real>& v = current.velocity;
-    const bool scenery = is_fixed(current) && is_zero(current.spin);
+    const bool scenery = is_fixed(current) && is_zero(current.spin) && is_zero(current.surface_velocity);
     wholes_.push_back(scenery ? whole_by_velocity.try_emplace({v.x, v.y, v.z}, i).first->second : i);
   }
   if (is_zero(period_)) return;

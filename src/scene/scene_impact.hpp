@@ -130,6 +130,7 @@ private:
       const Vec<Real> whole = arm_to(model_, body, point);
       return contact.point ? whole : link.normal * dot(link.normal, whole);
     };
+    if (link.friction > 0) link.surface_velocity = belt_velocity(contact.b, link.normal) - belt_velocity(contact.a, link.normal);
     if (contact.point || link.friction > 0) {
       link.arm_a = arm(contact.a);
       link.arm_b = arm(contact.b);
@@ -137,12 +138,17 @@ private:
     add(link, point);
   }
 
+  Vec<Real> belt_velocity(std::size_t body, const Vec<Real>& normal) const {
+    if (body == ground || is_zero(model_.body(body).surface_velocity)) return {};
+    return part_across(pose_of(model_.body(body)).turned(model_.body(body).surface_velocity), normal);
+  }
+
   Vec<Real> surface_velocity(Index a, Index b, const Vec<Real>& normal, const Vec<Real>& shift) const {
     const BasicScene<Real>& scene = model_.scene();
     const auto growth = [&](Index body) {
       return model_.body(body).fixed ? 0 : model_.radius(body) * scene.growth_rate;
     };
-    return Vec<Real>{scene.domain ? shift.y * Real(scene.domain->shear_rate) : Real(0)} -
+    return belt_velocity(b, normal) - belt_velocity(a, normal) + Vec<Real>{scene.domain ? shift.y * Real(scene.domain->shear_rate) : Real(0)} -
            normal * Real(growth(a) + growth(b));
   }
 
@@ -183,7 +189,7 @@ private:
   std::string why_no_impact(bool touching) const {
     std::string reason = touching ? "No contact approaches." : "Nothing touches.";
     if (model_.scene().contacts) return reason;
-    const auto gap = ContactSearch<Real>(model_).nearest_gap();
+    const auto gap = ContactSearch<Real>(model_, ContactSearch<Real>::FacetChoice::nearest).nearest_gap();
     if (gap.a == no_index) return reason;
     return fmt::format("{} The nearest gap is {:.6g}, between {} and {}; run the scene, or raise \"touch\".", reason,
                        gap.width, in_quotes(model_.name(gap.a)), in_quotes(model_.name(gap.b)));

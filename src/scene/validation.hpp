@@ -201,10 +201,23 @@ private:
       fail("a \"{}\" is only for hard balls with no joints, springs or listed contacts. Remove it, or those.", key);
     for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
       const BasicBody<Real>& body = scene_.bodies[i];
+      if (const std::string_view part = rigid_engine_part(body); !part.empty())
+        fail("body {}: a \"{}\" does not go with {}. Remove it, or that body.", in_quotes(body_name(scene_, i)), key, part);
       if (is_scenery(body) ? !sheared && is_zero(body.spin) : body.shape.kind == ShapeKind::ball) continue;
       fail("body {}: a \"{}\" is only for free balls{}. Remove it, or that body.", in_quotes(body_name(scene_, i)), key,
            sheared ? "" : ", among fixed bodies that do not turn");
     }
+  }
+
+  void check_mechanism_keys(const BasicBody<Real>& body) const {
+    if (body.shape.kind == ShapeKind::mesh && !body.fixed) fail("a mesh must be \"fixed\". A body that moves freely can be a hull or a compound.");
+    if (body.sensor && body.pocket) fail("it is a \"sensor\" and a \"pocket\". Remove one.");
+    vector(body.surface_velocity, "surface_velocity");
+    if (!is_zero(body.surface_velocity) && !is_scenery(body)) fail("only a \"fixed\" body takes a \"surface_velocity\".");
+    if (body.yields && (!is_scenery(body) || body.oscillation)) fail("only a \"fixed\" body with no \"oscillation\" \"yields\".");
+    check_range(body.linear_drag, R"("linear_drag")");
+    check_range(body.angular_drag, R"("angular_drag")");
+    if (has_drag(body) && is_scenery(body)) fail("no drag slows a fixed body. Remove the drag, or \"fixed\".");
   }
 
   void check_body(const BasicBody<Real>& body) const {
@@ -217,6 +230,7 @@ private:
     check_surface(body.surface);
     if (body.pocket && !body.fixed && body.shape.kind != ShapeKind::plane) fail("a pocket must be \"fixed\".");
     if (body.oscillation) check_oscillation(*body.oscillation, body);
+    check_mechanism_keys(body);
     if (body.removed && !(is_zero(body.velocity) && is_zero(body.spin)))
       fail("a body that is \"removed\" has no velocity or spin.");
     check_shape(body.shape, 0);
@@ -245,8 +259,23 @@ private:
     case ShapeKind::hull: check_hull(shape); break;
     case ShapeKind::polygon: check_polygon(shape); break;
     case ShapeKind::compound: check_compound(shape, depth); break;
+    case ShapeKind::cylinder:
+    case ShapeKind::mesh: check_cylinder_or_mesh(shape); break;
     case ShapeKind::point: break;
     }
+  }
+
+  void check_cylinder_or_mesh(const BasicShape<Real>& shape) const {
+    const bool is_mesh = shape.kind == ShapeKind::mesh;
+    if (scene_.dimension == 2) fail("a {} is 3D. In 2D use a {}.", name_of(shape.kind), is_mesh ? "polygon" : "ball or a box");
+    if (is_exact<Real>) fail("a {} has no exact form. Use a hull, or leave out --exact.", name_of(shape.kind));
+    if (is_mesh) {
+      if (!shape.triangles.facets()) fail("its mesh has no triangles. Give it a \"file\".");
+      return;
+    }
+    positive(shape.radius, "radius");
+    positive(shape.length, "length");
+    if (is_soft(scene_)) fail("a \"soft\" scene takes no cylinder. Use a capsule or a hull, or leave out \"soft\".");
   }
 
   void check_segment(const BasicShape<Real>& shape) const {
@@ -290,7 +319,7 @@ private:
     if (shape.parts.empty()) fail("a compound needs \"parts\".");
     if (depth == limit::nesting) fail("its parts are nested deeper than the limit of {}.", limit::nesting);
     for (const BasicPart<Real>& part : shape.parts) {
-      if (part.shape.kind == ShapeKind::plane || part.shape.kind == ShapeKind::point) {
+      if (part.shape.kind == ShapeKind::plane || part.shape.kind == ShapeKind::point || part.shape.kind == ShapeKind::mesh) {
         fail("a {} cannot be a part. Make it a body of its own.", name_of(part.shape.kind));
       }
       check_placement(part);

@@ -165,6 +165,26 @@ void apply_impulse(WorldParts& world, std::size_t index, const Vector& impulse, 
   set_states(world, {&index, 1}, {&state, 1});
 }
 
+void set_drag(WorldParts& world, std::size_t index, const DragRates& drag) {
+  world.check_idle();
+  world.check_index(index);
+  const Index id = world.id_at(index);
+  Body body = world.present_body(index);
+  if (body.linear_drag == drag.linear && body.angular_drag == drag.angular) return;
+  body.name = world.model->name(id);
+  body.linear_drag = drag.linear;
+  body.angular_drag = drag.angular;
+  checked_bodies(world, {std::move(body)});
+  if (world.rigid() == nullptr) world.change_engine(EngineKind::rigid);
+  {
+    const Raised busy(world.busy);
+    world.engine->prepare_to_edit(id);
+  }
+  world.model->set_drag(id, drag);
+  world.rigid()->take_drag(id);
+  world.outdate();
+}
+
 void set_push(WorldParts& world, std::size_t index, const Twist& push) {
   world.check_idle();
   world.check_index(index);

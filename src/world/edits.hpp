@@ -12,6 +12,7 @@ void set_states(WorldParts& world, std::span<const std::size_t> indices, std::sp
 /// From the body's centre of mass.
 Vector arm_to(const WorldParts& world, std::size_t index, const Vector& point);
 void apply_impulse(WorldParts& world, std::size_t index, const Vector& impulse, const Vector& point);
+void set_drag(WorldParts& world, std::size_t index, const DragRates& drag);
 void set_push(WorldParts& world, std::size_t index, const Twist& push);
 
 } // namespace carom::detail

@@ -2,6 +2,7 @@
 
 #include "collision/broad_phase/periods.hpp"
 #include "collision/manifold/casts.hpp"
+#include "collision/manifold/facet_gaps.hpp"
 #include "collision/manifold/nearest.hpp"
 #include "dynamics/rigid/rigid_engine.hpp"
 #include "numeric/limits.hpp"
@@ -11,12 +12,6 @@
 namespace carom {
 namespace detail {
 namespace {
-
-Bounds bounds_of(const Convex& convex) {
-  Bounds bounds;
-  for (const Vector& corner : convex.corners) bounds.include(corner);
-  return bounds.grown(convex.radius);
-}
 
 BodyState state_in(const WorldParts& world, Index id) {
   return world.model->is_wall(id) ? state_of(world.model->body(id)) : world.engine->state(id);
@@ -47,6 +42,29 @@ public:
   Convex placed(std::size_t piece) const {
     return figure_ != nullptr ? figure_->placed(piece, pose_) : Convex::of(ball_.shifted(pose_.origin));
   }
+  /// Null unless it is a mesh.
+  const Facets* facets() const { return pieces().empty() ? nullptr : pieces()[0].facets.get(); }
+  /// Calls `visit` with each convex piece in place. Of a mesh, it leaves out facets that are not `within` a gap of the
+  /// probe, which `visit` may narrow. The target is moved on by `shift`, but the pieces are not.
+  template <class Visit> void for_each_near(const Convex& probe, const Vector& shift, const double& within, Visit visit) const {
+    if (facets() == nullptr) {
+      for (std::size_t piece = 0; piece < pieces().size(); ++piece) visit(placed(piece));
+      return;
+    }
+    FacetGaps(*facets(), {pose_.origin + shift, pose_.axes}, probe).for_each_within(within, [&](Index facet) { visit(placed_facet(facet)); });
+  }
+  Convex placed_facet(Index facet) const { return Convex::of(facet_piece(*facets(), facet, pose_, 0)); }
+  /// Of a mesh: calls `visit(facet)` for those that a ball may meet within `longest`, which `visit` may shorten.
+  template <class Visit>
+  void for_each_facet_along(const Vector& centre, double radius, const Vector& direction, const double& longest, Visit visit) const {
+    const SweptBounds box = SweptBounds::along(Bounds::around(pose_.turned_back(centre - pose_.origin), radius), pose_.turned_back(direction));
+    facets()->best_first([&](const Facets::Node& node, double) { return box.travel_to(node.bounds); },
+                         [&](Index facet, double distance) {
+                           if (distance <= longest) visit(facet);
+                           return distance <= longest;
+                         });
+  }
+
   /// The gap that counts as none, to a probe of this size and this far from the origin.
   double touch(double farthest, double probe_size = 0) const {
     const double size = model_.size(id_) < infinity ? model_.size(id_) : probe_size;
@@ -61,7 +79,7 @@ public:
       return;
     }
     Bounds own;
-    for (std::size_t piece = 0; piece < pieces().size(); ++piece) own.include(bounds_of(placed(piece)));
+    for (std::size_t piece = 0; piece < pieces().size(); ++piece) own.include(placed(piece).bounds());
     detail::for_each_image(own.grown(touch(0)), region, model_.period(),
                            [&](const Vector& counts) { visit(image_shift(counts, model_.period())); });
   }
@@ -85,8 +103,8 @@ void check_query_vector(const WorldParts& world, const Vector& value, std::strin
 /// Throws InputError unless it would be valid as a part of a body.
 std::vector<Convex> probe_of(const WorldParts& world, const Part& shape) {
   check_query_vector(world, shape.position, "shape's position");
-  if (shape.shape.kind == ShapeKind::plane || shape.shape.kind == ShapeKind::point)
-    refuse("the shape of a query cannot be a plane or a point. For a point, cast a ray or ask for the bodies at it.");
+  if (shape.shape.kind == ShapeKind::plane || shape.shape.kind == ShapeKind::point || shape.shape.kind == ShapeKind::mesh)
+    refuse("the shape of a query cannot be a plane, a mesh or a point. For a point, cast a ray or ask for the bodies at it.");
   const int dimension = world.model->settings().dimension;
   const Body body{.name = "query", .shape = shape.shape, .angle = shape.angle, .orientation = shape.orientation};
   const Model<double> checked(Scene{.dimension = dimension, .bodies = {body}});
@@ -100,7 +118,7 @@ std::vector<Convex> probe_of(const WorldParts& world, const Part& shape) {
 
 Bounds bounds_of(const std::vector<Convex>& probe) {
   Bounds bounds;
-  for (const Convex& convex : probe) bounds.include(bounds_of(convex));
+  for (const Convex& convex : probe) bounds.include(convex.bounds());
   return bounds;
 }
 
@@ -119,7 +137,7 @@ public:
   }
 
   const Vector& direction() const { return direction_; }
-  double longest() const { return longest_; }
+  const double& longest() const { return longest_; }
 
   void offer(Index id, Hit hit) {
     hit.body = world_.model->index_of(id);
@@ -133,7 +151,7 @@ public:
     const bool is_plain = is_zero(world_.model->period()) && world_.model->settings().growth_rate == 0;
     const auto visit = [&](Index id, const Bounds& region) {
       const Body& body = world_.model->body(id);
-      if (body.pocket || is_ignored(id)) return;
+      if (body.pocket || body.sensor || is_ignored(id)) return;
       const BodyState state = state_in(world_, id);
       if (is_plain && is_surely_missed(body, id, state.position)) return;
       const Target target(world_, id, state);
@@ -205,6 +223,12 @@ private:
 bool holds(const Target& target, const Vector& point) {
   const Vector own = target.pose().turned_back(point - target.pose().origin);
   const double touch = target.touch(largest_component(point));
+  if (target.facets() != nullptr) {
+    const Convex probe = Convex::of({.centre = point});
+    bool touches = false;
+    target.for_each_near(probe, {}, touch, [&](const Convex& facet) { touches = touches || facet.polytope().nearest(point).distance <= touch; });
+    return touches;
+  }
   const std::span<const Piece<double>> pieces = target.pieces();
   return std::any_of(pieces.begin(), pieces.end(),
                      [&](const Piece<double>& piece) { return distance_to(piece, own) <= touch; });
@@ -230,6 +254,28 @@ std::vector<std::size_t> bodies_near(const WorldParts& world, const Bounds& prob
   return bodies;
 }
 
+/// The first is no mesh.
+Proximity nearest_points(const Target& first, const Target& second, const Vector& period) {
+  Proximity best{.distance = infinity};
+  Bounds whole;
+  for (std::size_t piece = 0; piece < second.pieces().size(); ++piece) whole.include(second.placed(piece).bounds());
+  for (std::size_t piece = 0; piece < first.pieces().size(); ++piece) {
+    const Convex own = first.placed(piece);
+    const bool has_plane = own.core == Core::plane || second.pieces()[0].core == Core::plane;
+    // The nearest image is among those within half a period of it.
+    for_each_image(whole, own.bounds().grown(period * 0.5), has_plane ? Vector{} : period, [&](const Vector& counts) {
+      second.for_each_near(own, image_shift(counts, period), best.distance, [&](const Convex& other) {
+        const ConvexPair pair{own, other, image_shift(counts, period)};
+        const PieceGap gap = gap_of(pair);
+        if (gap.width >= best.distance) return;
+        const Vector on_a = facing_point(pair, gap);
+        best = {gap.width, on_a, on_a + gap.normal * gap.width, gap.normal};
+      });
+    });
+  }
+  return best;
+}
+
 } // namespace
 } // namespace detail
 
@@ -245,11 +291,16 @@ std::optional<Hit> cast_ray(const World& world, const Vector& origin, const Vect
     const Vector from = pose.turned_back(origin - shift - pose.origin);
     const Vector along = pose.turned_back(cast.direction());
     const double touch = target.touch(largest_component(origin));
-    for (const Piece<double>& piece : target.pieces()) {
+    const auto try_piece = [&](const Piece<double>& piece) {
       const auto [distance, normal] = ray_travel(piece, from, along, cast.longest(), touch);
-      if (distance == infinity) continue;
-      if (target.pieces().size() > 1 && holds(target, origin - shift)) return;
+      if (distance == infinity || (target.pieces().size() > 1 && holds(target, origin - shift))) return;
       cast.offer(id, {0, distance, origin + cast.direction() * distance, pose.turned(normal)});
+    };
+    if (const Facets* facets = target.facets()) {
+      target.for_each_facet_along(origin - shift, touch, cast.direction(), cast.longest(),
+                                  [&](Index facet) { try_piece(facet_piece(*facets, facet, {}, 0)); });
+    } else {
+      std::for_each(target.pieces().begin(), target.pieces().end(), try_piece);
     }
   });
 }
@@ -262,14 +313,19 @@ std::optional<Hit> cast_shape(const World& world, const Part& shape, const Vecto
   Cast cast(parts, bounds, direction, options);
   return cast.run([&](Index id, const Target& target, const Vector& shift) {
     const double touch = target.touch(bounds.farthest_coordinate(), largest_component(bounds.extent()));
-    for (std::size_t piece = 0; piece < target.pieces().size(); ++piece) {
-      const Convex still = target.placed(piece);
+    const auto try_piece = [&](const Convex& still) {
       for (const Convex& mover : probe) {
         const auto [distance, normal] = piece_travel({still, mover, -shift}, cast.direction(), cast.longest(), touch);
         if (distance == infinity) continue;
         const ConvexPair met{still, mover, cast.direction() * distance - shift};
         cast.offer(id, {0, distance, facing_point(met, gap_of(met)) + shift, normal});
       }
+    };
+    if (target.facets() != nullptr) {
+      target.for_each_facet_along(bounds.centre() - shift, length(bounds.extent()) / 2 + touch, cast.direction(), cast.longest(),
+                                  [&](Index facet) { try_piece(target.placed_facet(facet)); });
+    } else {
+      for (std::size_t piece = 0; piece < target.pieces().size(); ++piece) try_piece(target.placed(piece));
     }
   });
 }
@@ -280,13 +336,15 @@ std::vector<std::size_t> bodies_in(const World& world, const Part& shape) {
   const Bounds bounds = bounds_of(probe);
   return bodies_near(parts, bounds, [&](const Target& target, const Vector& shift) {
     const double touch = target.touch(bounds.farthest_coordinate(), largest_component(bounds.extent()));
-    for (std::size_t piece = 0; piece < target.pieces().size(); ++piece) {
-      const Convex placed = target.placed(piece);
-      if (std::any_of(probe.begin(), probe.end(),
-                      [&](const Convex& own) { return gap_of({own, placed, shift}).width <= touch; }))
-        return true;
+    bool reaches = false;
+    double within = touch;
+    for (const Convex& own : probe) {
+      target.for_each_near(own, shift, within, [&](const Convex& placed) {
+        reaches = reaches || gap_of({own, placed, shift}).width <= touch;
+        if (reaches) within = -infinity;
+      });
     }
-    return false;
+    return reaches;
   });
 }
 
@@ -310,26 +368,13 @@ Proximity proximity(const World& world, std::size_t a, std::size_t b) {
   if (a == b) refuse("a distance needs two bodies, but both are {}.", in_quotes(model.name(parts.id_at(a))));
   const Target first(parts, parts.id_at(a));
   const Target second(parts, parts.id_at(b));
-  Proximity best{.distance = infinity};
-  for (std::size_t i = 0; i < first.pieces().size(); ++i) {
-    for (std::size_t j = 0; j < second.pieces().size(); ++j) {
-      const Convex own = first.placed(i);
-      const Convex other = second.placed(j);
-      if (own.core == Core::plane && other.core == Core::plane) refuse("two planes have no nearest points.");
-      // The nearest image is among those within half a period of it.
-      const auto try_image = [&](const Vector& counts) {
-        const ConvexPair pair{own, other, image_shift(counts, model.period())};
-        const PieceGap gap = gap_of(pair);
-        if (gap.width >= best.distance) return;
-        const Vector on_a = facing_point(pair, gap);
-        best = {gap.width, on_a, on_a + gap.normal * gap.width, gap.normal};
-      };
-      const bool has_plane = own.core == Core::plane || other.core == Core::plane;
-      for_each_image(bounds_of(other), bounds_of(own).grown(model.period() * 0.5),
-                     has_plane ? Vector{} : model.period(), try_image);
-    }
-  }
-  return best;
+  const auto is_boundless = [](const Target& target) { return target.facets() != nullptr || target.pieces()[0].core == Core::plane; };
+  if (is_boundless(first) && is_boundless(second)) refuse("two planes have no nearest points, and a mesh has none with a plane or a mesh.");
+  if (first.facets() == nullptr) return nearest_points(first, second, model.period());
+  const Proximity seen = nearest_points(second, first, model.period());
+  const Vector offset = seen.on_b - first.placed(0).bounds().centre();
+  const Vector image = offset - Periods::of(model.period()).shortest(offset);
+  return {seen.distance, seen.on_b - image, seen.on_a - image, -seen.normal};
 }
 
 } // namespace carom

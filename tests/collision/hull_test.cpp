@@ -13,17 +13,17 @@ Pose<double> any_pose(Random& random) {
 
 /// Whether it is a closed surface of flat, convex faces with every point behind them.
 testing::AssertionResult wraps(const Hull<double>& hull, const std::vector<Vector>& points, double tolerance) {
-  const Mesh& mesh = *hull.mesh;
-  if (hull.corners.size() + mesh.faces.size() != mesh.edges.size() / 2 + 2)
+  const Topology& topology = *hull.topology;
+  if (hull.corners.size() + topology.faces.size() != topology.edges.size() / 2 + 2)
     return testing::AssertionFailure() << "Euler's formula fails";
-  for (Index face = 0; face < mesh.face_count(); ++face) {
+  for (Index face = 0; face < topology.face_count(); ++face) {
     const auto height = [&](const Vector& point) {
-      return dot(point - hull.corners[mesh.faces[face][0]], hull.normals[face]);
+      return dot(point - hull.corners[topology.faces[face][0]], hull.normals[face]);
     };
     for (const Vector& point : points) {
       if (!(height(point) <= tolerance)) return testing::AssertionFailure() << "a point is out by " << height(point);
     }
-    for (const Index corner : mesh.faces[face]) {
+    for (const Index corner : topology.faces[face]) {
       if (!(height(hull.corners[corner]) >= -tolerance)) return testing::AssertionFailure() << "a face is not flat";
     }
   }

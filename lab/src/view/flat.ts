@@ -10,11 +10,13 @@ type Pen = CanvasRenderingContext2D;
 const mostSpinMarks = 60;
 /** Its radius in pixels. */
 const largestSmallDisk = 20;
+export const sensorOpacity = 0.25;
 const validColors = new Map<string, boolean>();
 
 export function colorOf(body: Look): string {
   if (body.color && !validColors.has(body.color)) validColors.set(body.color, CSS.supports("color", body.color));
   if (validColors.get(body.color)) return body.color;
+  if (body.sensor) return palette.sensor;
   return body.pocket ? palette.pocket : body.fixed ? palette.fixed : palette.body;
 }
 
@@ -44,7 +46,7 @@ export function pathOf({ kind, points, radius }: Outline, camera: Camera, poses:
   } else {
     traceLine(path, camera, corners);
   }
-  path.closePath();
+  if (kind !== "mark") path.closePath();
   return path;
 }
 
@@ -58,12 +60,16 @@ function paintBody(pen: Pen, camera: Camera, figure: Figure, poses: Float64Array
   const outlines: Outline[] =
     body.outlines.length > 0 ? body.outlines : [{ kind: "ball", points: [[0, 0, 0]], radius: 4 / camera.scale }];
   pen.fillStyle = colorOf(body);
+  pen.setLineDash(body.sensor ? [4, 3] : []);
   for (const outline of outlines) {
     if (!faces(outline, camera, poses, index) || (outline.kind === "plane" && figure.dimension === 3)) continue;
     const path = pathOf(outline, camera, poses, index);
-    pen.fill(path);
+    pen.globalAlpha = body.sensor ? sensorOpacity : 1;
+    if (outline.kind !== "mark") pen.fill(path);
+    pen.globalAlpha = 1;
     pen.stroke(path);
   }
+  pen.setLineDash([]);
   const [{ kind, radius }] = outlines;
   const hasTurned = poses[poseSize * index + 9] !== 0;
   if (kind !== "ball" || figure.dimension === 3 || figure.bodies.length > mostSpinMarks || !hasTurned) return;
@@ -80,8 +86,8 @@ export function paintBodies(pen: Pen, camera: Camera, figure: Figure, poses: Flo
   );
   order.sort((a, b) => depths[a] - depths[b]);
   const scale = camera.scale;
-  const radiusOf = ({ outlines }: Look) =>
-    outlines.length === 1 && outlines[0].kind === "ball" ? outlines[0].radius * scale : Infinity;
+  const radiusOf = ({ outlines, sensor }: Look) =>
+    !sensor && outlines.length === 1 && outlines[0].kind === "ball" ? outlines[0].radius * scale : Infinity;
   const sheet = order.length > mostSpinMarks ? new DiskSheet(pen) : undefined;
   const others = order.filter((index) => {
     const [body, at] = [figure.bodies[index], poseSize * index];

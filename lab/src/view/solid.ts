@@ -5,8 +5,10 @@ import { type Figure, isRemoved, type Outline, positionOf, turnOf } from "../mod
 import { palette } from "../theme";
 import { add, between, cornersOf, cross, dot, minus, norm, unit, type Vec } from "../vector";
 import type { Camera } from "./camera";
-import { colorOf } from "./flat";
+import { colorOf, sensorOpacity } from "./flat";
 
+/** A gentler fold is part of a curved surface, and has no line. */
+const creaseDegrees = 15;
 const point = (v: Vec) => new three.Vector3(...v);
 
 /** Spots, which show how a ball turns. */
@@ -96,19 +98,20 @@ export class Solids {
     this.bodies = figure.bodies.map((body, index) => {
       const color = new three.Color(colorOf(body));
       const [first] = body.outlines;
-      if (body.outlines.length === 1 && first.kind === "ball" && !body.pocket) {
+      if (body.outlines.length === 1 && first.kind === "ball" && !body.pocket && !body.sensor) {
         balls.setColorAt(balls.count, color);
         return balls.count++;
       }
-      const material = this.own(new three.MeshLambertMaterial({ color }));
+      const material = this.own(new three.MeshLambertMaterial({ color, polygonOffset: true, polygonOffsetFactor: 1 }));
+      if (body.sensor) Object.assign(material, { transparent: true, opacity: sensorOpacity, depthWrite: false });
       const faces = body.outlines.filter(({ kind }) => kind === "face").map(({ points }) => points);
       if (first?.kind === "plane") faces.push(patch(unit(first.points[1]), positionOf(figure.poses, index), region));
       const rounds = body.outlines.filter(({ kind }) => kind === "ball" || kind === "segment");
       const shapes = [fans(faces), ...rounds.map((outline) => roundShape(outline, extent / 500))];
-      const edges = new three.LineSegments(
-        this.own(new three.EdgesGeometry(shapes[0])),
-        this.own(new three.LineBasicMaterial({ color: palette.edge })),
-      );
+      const ink = this.own(new three.LineBasicMaterial({ color: palette.edge }));
+      const edges = new three.LineSegments(this.own(new three.EdgesGeometry(shapes[0], creaseDegrees)), ink);
+      const marks = body.outlines.filter(({ kind }) => kind === "mark");
+      for (const { points } of marks) edges.add(new three.Line(this.own(new three.BufferGeometry().setFromPoints(points.map(point))), ink));
       const group = new three.Group().add(edges, ...shapes.map((shape) => new three.Mesh(this.own(shape), material)));
       this.scene.add(group);
       return group;

@@ -1,5 +1,6 @@
 #include "collision/manifold/casts.hpp"
 
+#include "collision/manifold/cylinder_pair.hpp"
 #include "collision/manifold/piece_touch.hpp"
 
 namespace carom::detail {
@@ -12,7 +13,7 @@ constexpr double least_closing = 1e-12;
 
 /// `gap_at(distance)` has its normal out of what stands still.
 template <class GapAt>
-Travel close_in(PieceGap gap, const Vector& direction, double longest, double touch, GapAt gap_at) {
+CastEnd close_in(PieceGap gap, const Vector& direction, double longest, double touch, GapAt gap_at) {
   double distance = 0;
   for (int step = 0; step < most_cast_steps; ++step) {
     const double closing = -dot(gap.normal, direction);
@@ -44,7 +45,11 @@ Vector crossing_of(const Piece<double>& a, const Piece<double>& b) {
 
 PieceGap gap_of(const ConvexPair& pair) {
   std::vector<Separation> all;
-  if (pair.has_mesh() && !pair.has_plane()) {
+  if (pair.has_cylinder()) {
+    const Separation best = CylinderPair(pair).separations(infinity, all);
+    return {best.gap, pair.normal_of(best.feature)};
+  }
+  if (pair.has_topology() && !pair.has_plane()) {
     SeparationSearch<double>(pair.cores(), 0, all).find(infinity, true);
   } else {
     pair.separations(all);
@@ -75,6 +80,7 @@ Vector facing_point(const ConvexPair& pair, const PieceGap& gap) {
   Piece<double> b;
   pair.a.copy_to(a);
   pair.b.copy_to(b);
+  a.wings = b.wings = {};
   b = b.shifted(pair.shift - gap.normal * gap.width);
   const Bounds bounds = (a.core == Core::plane ? b : a).bounds();
   const double size = largest_component(bounds.extent());
@@ -88,32 +94,32 @@ Vector facing_point(const ConvexPair& pair, const PieceGap& gap) {
   return touches.empty() ? bounds.centre() : sum / static_cast<double>(touches.size());
 }
 
-Travel ray_travel(const Piece<double>& piece, const Vector& origin, const Vector& direction, double longest,
+CastEnd ray_travel(const Piece<double>& piece, const Vector& origin, const Vector& direction, double longest,
                   double touch) {
   if (piece.core == Core::plane) {
     const Vector normal = unit(piece.axes[0]);
     const double height = dot(origin - piece.centre, normal);
     const double closing = -dot(direction, normal);
-    return height > touch && closing > least_closing && height <= longest * closing ? Travel{height / closing, normal}
-                                                                                    : Travel{};
+    return height > touch && closing > least_closing && height <= longest * closing ? CastEnd{height / closing, normal}
+                                                                                    : CastEnd{};
   }
   const auto gap_at = [&](double distance) {
     const Nearest<double> spot = nearest(piece, origin + direction * distance);
     return PieceGap{spot.distance - piece.radius, is_zero(spot.outward) ? Vector{} : unit(spot.outward)};
   };
   const PieceGap start = gap_at(0);
-  return start.width <= touch ? Travel{} : close_in(start, direction, longest, touch, gap_at);
+  return start.width <= touch ? CastEnd{} : close_in(start, direction, longest, touch, gap_at);
 }
 
-Travel piece_travel(const ConvexPair& pair, const Vector& direction, double longest, double touch) {
+CastEnd piece_travel(const ConvexPair& pair, const Vector& direction, double longest, double touch) {
   const auto gap_at = [&](double distance) { return gap_of({pair.a, pair.b, pair.shift + direction * distance}); };
   const PieceGap start = gap_at(0);
   if (start.width < -touch) return {0, start.normal};
-  const Travel travel = close_in(start, direction, longest, touch, gap_at);
+  const CastEnd travel = close_in(start, direction, longest, touch, gap_at);
   if (travel.distance == infinity || pair.a.thickness() + pair.b.thickness() == 0) return travel;
   // It must cut in, and not only brush past, as it does at the seam between two tiles.
   constexpr double cut = 8;
-  return gap_at(travel.distance - cut * touch / dot(travel.normal, direction)).width < -touch ? travel : Travel{};
+  return gap_at(travel.distance - cut * touch / dot(travel.normal, direction)).width < -touch ? travel : CastEnd{};
 }
 
 } // namespace carom::detail

@@ -19,7 +19,7 @@ PieceGap gap_of(const ConvexPair& pair);
 /// A point of the first piece that faces the second across that gap: the middle, if there are many.
 Vector facing_point(const ConvexPair& pair, const PieceGap& gap);
 
-struct Travel {
+struct CastEnd {
   double distance = infinity;
   /// Out of what is hit.
   Vector normal{};
@@ -28,9 +28,9 @@ struct Travel {
 // The direction is of unit length, and a gap of `touch` is none. The distance is infinite if it is past `longest`.
 
 /// A ray that starts on the surface or inside does not hit.
-Travel ray_travel(const Piece<double>& piece, const Vector& origin, const Vector& direction, double longest,
+CastEnd ray_travel(const Piece<double>& piece, const Vector& origin, const Vector& direction, double longest,
                   double touch);
 /// Of the pair's second piece.
-Travel piece_travel(const ConvexPair& pair, const Vector& direction, double longest, double touch);
+CastEnd piece_travel(const ConvexPair& pair, const Vector& direction, double longest, double touch);
 
 } // namespace carom::detail

@@ -1,5 +1,7 @@
 #include "collision/manifold/convex.hpp"
 
+#include "collision/manifold/cylinder_pair.hpp"
+
 #include "collision/manifold/touch.hpp"
 
 namespace carom::detail {
@@ -44,24 +46,46 @@ Lowest most_facing(const Convex& piece, const Vector& direction) {
   return best;
 }
 
-Convex with_mesh(const Piece<double>& piece) {
+Vector direction_of_cores(const ConvexPair& pair, const Feature& feature) {
+  const Vector direction = pair.cores().direction(feature);
+  return is_zero(direction) ? Vector{1, 0} : unit(direction);
+}
+
+/// A body that has sunk into a mesh a little meets the side of the next facet, which is not there.
+Separation best_exposed(const ConvexPair& pair, const Separation& best, const std::vector<Separation>& all) {
+  const auto shows = [&](const Separation& axis) {
+    return pair.is_exposed(pair.normal_of(axis.feature), tolerance::hidden_in_a_step);
+  };
+  if (best.gap >= 0 || pair.radii() > 0 || shows(best)) return best;
+  Separation other;
+  for (const Separation& axis : all) {
+    if (axis.gap > other.gap && axis.gap > best.gap - listed_share * std::min(pair.a.extent, pair.b.extent) && shows(axis)) other = axis;
+  }
+  return other.gap > -infinity ? other : best;
+}
+
+Convex with_topology(const Piece<double>& piece) {
   const bool segment = piece.core == Core::segment;
-  Convex convex{segment ? Core::segment : Core::hull, piece.radius, piece.vertices, piece.normals, piece.mesh};
+  Convex convex{piece.core == Core::box ? Core::hull : piece.core, piece.radius, piece.vertices, piece.normals, piece.topology};
+  convex.rim = piece.rim;
+  convex.wings = piece.wings;
   const Polytope<double> core = polytope_of(piece);
-  for (Index edge = 0; edge < piece.mesh->edge_count(); ++edge) {
+  for (Index edge = 0; edge < piece.topology->edge_count(); ++edge) {
     convex.alongs.push_back(unit(core.span(edge)));
-    if (!segment) convex.inwards.push_back(-unit(core.beyond(edge)));
+    if (!segment && !convex.is_cylinder()) convex.inwards.push_back(-unit(core.beyond(edge)));
   }
   convex.extent = length(piece.bounds().extent());
-  if (segment && piece.radius == 0) convex.hair = hair_share * convex.extent;
+  if ((segment && piece.radius == 0) || piece.core == Core::facet) convex.hair = hair_share * convex.extent;
   return convex;
 }
 
 } // namespace
 
 Convex Convex::of(const Piece<double>& piece) {
-  if (piece.mesh) return with_mesh(piece);
+  if (piece.topology) return with_topology(piece);
   Convex convex{piece.core, piece.radius, piece.vertices, {}};
+  convex.facets = piece.facets;
+  if (piece.facets) return convex;
   if (piece.core == Core::point) convex.extent = 2 * piece.radius;
   if (piece.vertices.empty()) convex.corners = {piece.centre};
   if (piece.core == Core::plane) convex.normals = {unit(piece.axes[0])};
@@ -78,6 +102,7 @@ Convex Convex::of(const Piece<double>& piece) {
 void Convex::place(const Convex& own, const Pose<double>& pose) {
   for (std::size_t i = 0; i < corners.size(); ++i) corners[i] = pose.placed(own.corners[i]);
   for (std::size_t i = 0; i < normals.size(); ++i) normals[i] = pose.turned(own.normals[i]);
+  for (std::size_t i = 0; i < wings.size(); ++i) wings[i] = {own.wings[i].part, pose.turned(own.wings[i].direction)};
 }
 
 void Convex::take_form_of(const Convex& own) {
@@ -85,25 +110,79 @@ void Convex::take_form_of(const Convex& own) {
   radius = own.radius;
   corners.resize(own.corners.size());
   normals.resize(own.normals.size());
-  if (mesh != own.mesh) mesh = own.mesh;
+  if (topology != own.topology) topology = own.topology;
   extent = own.extent;
   hair = own.hair;
+  rim = own.rim;
+  wings.resize(own.wings.size());
 }
 
 void Convex::copy_to(Piece<double>& piece) const {
   piece.core = core;
   piece.radius = radius;
   piece.centre = corners[0];
-  piece.mesh = mesh;
+  piece.topology = topology;
+  piece.rim = rim;
+  piece.wings = wings;
   piece.axes.clear();
   piece.vertices.clear();
   piece.normals.clear();
   if (core == Core::plane) piece.axes = normals;
   if (corners.size() > 1) piece.vertices = corners;
-  if (mesh) piece.normals = normals;
+  if (topology) piece.normals = normals;
+}
+
+double Convex::reach(const Vector& base, const Vector& direction) const {
+  return (is_cylinder() ? rim * length(cross(direction, normals[1])) : 0) - lowest_along(corners, base, -direction).height;
+}
+
+double Convex::farthest_from(const Vector& point) const {
+  double farthest = 0;
+  for (const Vector& corner : corners)
+    farthest = std::max(farthest, is_cylinder() ? farthest_on_rim(corner - point, normals[1], rim) : length(corner - point));
+  return farthest;
+}
+
+Bounds Convex::bounds() const {
+  Bounds box;
+  for (const Vector& corner : corners) box.include(corner);
+  return (is_cylinder() ? box.grown(disk_extents(normals[1], rim)) : box).grown(radius);
+}
+
+Vector Convex::spot(Index cap, double angle) const {
+  const auto [sine, cosine] = sine_cosine(angle);
+  return corners[cap] + (normals[2] * cosine + cross(normals[1], normals[2]) * sine) * rim;
+}
+
+std::optional<RimContact> rim_contact_of(const Feature& feature, const Convex& a, const Convex& b) {
+  using Part = RimPart::Kind;
+  const bool on_corners = feature.kind == Kind::corners;
+  const bool has_rim = (b.is_cylinder() && feature.of_b < 2) || (a.is_cylinder() && on_corners);
+  if (!has_rim || feature.kind == Kind::edges || feature.is_pin()) return std::nullopt;
+  const auto corner = [](const Convex& piece, Index index) {
+    return piece.is_cylinder() ? RimPart{Part::rim, piece.corners[index], piece.normals[index], piece.rim}
+                               : RimPart{Part::point, piece.corners[index]};
+  };
+  RimContact contact{{}, corner(b, feature.of_b), radii_of(feature, a, b) > 0, on_corners && feature.along < 0};
+  if (on_corners) {
+    contact.a = corner(a, feature.of_a);
+  } else if (feature.has_face()) {
+    contact.a = {Part::face, a.corners[a.face_start(feature.of_a)], a.normals[feature.of_a]};
+  } else {
+    const Topology::Edge& ends = a.topology->edges[feature.of_a];
+    contact.a = {Part::line, a.corners[ends.from], unit(a.corners[ends.to] - a.corners[ends.from])};
+  }
+  return contact;
+}
+
+bool ConvexPair::is_exposed(const Vector& direction, double within) const {
+  if (!has_facet()) return true;
+  const Convex& facet = a.core == Core::facet ? a : b;
+  return detail::is_exposed(facet.corners, facet.normals[0], facet.wings, &facet == &a ? direction : -direction, within);
 }
 
 double Convex::thickness() const {
+  if (is_cylinder()) return std::min(2 * rim, length(corners[1] - corners[0]));
   if (core == Core::plane) return infinity;
   double least = normals.empty() ? 0 : infinity;
   for (Index face = 0; face < normals.size(); ++face) {
@@ -123,11 +202,12 @@ Separation ConvexPair::along_face(Kind kind, Index face) const {
 
 Vector ConvexPair::normal_of(const Feature& feature) const {
   if (feature.has_face()) return feature.kind == Kind::face_of_a ? a.normals[feature.of_a] : -b.normals[feature.of_b];
-  const Vector direction = cores().direction(feature);
-  return is_zero(direction) ? Vector{1, 0} : unit(direction);
+  if (has_cylinder()) return point_of(feature).normal;
+  return direction_of_cores(*this, feature);
 }
 
 Separation ConvexPair::along(const Feature& feature, const Vector& normal) const {
+  if (has_cylinder()) return {feature, -b.reach(a.corners[0] - shift, -normal) - a.reach(a.corners[0], normal) - radii()};
   if (feature.has_face())
     return along_face(feature.kind, feature.kind == Kind::face_of_a ? feature.of_a : feature.of_b);
   const Vector& base = a.corners[0];
@@ -138,23 +218,37 @@ Separation ConvexPair::along(const Feature& feature, const Vector& normal) const
 ConvexPair::Point ConvexPair::point_of(const Feature& feature) const {
   if (feature.rests_on_b()) {
     const Point seen = ConvexPair{b, a, -shift}.point_of(feature.mirrored());
-    return {-seen.normal, seen.on_b + shift, seen.on_a + shift, seen.gap};
+    return {-seen.normal, seen.on_b + shift, seen.on_a + shift, seen.gap, seen.sine};
+  }
+  const auto [radius_a, radius_b] = roundings_of(feature, a, b);
+  if (std::optional<RimContact> contact = has_cylinder() ? rim_contact_of(feature, a, b) : std::nullopt) {
+    contact->b.point += shift;
+    const auto [on_a, on_b, normal, sine] = contact->locate();
+    return {normal, on_a + normal * radius_a, on_b - normal * radius_b, dot(normal, on_b - on_a) - radii_of(feature, a, b), sine};
   }
   Vector on_b = shift;
   if (feature.kind == Kind::edges) {
     const PolytopePair<double> edges = cores();
     on_b = edges.b.start(feature.of_b) + edges.b.span(feature.of_b) * edges.crossing(feature.of_a, feature.of_b).second;
+  } else if (b.is_cylinder() && !feature.is_pin()) {
+    on_b += b.spot(feature.of_b % 2, feature.along);
   } else {
     on_b += b.corners[feature.of_b];
     if (feature.is_pin()) on_b += (b.corners[feature.towards] - b.corners[feature.of_b]) * feature.along;
   }
   const bool on_edge = feature.kind == Kind::edges || feature.kind == Kind::edge_of_a;
   const Index corner = feature.has_face() ? a.face_start(feature.of_a) : feature.of_a;
-  const Vector offset = on_b - a.corners[on_edge ? a.mesh->edges[feature.of_a].from : corner];
-  const Vector normal =
-      feature.kind == Kind::edge_of_a ? unit(part_across(offset, cores().a.span(feature.of_a))) : normal_of(feature);
+  const Vector offset = on_b - a.corners[on_edge ? a.topology->edges[feature.of_a].from : corner];
+  Vector normal = feature.has_face() ? a.normals[feature.of_a] : Vector{};
+  if (feature.kind == Kind::edge_of_a) {
+    const Vector span = cores().a.span(feature.of_a);
+    const Vector across = part_across(offset, span);
+    normal = unit(is_zero(across) ? perpendiculars(span)[0] : across);
+  } else if (!feature.has_face()) {
+    normal = direction_of_cores(*this, feature);
+  }
   const double height = dot(normal, offset);
-  return {normal, on_b - normal * (height - a.radius), on_b - normal * b.radius, height - radii()};
+  return {normal, on_b - normal * (height - radius_a), on_b - normal * radius_b, height - radii_of(feature, a, b)};
 }
 
 Separation ConvexPair::between_corners() const {
@@ -174,9 +268,11 @@ Separation ConvexPair::between_corners() const {
 }
 
 Separation ConvexPair::separations(std::vector<Separation>& all) const {
-  if (has_mesh() && !has_plane()) {
-    const double extent = std::min(a.extent, b.extent);
-    return SeparationSearch<double>(cores(), listed_share * extent, all).find(well_apart * extent, radii() > 0);
+  const double extent = std::min(a.extent, b.extent);
+  if (has_cylinder() || (has_topology() && !has_plane())) {
+    const Separation best = has_cylinder() ? CylinderPair(*this).separations(well_apart * extent, all)
+        : SeparationSearch<double>(cores(), listed_share * extent, all).find(well_apart * extent, radii() > 0);
+    return has_facet() ? best_exposed(*this, best, all) : best;
   }
   all.clear();
   // A rounded end is covered by its corner.

@@ -49,8 +49,8 @@ private:
       nearest = std::max(nearest, cosine);
     };
     for (const Index way : {0U, 1U}) {
-      if (pair.a.has_faces()) consider({Kind::face_of_a, pair.a.mesh.edges[edges.of_a ^ way].face, 0});
-      if (pair.b.has_faces()) consider({Kind::face_of_b, 0, pair.b.mesh.edges[edges.of_b ^ way].face});
+      if (pair.a.has_faces()) consider({Kind::face_of_a, pair.a.topology.edges[edges.of_a ^ way].face, 0});
+      if (pair.b.has_faces()) consider({Kind::face_of_b, 0, pair.b.topology.edges[edges.of_b ^ way].face});
     }
     return best;
   }
@@ -66,7 +66,7 @@ private:
     const Polytope<Real>& a = pair_->a;
     const Polytope<Real>& b = pair_->b;
     sides_.clear();
-    for (const Index edge : a.mesh.sides[face_]) {
+    for (const Index edge : a.topology.sides[face_]) {
       const Vec<Real> outward = a.beyond(edge);
       sides_.push_back({edge, a.start(edge), outward, Real(near_.slack * rough_length(outward))});
     }
@@ -79,9 +79,9 @@ private:
         continue;
       meetings_->push_back({{Kind::face_of_a, face_, corner}, a.foot(face_, point), point, gaps_[corner]});
     }
-    for (const Index corner : a.mesh.faces[face_]) add_corner_of_face(corner);
-    for (Index edge = 0; edge < b.mesh.edge_count(); edge += 2) {
-      const Mesh::Edge& ends = b.mesh.edges[edge];
+    for (const Index corner : a.topology.faces[face_]) add_corner_of_face(corner);
+    for (Index edge = 0; edge < b.topology.edge_count(); edge += 2) {
+      const Topology::Edge& ends = b.topology.edges[edge];
       if (std::min(gaps_[ends.from], gaps_[ends.to]) <= near_.margin && is_underneath(edge)) add_crossings(edge);
     }
   }
@@ -99,7 +99,7 @@ private:
     const Vec<Real>& normal = pair_->a.normals[face_];
     Index entry = no_index;
     double last = -infinity;
-    for (Index face = 0; face < b.mesh.face_count(); ++face) {
+    for (Index face = 0; face < b.topology.face_count(); ++face) {
       const double descent = -b.as_length(dot(b.normals[face], normal), face);
       if (descent <= 0) continue;
       const double reached = (b.height(face, point) - near_.slack) / descent;
@@ -111,14 +111,14 @@ private:
     const Vec<Real> on_b =
         point + normal * (dot(b.on_face(entry) - point, b.normals[entry]) / dot(normal, b.normals[entry]));
     const double gap = pair_->a.height(face_, on_b) - pair_->radii;
-    if (!(gap <= near_.margin)) return;
+    if (!(gap <= near_.margin) || (b.is_flat() && b.is_beside(entry, on_b, near_.slack))) return;
     // Two corners that are one place meet midway, or it would matter which core has the face.
     if (const auto known = meeting_at(on_b); known != meetings_->end()) {
       known->on_a = (known->on_a + point) / Real(2);
       known->on_b = (known->on_b + on_b) / Real(2);
       return;
     }
-    for (Index face = 0; face < b.mesh.face_count(); ++face) {
+    for (Index face = 0; face < b.topology.face_count(); ++face) {
       if (face != entry && b.height(face, on_b) > near_.slack) return;
     }
     meetings_->push_back({{Kind::face_of_b, corner, entry}, point, on_b, gap});
@@ -156,7 +156,7 @@ private:
     const Polytope<Real>& a = pair_->a;
     const Polytope<Real>& b = pair_->b;
     const Real before = side.past(b.start(edge));
-    const Real after = side.past(b.start(Mesh::way_back(edge)));
+    const Real after = side.past(b.start(Topology::way_back(edge)));
     if (after >= -side.slack) return; // it only runs along the side, or ends on it
     const Real share = std::min(before / (before - after), last);
     const Vec<Real> on_b = b.start(edge) + b.span(edge) * share;
@@ -167,7 +167,7 @@ private:
   }
 
   Feature pin_on(Index edge, const Real& share) const {
-    const Mesh::Edge& ends = pair_->b.mesh.edges[edge];
+    const Topology::Edge& ends = pair_->b.topology.edges[edge];
     return {pair_->a.has_faces() ? Kind::face_of_a : Kind::edge_of_a, face_, ends.from, ends.to, to_double(share)};
   }
 

@@ -16,11 +16,11 @@ template <class Real> struct Face {
 template <class Real> std::vector<Face<Real>> faces_of(const Piece<Real>& piece) {
   std::vector<Face<Real>> faces;
   const Outline<Real>& v = piece.vertices;
-  if (piece.mesh) {
+  if (piece.topology) {
     faces.reserve(piece.normals.size());
-    for (Index face = 0; face < piece.mesh->face_count(); ++face) {
+    for (Index face = 0; face < piece.topology->face_count(); ++face) {
       faces.push_back({piece.normals[face], {}});
-      for (const Index corner : piece.mesh->faces[face]) faces.back().corners.push_back(v[corner]);
+      for (const Index corner : piece.topology->faces[face]) faces.back().corners.push_back(v[corner]);
     }
     return faces;
   }

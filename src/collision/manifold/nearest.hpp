@@ -2,6 +2,7 @@
 // stay in their field until a contact is certain.
 #pragma once
 
+#include "collision/manifold/casts.hpp"
 #include "collision/manifold/polytope_pair.hpp"
 #include "collision/shapes/piece.hpp"
 
@@ -75,11 +76,25 @@ template <class Real> Nearest<Real> nearest_on_hull(const Piece<Real>& hull, con
   return {spot.point, spot.outward, spot.distance, spot.kind == Feature::Kind::face_of_a ? 0 : off_face};
 }
 
+inline Nearest<double> nearest_on_cylinder(const Piece<double>& cylinder, const Vector& to) {
+  const std::size_t cap = dot(to - (cylinder.vertices[0] + cylinder.vertices[1]) / 2.0, cylinder.normals[1]) < 0 ? 0 : 1;
+  const Nearest<double> on_cap = nearest_on_face(cylinder.vertices[cap], cylinder.normals[cap], to);
+  const Vector aside = part_across(to - cylinder.vertices[cap], cylinder.normals[cap]);
+  const double beyond = length(aside) - cylinder.rim;
+  const Vector radial = is_zero(aside) ? cylinder.normals[2] : unit(aside);
+  if (beyond > 0 && on_cap.distance > 0) return nearest_on_corner(cylinder.vertices[cap] + radial * cylinder.rim, to, 1);
+  return on_cap.distance > beyond ? on_cap : Nearest<double>{to - radial * beyond, radial, beyond};
+}
+
 template <class Real> Nearest<Real> nearest(const Piece<Real>& piece, const Vec<Real>& to) {
+  if constexpr (!is_exact<Real>) {
+    if (piece.core == Core::cylinder) return nearest_on_cylinder(piece, to);
+  }
   switch (piece.core) {
   case Core::segment: return nearest_on_segment(piece.vertices[0], piece.vertices[1], to);
   case Core::polygon: return nearest_on_polygon(piece.vertices, to);
   case Core::box: return nearest_on_box(piece, to);
+  case Core::facet:
   case Core::hull: return nearest_on_hull(piece, to);
   case Core::plane: return nearest_on_face(piece.centre, piece.axes[0], to);
   default: return nearest_on_corner(piece.centre, to, 0);
@@ -93,7 +108,10 @@ template <class Real> double distance_to(const Piece<Real>& piece, const Vec<Rea
 
 /// The gap between two pieces that do not overlap, of which `a` is no plane.
 template <class Real> double gap_between(const Piece<Real>& a, const Piece<Real>& b) {
-  if (a.mesh && b.mesh) {
+  if constexpr (!is_exact<Real>) {
+    if (a.core == Core::cylinder || b.core == Core::cylinder) return gap_of({Convex::of(a), Convex::of(b), {}}).width;
+  }
+  if (a.topology && b.topology) {
     std::vector<Separation> separations;
     const PolytopePair<Real> pair{polytope_of(a), polytope_of(b), to_double(a.radius + b.radius)};
     return SeparationSearch<Real>(pair, 0, separations).find(infinity, true).gap;

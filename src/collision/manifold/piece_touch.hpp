@@ -1,6 +1,7 @@
 // Where any two pieces touch.
 #pragma once
 
+#include "collision/manifold/cylinder_touch.hpp"
 #include "collision/manifold/flat_touch.hpp"
 #include "collision/manifold/space_touch.hpp"
 
@@ -20,7 +21,7 @@ void touch_corners(const Piece<Real>& a, const Piece<Real>& b, const Closeness& 
     if (touches.size() == before || touches.back().sharpness == 0) continue;
     const Touch<Real>& touch = touches.back();
     const double behind = to_double(a.core_reach(touch.direction) - dot(corner, touch.direction));
-    if (touch.gap >= -near.overlap && behind > near.touch * rough_length(touch.direction)) touches.pop_back();
+    if (touch.gap >= -near.overlap && (behind > near.touch * rough_length(touch.direction) || !is_exposed(a, b, touch.direction))) touches.pop_back();
   }
 }
 
@@ -30,6 +31,9 @@ template <class Real>
 void touch_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& near,
                   std::vector<Touch<Real>>& touches) {
   const std::size_t first = touches.size();
+  if constexpr (!is_exact<Real>) {
+    if (a.core == Core::cylinder || b.core == Core::cylinder) return touch_cylinder(a, b, near, touches);
+  }
   if (a.core == Core::point || b.core == Core::plane) {
     touch_corners(a, b, near, touches);
     return;
@@ -39,7 +43,7 @@ void touch_pieces(const Piece<Real>& a, const Piece<Real>& b, const Closeness& n
     reverse_from(touches, first);
     return;
   }
-  if (a.mesh) {
+  if (a.topology) {
     SpaceTouch<Real>(a, b, near).add_touches(touches);
     return;
   }

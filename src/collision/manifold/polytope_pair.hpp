@@ -92,7 +92,7 @@ private:
     Vec<Real> witness = other.corner(0);
     if (!base.has_faces()) return witness;
     const Vec<Real> middle = (witness + other.corner(other.corner_count() - 1)) / Real(2);
-    const Index count = base.mesh.face_count();
+    const Index count = base.topology.face_count();
     Index face = 0;
     double highest = -infinity;
     for (Index next = 0; next < count; ++next) {
@@ -116,10 +116,10 @@ private:
 
   std::span<const Index> edges_that_see(const Polytope<Real>& core, const Vec<Real>& point, EdgeList& list) const {
     std::array<bool, 2 * most_corners> sees;
-    for (Index face = 0; face < core.mesh.face_count(); ++face) sees[face] = core.height(face, point) >= least();
+    for (Index face = 0; face < core.topology.face_count(); ++face) sees[face] = core.height(face, point) >= least();
     std::size_t count = 0;
-    for (Index edge = 0; edge < core.mesh.edge_count(); edge += 2) {
-      if (!core.has_faces() || sees[core.mesh.edges[edge].face] || sees[core.mesh.edges[edge + 1].face])
+    for (Index edge = 0; edge < core.topology.edge_count(); edge += 2) {
+      if (!core.has_faces() || sees[core.topology.edges[edge].face] || sees[core.topology.edges[edge + 1].face])
         list[count++] = edge;
     }
     return {list.data(), count};
@@ -130,16 +130,18 @@ private:
     Vec<Real> span;
     const Vec<Real>* left;
     const Vec<Real>* right;
+    bool is_flat = false;
 
     static Arc of(const Polytope<Real>& core, Index edge) {
       if (!core.has_faces()) return {core.span(edge), nullptr, nullptr};
-      return {core.span(edge), &core.normal_beside(edge), &core.normal_beside(edge + 1)};
+      return {core.span(edge), &core.normal_beside(edge), &core.normal_beside(edge + 1), core.is_flat()};
     }
     /// Whether it is on the outline of its core, seen along `view`.
     bool is_outline(const Vec<Real>& view) const {
       return left == nullptr || (dot(*left, view) < Real(0)) != (dot(*right, view) < Real(0));
     }
     Vec<Real> outward() const {
+      if (is_flat) return cross(span, *left);
       if constexpr (is_exact<Real>) {
         return *left / Real(rough_length(*left)) + *right / Real(rough_length(*right));
       } else {
@@ -173,10 +175,10 @@ private:
     // The gap of the lines alone would be too great where round-off has passed the tests above.
     const Vec<Real> base = pair_.a.corner(0);
     const auto lowest = [&](const Polytope<Real>& core, Index edge, const Vec<Real>& direction) {
-      return core.corner_count() > few_corners ? core.lowest_from(core.mesh.edges[edge].from, base, direction).height
+      return core.corner_count() > few_corners ? core.lowest_from(core.topology.edges[edge].from, base, direction).height
                                                : core.lowest(base, direction).height;
     };
-    add(Feature::crossing(flipped ? Mesh::way_back(edge_a) : edge_a, edge_b),
+    add(Feature::crossing(flipped ? Topology::way_back(edge_a) : edge_a, edge_b),
         to_double(lowest(pair_.b, edge_b, way) + lowest(pair_.a, edge_a, -way)) / size - pair_.radii);
   }
 

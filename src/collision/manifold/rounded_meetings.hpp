@@ -16,8 +16,8 @@ public:
     candidates_.clear();
     add_corners(pair, false);
     add_corners(pair.mirrored(), true);
-    for (Index edge_a = 0; edge_a < pair.a.mesh.edge_count(); edge_a += 2) {
-      for (Index edge_b = 0; edge_b < pair.b.mesh.edge_count(); edge_b += 2) add_crossing(pair, edge_a, edge_b);
+    for (Index edge_a = 0; edge_a < pair.a.topology.edge_count(); edge_a += 2) {
+      for (Index edge_b = 0; edge_b < pair.b.topology.edge_count(); edge_b += 2) add_crossing(pair, edge_a, edge_b);
     }
     meetings.clear();
     while (!candidates_.empty()) {
@@ -70,7 +70,7 @@ private:
 
   /// Those of b.
   void add_corners(const PolytopePair<Real>& pair, bool mirrored) {
-    if (pair.a.mesh.edges.empty()) return; // a ball has but one nearest place
+    if (pair.a.topology.edges.empty()) return; // a ball has but one nearest place
     for (Index corner = 0; corner < pair.b.corner_count(); ++corner) {
       const Vec<Real> point = pair.b.corner(corner);
       const auto spot = pair.a.nearest(point);
@@ -95,9 +95,9 @@ private:
     };
     if (gap > near_.margin || (sine < alongside && std::any_of(candidates_.begin(), candidates_.end(), as_low))) return;
     const bool flipped = dot(steady_cross(span_a, span_b), on_b - on_a) < Real(0);
-    const Mesh::Edge& ends = pair.b.mesh.edges[edge_b];
+    const Topology::Edge& ends = pair.b.topology.edges[edge_b];
     add(pair,
-        {Feature::crossing(flipped ? Mesh::way_back(edge_a) : edge_a, edge_b), on_a, on_b, gap,
+        {Feature::crossing(flipped ? Topology::way_back(edge_a) : edge_a, edge_b), on_a, on_b, gap,
          Feature{Kind::edge_of_a, edge_a, ends.from, ends.to, to_double(shares.second)}, sine},
         false);
   }

@@ -1,5 +1,7 @@
 #include "collision/manifold/space_features.hpp"
 
+#include "collision/manifold/cylinder_pair.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -36,14 +38,26 @@ bool only_grazes(const Cores& pair, Index face, double least_overlap) {
     const Vector outward = unit(pair.a.beyond(edge));
     return pair.b.lowest(pair.a.start(edge), outward).height > -least_overlap;
   };
-  if (std::any_of(pair.a.mesh.sides[face].begin(), pair.a.mesh.sides[face].end(), keeps_out)) return true;
-  const std::vector<Index>& corners = pair.a.mesh.faces[face];
-  for (Index wall = 0; wall < pair.b.mesh.face_count(); ++wall) {
+  if (std::any_of(pair.a.topology.sides[face].begin(), pair.a.topology.sides[face].end(), keeps_out)) return true;
+  const std::vector<Index>& corners = pair.a.topology.faces[face];
+  for (Index wall = 0; wall < pair.b.topology.face_count(); ++wall) {
     if (std::abs(dot(pair.b.normals[wall], pair.a.normals[face])) > 0.5) continue;
     const auto outside = [&](Index corner) { return pair.b.height(wall, pair.a.corner(corner)) > -least_overlap; };
     if (std::all_of(corners.begin(), corners.end(), outside)) return true;
   }
   return false;
+}
+
+/// The same where one is a cylinder: another face keeps the two all but apart.
+bool only_grazes_with_cylinder(const ConvexPair& pair, const Separation& separation, double least_overlap) {
+  if (least_overlap == 0 || pair.has_plane() || pair.radii() > 0) return false;
+  const Vector normal = pair.normal_of(separation.feature);
+  const bool on_a = !pair.a.is_cylinder();
+  const Convex& solid = on_a ? pair.a : pair.b;
+  return !solid.is_cylinder() && std::any_of(solid.normals.begin(), solid.normals.end(), [&](const Vector& face) {
+    const Vector way = on_a ? face : -face;
+    return std::abs(dot(way, normal)) < 0.5 && pair.along({}, way).gap > -least_overlap;
+  });
 }
 
 void add_corners_over_plane(const ConvexPair& pair, double margin, std::vector<Feature>& features) {
@@ -78,6 +92,21 @@ void SpaceFeatures::add_sharp_features(const Cores& pair, const Feature& axis, s
 }
 
 void SpaceFeatures::add_features(const ConvexPair& pair, const Separation& separation, const Nearness& near,
+                                 double least_overlap, std::vector<Feature>& features) {
+  if (pair.has_cylinder()) {
+    if (only_grazes_with_cylinder(pair, separation, least_overlap)) return;
+    for (const CylinderPair::Contact& contact : CylinderPair(pair).step_contacts(separation, near))
+      features.push_back(contact.feature);
+  } else {
+    add_polytope_features(pair, separation, near, least_overlap, features);
+  }
+  if (!pair.has_facet()) return;
+  std::erase_if(features, [&](const Feature& feature) {
+    return !pair.is_exposed(pair.point_of(feature).normal, tolerance::hidden_in_a_step);
+  });
+}
+
+void SpaceFeatures::add_polytope_features(const ConvexPair& pair, const Separation& separation, const Nearness& near,
                                  double least_overlap, std::vector<Feature>& features) {
   if (pair.has_plane()) {
     add_corners_over_plane(pair, near.margin, features);
@@ -160,6 +189,13 @@ Separation SpaceFeatures::entered_from(const ConvexPair& start, const ConvexPair
                                        double allowed) {
   /// The cosine within which a direction is still that which the pieces came from.
   constexpr double same_side = 0.9;
+  if (now.has_cylinder()) {
+    const Separation held = start.separations(separations_);
+    const Vector from = start.normal_of(held.feature);
+    if (held.gap < -allowed || dot(from, now.normal_of(best.feature)) > same_side) return best;
+    const Vector way = now.normal_of(held.feature);
+    return dot(from, way) > 0 ? now.along(held.feature, way) : Separation{};
+  }
   const Cores before = start.cores();
   const Cores after = now.cores();
   const Vector normal = after.normal(best.feature);

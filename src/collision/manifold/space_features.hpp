@@ -22,6 +22,8 @@ public:
   Separation entered_from(const ConvexPair& start, const ConvexPair& now, const Separation& best, double allowed);
 
 private:
+  void add_polytope_features(const ConvexPair& pair, const Separation& separation, const Nearness& near,
+                             double least_overlap, std::vector<Feature>& features);
   /// True if one of them is as deep as the separation.
   bool add_along(const PolytopePair<double>& pair, const Separation& separation, const Nearness& near,
                  std::vector<Feature>& features);

@@ -44,6 +44,7 @@ private:
   }
 
   void add_sharp_touches(double best, std::vector<Touch<Real>>& touches) {
+    std::erase_if(separations_, [this](const Separation& axis) { return !is_exposed(a_, b_, pair_.direction(axis.feature)); });
     std::vector<Separation> tied = separations_;
     keep_tied(tied, best, near_.touch);
     std::vector<Vec<Real>> choices;
@@ -97,6 +98,7 @@ private:
       // Thin segments that meet exactly have no side to be on.
       const bool sideless = pair_.radii == 0 && meeting.gap <= (is_exact<Real> ? 0 : 1e-6 * near_.touch);
       const Vec<Real> direction = sideless ? Vec<Real>{} : pair_.direction(meeting.feature);
+      if (!is_exposed(a_, b_, direction)) continue;
       touches.push_back({.point = midway(meeting, direction),
                          .direction = direction,
                          .gap = meeting.gap,

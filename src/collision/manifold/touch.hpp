@@ -38,11 +38,16 @@ template <class Real> struct Touch {
   /// The periodic image of `b` that is touched.
   Vec<Real> shift{};
   double tolerance = 0;
+  /// Only where one is a cylinder.
+  std::optional<Feature> feature{};
+  /// It is one of the spots of a cap that lies wholly on a face, which may be turned about their axis.
+  bool on_ring = false;
 
   void reverse() {
     std::swap(a, b);
     direction = -direction;
     for (Vec<Real>& choice : choices) choice = -choice;
+    if (feature) feature = feature->mirrored();
     point -= shift;
     shift = -shift;
   }
@@ -59,6 +64,18 @@ inline constexpr double lying_flat = 20 * tolerance::overlap;
 template <class Real> bool is_new_direction(const Vec<Real>& direction, const std::vector<Vec<Real>>& known) {
   return std::none_of(known.begin(), known.end(),
                       [&](const Vec<Real>& other) { return same_direction(direction, other, lying_flat); });
+}
+
+/// Whether a direction from a to b is none that a mesh hides.
+template <class Real> bool is_exposed(const Piece<Real>& a, const Piece<Real>& b, const Vec<Real>& direction) {
+  if constexpr (is_exact<Real>) {
+    return true;
+  } else {
+    const Piece<Real>& facet = a.core == Core::facet ? a : b;
+    if (facet.core != Core::facet || is_zero(direction)) return true;
+    return is_exposed(facet.vertices, facet.normals[0], facet.wings, unit(&facet == &a ? direction : -direction),
+                      tolerance::hidden_direction);
+  }
 }
 
 /// Adds the touch, if any, of a ball with a piece. Its direction is from the ball.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collision/shapes/hull_triangles.hpp"
-#include "collision/shapes/mesh.hpp"
+#include "collision/shapes/topology.hpp"
 
 #include <map>
 #include <numeric>
@@ -18,7 +18,7 @@ template <class Real> struct Hull {
   std::vector<Vec<Real>> corners;
   /// Outward, and of unit length unless the numbers are exact.
   std::vector<Vec<Real>> normals;
-  std::shared_ptr<const Mesh> mesh;
+  std::shared_ptr<const Topology> topology;
 };
 
 template <class Real> bool encloses_volume(const std::vector<Vec<Real>>& points) {
@@ -157,7 +157,7 @@ template <class Real> Hull<Real> HullBuilder<Real>::build() {
     merge_triangles();
     if (!trace_faces()) keep_triangles();
   } while (drop_needless_points());
-  Hull<Real> hull{points_, {}, Mesh::of(faces_, points_.size())};
+  Hull<Real> hull{points_, {}, Topology::of(faces_, points_.size())};
   hull.normals.reserve(faces_.size());
   for (Index face = 0; face < faces_.size(); ++face) hull.normals.push_back(normal_of_face(face));
   return hull;

@@ -70,7 +70,7 @@ template <class Real> MassProperties<Real> polygon_properties(const Outline<Real
 template <class Real> MassProperties<Real> hull_properties(const std::vector<Vec<Real>>& vertices) {
   const Hull<Real> hull = convex_hull(vertices);
   std::vector<MassProperties<Real>> tetrahedra;
-  for (const std::vector<Index>& face : hull.mesh->faces) {
+  for (const std::vector<Index>& face : hull.topology->faces) {
     for (std::size_t i = 2; i < face.size(); ++i) {
       const std::array v{hull.corners[0], hull.corners[face[0]], hull.corners[face[i - 1]], hull.corners[face[i]]};
       MassProperties<Real>& part = tetrahedra.emplace_back();
@@ -154,6 +154,11 @@ MassProperties<Real> mass_properties(const BasicShape<Real>& shape, int dimensio
   case ShapeKind::segment:
     if (!flat && shape.radius > Real(0)) return capsule_properties(shape, is_part);
     return flat || is_part ? segment_properties(shape) : with_axial_moment(segment_properties(shape));
+  case ShapeKind::cylinder: {
+    const Real across = square(shape.radius) / Real(4);
+    return {.amount = pi_for_weighing<Real>() * square(shape.radius) * shape.length,
+            .spread = {across, across, square(shape.length) / Real(12)}};
+  }
   case ShapeKind::hull: return hull_properties(shape.vertices);
   case ShapeKind::polygon: return polygon_properties(shape.vertices);
   case ShapeKind::compound: {

@@ -3,6 +3,7 @@
 
 #include "carom/scene.hpp"
 #include "collision/broad_phase/bounds.hpp"
+#include "collision/shapes/facets.hpp"
 #include "collision/shapes/hull.hpp"
 #include "collision/shapes/polygon.hpp"
 #include "collision/shapes/polytope.hpp"
@@ -10,7 +11,20 @@
 
 namespace carom::detail {
 
-enum class Core : std::uint8_t { point, segment, polygon, box, plane, hull };
+enum class Core : std::uint8_t { point, segment, polygon, box, plane, hull, cylinder, facet,
+  /// The one kind that is not convex. It stands for its facets, which are made into pieces as they are needed.
+  mesh };
+
+/// How far a disk with this unit axis reaches along x, y and z.
+inline Vector disk_extents(const Vector& axis, double radius) {
+  const auto across = [](double first, double second) { return std::sqrt(square(first) + square(second)); };
+  return Vector{across(axis.y, axis.z), across(axis.z, axis.x), across(axis.x, axis.y)} * radius;
+}
+
+/// How far from a point a cylinder's rim reaches.
+inline double farthest_on_rim(const Vector& offset, const Vector& axis, double radius) {
+  return std::sqrt(square(dot(offset, axis)) + square(length(cross(offset, axis)) + radius));
+}
 
 template <class Real> struct Piece {
   Core core = Core::point;
@@ -23,9 +37,16 @@ template <class Real> struct Piece {
   /// A box's three half edges, or a plane's normal. None need be of unit length.
   std::vector<Vec<Real>> axes{};
   /// Of a segment, a box or a hull in 3D.
-  std::shared_ptr<const Mesh> mesh{};
-  /// Of the mesh's faces. They are of unit length unless the numbers are exact.
+  std::shared_ptr<const Topology> topology{};
+  /// Of the topology's faces. They are of unit length unless the numbers are exact.
   std::vector<Vec<Real>> normals{};
+  /// The radius of a cylinder. Its vertices are the middles of its caps, and its normals those of the caps, then one
+  /// direction across it.
+  double rim = 0;
+  /// Of a facet.
+  std::vector<Wing> wings{};
+  /// Of a mesh. Its centre and axes are their frame, and its vertices those of a box round them.
+  std::shared_ptr<const Facets> facets{};
 
   std::span<const Vec<Real>> corners() const {
     return core == Core::point ? std::span(&centre, 1) : std::span(vertices);
@@ -35,6 +56,7 @@ template <class Real> struct Piece {
   Bounds bounds() const {
     Bounds result;
     for (const Vec<Real>& corner : corners()) result.include(to_double(corner));
+    if (core == Core::cylinder) result = result.grown(disk_extents(to_double(normals[1]), rim));
     return result.grown(to_double(radius));
   }
 
@@ -43,7 +65,7 @@ template <class Real> struct Piece {
     if (vertices.empty()) return dot(centre, direction);
     Real farthest = dot(vertices[0], direction);
     for (const Vec<Real>& vertex : vertices) farthest = std::max(farthest, dot(vertex, direction));
-    return farthest;
+    return core == Core::cylinder ? farthest + Real(rim * rough_length(cross(direction, normals[1]))) : farthest;
   }
 
   Piece shifted(const Vec<Real>& shift) const {
@@ -54,9 +76,9 @@ template <class Real> struct Piece {
   }
 };
 
-/// Of a ball, or of a piece that has a mesh.
+/// Of a ball, or of a piece that has a topology.
 template <class Real> Polytope<Real> polytope_of(const Piece<Real>& piece) {
-  return {piece.mesh ? *piece.mesh : Mesh::point(), piece.corners(), piece.normals};
+  return {piece.topology ? *piece.topology : Topology::point(), piece.corners(), piece.normals};
 }
 
 template <class Real> void make_box(Piece<Real>& piece, const Vec<Real>& size, const Pose<Real>& pose, int dimension) {
@@ -69,7 +91,7 @@ template <class Real> void make_box(Piece<Real>& piece, const Vec<Real>& size, c
     return;
   }
   piece.core = Core::box;
-  piece.mesh = Mesh::box();
+  piece.topology = Topology::box();
   for (int axis = 0; axis < 3; ++axis) {
     piece.axes.push_back(pose.axes[axis] * half[axis]);
     piece.normals.insert(piece.normals.end(), {-pose.axes[axis], pose.axes[axis]});
@@ -79,6 +101,26 @@ template <class Real> void make_box(Piece<Real>& piece, const Vec<Real>& size, c
     for (int axis = 0; axis < 3; ++axis) {
       if ((sides & (1U << axis)) == 0) corner[axis] = -corner[axis];
     }
+    piece.vertices.push_back(pose.placed(corner));
+  }
+}
+
+inline Piece<double> facet_piece(const Facets& facets, Index facet, const Pose<double>& pose, Index body) {
+  const Vector normal = pose.turned(facets.normal(facet));
+  Piece<double> piece{.core = Core::facet, .body = body, .centre = pose.origin, .normals = {normal, -normal}, .wings = facets.wings(facet)};
+  for (const Vector& corner : facets.corners(facet)) piece.vertices.push_back(pose.placed(corner));
+  for (Wing& wing : piece.wings) wing.direction = pose.turned(wing.direction);
+  piece.topology = Topology::flat(piece.vertices.size());
+  return piece;
+}
+
+template <class Real> void make_mesh(Piece<Real>& piece, const TriangleMesh& mesh, const Pose<Real>& pose) {
+  piece.facets = mesh.facets();
+  piece.axes = {pose.axes.begin(), pose.axes.end()};
+  const Bounds& bounds = piece.facets->bounds();
+  for (unsigned sides = 0; sides < 8; ++sides) {
+    Vec<Real> corner;
+    for (int axis = 0; axis < 3; ++axis) corner[axis] = Real(((sides & (1U << axis)) == 0 ? bounds.min : bounds.max)[axis]);
     piece.vertices.push_back(pose.placed(corner));
   }
 }
@@ -95,15 +137,23 @@ void add_pieces(const BasicShape<Real>& shape, const Pose<Real>& pose, int dimen
   case ShapeKind::ball: add(Core::point).radius = shape.radius; break;
   case ShapeKind::segment:
     add(Core::segment, shape.vertices).radius = shape.radius;
-    if (dimension == 3) pieces.back().mesh = Mesh::segment();
+    if (dimension == 3) pieces.back().topology = Topology::segment();
     break;
   case ShapeKind::hull: {
     Hull<Real> hull = convex_hull(shape.vertices);
     for (Vec<Real>& normal : hull.normals) normal = pose.turned(normal);
-    add(Core::hull, hull.corners).mesh = std::move(hull.mesh);
+    add(Core::hull, hull.corners).topology = std::move(hull.topology);
     pieces.back().normals = std::move(hull.normals);
     break;
   }
+  case ShapeKind::cylinder: {
+    const Vec<Real> end = axis_vector<Real>(2) * (shape.length / Real(2));
+    add(Core::cylinder, {-end, end}).topology = Topology::segment();
+    pieces.back().normals = {-pose.axes[2], pose.axes[2], pose.axes[0]};
+    pieces.back().rim = to_double(shape.radius);
+    break;
+  }
+  case ShapeKind::mesh: make_mesh(add(Core::mesh), shape.triangles, pose); break;
   case ShapeKind::plane: add(Core::plane).axes = {pose.turned(shape.normal)}; break;
   case ShapeKind::box: make_box(add(Core::box), shape.size, pose, dimension); break;
   case ShapeKind::polygon:

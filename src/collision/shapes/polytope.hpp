@@ -3,7 +3,7 @@
 #pragma once
 
 #include "collision/shapes/feature.hpp"
-#include "collision/shapes/mesh.hpp"
+#include "collision/shapes/topology.hpp"
 #include "numeric/vector_math.hpp"
 
 #include <span>
@@ -34,7 +34,7 @@ template <class Real> Vec<Real> part_across(const Vec<Real>& offset, const Vec<R
 }
 
 template <class Real> struct Polytope {
-  const Mesh& mesh;
+  const Topology& topology;
   std::span<const Vec<Real>> corners;
   /// Of the faces. They are of unit length unless the numbers are exact.
   std::span<const Vec<Real>> normals;
@@ -60,12 +60,20 @@ template <class Real> struct Polytope {
   };
 
   bool has_faces() const { return !normals.empty(); }
+  /// It is a polygon, with no inside.
+  bool is_flat() const { return topology.face_count() == 2; }
+  /// Whether the point is more than `slack` beyond a side of the face.
+  bool is_beside(Index face, const Vec<Real>& point, double slack) const {
+    return std::any_of(topology.sides[face].begin(), topology.sides[face].end(), [&](Index edge) {
+      return to_double(dot(point - start(edge), beyond(edge))) > slack * rough_length(beyond(edge));
+    });
+  }
   Index corner_count() const { return static_cast<Index>(corners.size()); }
   Vec<Real> corner(Index index) const { return corners[index] + shift; }
-  Vec<Real> start(Index edge) const { return corner(mesh.edges[edge].from); }
-  Vec<Real> span(Index edge) const { return corners[mesh.edges[edge].to] - corners[mesh.edges[edge].from]; }
-  Vec<Real> on_face(Index face) const { return corner(mesh.faces[face][0]); }
-  const Vec<Real>& normal_beside(Index edge) const { return normals[mesh.edges[edge].face]; }
+  Vec<Real> start(Index edge) const { return corner(topology.edges[edge].from); }
+  Vec<Real> span(Index edge) const { return corners[topology.edges[edge].to] - corners[topology.edges[edge].from]; }
+  Vec<Real> on_face(Index face) const { return corner(topology.faces[face][0]); }
+  const Vec<Real>& normal_beside(Index edge) const { return normals[topology.edges[edge].face]; }
   /// In the plane of the edge's face, and out of it.
   Vec<Real> beyond(Index edge) const { return cross(span(edge), normal_beside(edge)); }
 
@@ -97,9 +105,9 @@ template <class Real> struct Polytope {
     Lowest found{start, dot(corners[start] - from, direction)};
     for (Index last = no_index; found.corner != last;) {
       last = found.corner;
-      for (const Index edge : mesh.spokes[last]) {
-        const Real next = dot(corners[mesh.edges[edge].to] - from, direction);
-        if (next < found.height) found = {mesh.edges[edge].to, next};
+      for (const Index edge : topology.spokes[last]) {
+        const Real next = dot(corners[topology.edges[edge].to] - from, direction);
+        if (next < found.height) found = {topology.edges[edge].to, next};
       }
     }
     return found;
@@ -111,17 +119,17 @@ template <class Real> struct Polytope {
 
   Spot nearest_on_edge(Index edge, const Vec<Real>& to) const {
     const Vec<Real> along = span(edge);
-    if (dot(to - start(edge), along) < Real(0)) return nearest_on_corner(mesh.edges[edge].from, to);
-    if (dot(to - start(Mesh::way_back(edge)), along) > Real(0)) return nearest_on_corner(mesh.edges[edge].to, to);
+    if (dot(to - start(edge), along) < Real(0)) return nearest_on_corner(topology.edges[edge].from, to);
+    if (dot(to - start(Topology::way_back(edge)), along) > Real(0)) return nearest_on_corner(topology.edges[edge].to, to);
     const Vec<Real> outward = part_across(to - start(edge), along);
     return {Feature::Kind::edge_of_a, edge & ~1U, to - outward, outward, rough_length(outward)};
   }
 
   Spot nearest(const Vec<Real>& to) const {
-    if (!has_faces()) return mesh.edges.empty() ? nearest_on_corner(0, to) : nearest_on_edge(0, to);
+    if (!has_faces()) return topology.edges.empty() ? nearest_on_corner(0, to) : nearest_on_edge(0, to);
     Index top = 0;
     double highest = -infinity;
-    for (Index face = 0; face < mesh.face_count(); ++face) {
+    for (Index face = 0; face < topology.face_count(); ++face) {
       const double next = height(face, to);
       if (next > highest) top = face;
       highest = std::max(highest, next);
@@ -131,16 +139,16 @@ template <class Real> struct Polytope {
     };
     const auto is_past = [&](Index edge) { return dot(to - start(edge), beyond(edge)) > Real(0); };
     const auto is_over = [&](Index face) {
-      return std::none_of(mesh.sides[face].begin(), mesh.sides[face].end(), is_past);
+      return std::none_of(topology.sides[face].begin(), topology.sides[face].end(), is_past);
     };
-    if (highest <= 0 || is_over(top)) return on(top);
+    if ((highest <= 0 && !is_flat()) || is_over(top)) return on(top);
     Spot best;
-    for (Index face = 0; face < mesh.face_count(); ++face) {
+    for (Index face = 0; face < topology.face_count(); ++face) {
       const double above = height(face, to);
-      if (above <= 0) continue;
+      if (is_flat() ? face != top : above <= 0) continue;
       // Among faces that are all but coplanar, round-off decides which is the highest.
       if (above >= highest / 2 && is_over(face)) return on(face);
-      for (const Index edge : mesh.sides[face]) {
+      for (const Index edge : topology.sides[face]) {
         if (!is_past(edge)) continue;
         const Spot spot = nearest_on_edge(edge, to);
         if (is_nearer(spot, best)) best = spot;
@@ -153,7 +161,7 @@ template <class Real> struct Polytope {
   bool is_nearer(const Spot& spot, const Spot& other) const {
     const auto ends_at = [this](const Spot& edge, const Spot& end) {
       return edge.kind == Feature::Kind::edge_of_a && end.kind == Feature::Kind::corners && end.distance < infinity &&
-             (mesh.edges[edge.index].from == end.index || mesh.edges[edge.index].to == end.index);
+             (topology.edges[edge.index].from == end.index || topology.edges[edge.index].to == end.index);
     };
     return ends_at(spot, other) || (spot.distance < other.distance && !ends_at(other, spot));
   }

@@ -17,6 +17,7 @@ Fit fit_of_settings(const Scene& scene) {
 }
 
 Fit fit_of(const Body& body, const BodyState& state, double size, const WorldModel& model) {
+  if (!rigid_engine_part(body).empty()) return Fit::none;
   const bool is_plain = !body.pocket && !state.removed && !is_rough(body.surface) && !body.oscillation;
   if (is_scenery(body)) return is_plain && is_zero(state.spin) ? Fit::plain : Fit::while_lively;
   const int dimension = model.settings().dimension;

@@ -69,7 +69,7 @@ SafeStep::Direction SafeStep::between_capsules() const {
   const bool within_b = share_b > 0 && share_b < 1;
   Vector swing;
   if (within_a || within_b) swing = cross(movers_[within_a ? 0 : 1]->turn.spin, normal);
-  if (within_a && within_b && a_.mesh) swing = swing_between(edge_a, edge_b, normal);
+  if (within_a && within_b && a_.topology) swing = swing_between(edge_a, edge_b, normal);
   return {normal, swing,
           dot(normal, offset) + std::min(0.0, dot(normal, edge_b)) - std::max(0.0, dot(normal, edge_a)) -
               placed().radii()};

@@ -96,12 +96,15 @@ void Editor::populate() {
       graph_.wake(body);
     }
   }
+  // What starts in a sensor has not entered it.
+  std::vector<ContactResult> passages;
+  for (Index body = 0; world_.has_sensors && body < world_.bodies.size(); ++body) SensorWatch(world_).look(body, passages);
 }
 
 /// An overlap that a body was placed with is kept, since pushing it out would add energy.
 void Editor::allow_overlap(Index index) {
   ContactPair& pair = world_.pairs[index];
-  if (pair.a == no_index || world_.bounding_gap(pair) > 0) return;
+  if (pair.a == no_index || pair.role != ContactPair::Role::contact || world_.bounding_gap(pair) > 0) return;
   const double depth = -world_.placed(pair).separations(separations_).gap;
   if (depth > threshold::kept_overlap * step_tolerance(world_.precision, pair.size, world_.margins(pair)))
     pair.allowance = depth;
@@ -113,7 +116,7 @@ void Editor::raise_crush_limit(Index body) {
   const double speed = sim.arm < infinity ? fastest_point(sim, motion) : length(motion.velocity);
   CrushLimit& limit = world_.crush_limit;
   if (sim.fixed) {
-    limit.wall_speed = std::max(limit.wall_speed, speed + length(sim.path.shake.peak_velocity()));
+    limit.wall_speed = std::max(limit.wall_speed, speed + length(sim.path.shake.peak_velocity()) + length(sim.surface_velocity));
     return;
   }
   limit.speed_squared =
@@ -169,10 +172,10 @@ void Editor::set_motion(Index body, const BodyState& state) {
   raise_crush_limit(body);
   if (!world_.bodies[body].fixed) return;
   broad_phase_.change_course(body);
-  world_.for_each_pair(body, [this](Index index, Index) {
+  world_.for_each_pair_of_any_role(body, [this](Index index, Index) {
     world_.pairs[index].armed = false;
     world_.pairs[index].idle_looks = 0;
-    world_.look_again(index, world_.now);
+    world_.make_due(index);
   });
 }
 
@@ -210,6 +213,18 @@ void Editor::set_motor(Index joint, const Motor& motor) {
   for (const Index leader : graph_.wake_those_on(body)) {
     for (Constraint& constraint : world_.islands[leader].constraints) change(constraint);
   }
+}
+
+void Editor::remove(Index body) {
+  const auto id = static_cast<Index>(world_.bodies[body].id);
+  world_.for_each_pair_of_any_role(body, [&](Index, Index other) { std::erase(world_.bodies[other].sensed, id); });
+  graph_.take_out(body);
+}
+
+void Editor::take_drag(Index body) {
+  BodySim& sim = world_.bodies[body];
+  if (!sim.fixed) graph_.wake_those_on(body);
+  sim.drag = world_.model->drag(static_cast<Index>(sim.id));
 }
 
 void Editor::set_push(Index body, const Twist& push) {

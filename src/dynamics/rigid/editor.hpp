@@ -18,8 +18,9 @@ public:
   std::vector<Index> steps_around(Index body) const;
 
   void add(Index id);
-  void remove(Index body) { graph_.take_out(body); }
+  void remove(Index body);
   void restate(const Restatement& change);
+  void take_drag(Index body);
   void set_push(Index body, const Twist& push);
   void set_motor(Index joint, const Motor& motor);
 

@@ -15,12 +15,17 @@ const EventReport& EventLoop::take_next_event() {
   case Kind::impact: event_driven_.meet(subject); break;
   case Kind::series_end: event_driven_.continue_series(subject); break;
   case Kind::fat_box: collisions.broad_phase.follow(subject); break;
+  case Kind::passage: collisions.sensors.look(subject, report_.contacts); break;
   case Kind::pair: look_at(subject); break;
   }
   return report_;
 }
 
 void EventLoop::look_at(Index index) {
+  if (world_.pairs[index].role == ContactPair::Role::scout) {
+    collisions.broad_phase.look_for_facets(index);
+    return;
+  }
   if (!collisions.time_of_impact.look(index)) return;
   const auto [a, b] = world_.bodies_of(world_.pairs[index]);
   if (world_.is_stepping(a) || world_.is_stepping(b)) {

@@ -55,7 +55,7 @@ void persist(Archive& archive, CompressionPath& path) { CAROM_PERSIST_ALL(archiv
 void persist(Archive& archive, Constraint& constraint) {
   CAROM_PERSIST_ALL(archive, constraint, form, kind, origin, reversed, active, a, b, on_a, on_b, direction, shift, rest,
                     size, floor, source, link, feature, stiffness, damping, compression, force, direction_b, frictions,
-                    slow_slip, target_speed, max_force, near_angle)
+                    slow_slip, target_speed, max_force, near_angle, rim_parts, rounded_rim, left_crossing, rim_radii)
 }
 
 void persist(Archive& archive, Odometer& odometer) {
@@ -66,7 +66,8 @@ void persist(Archive& archive, CachedContact& cached) { CAROM_PERSIST_ALL(archiv
 void persist(Archive& archive, NearPair& near) { CAROM_PERSIST_ALL(archive, near, pair, gap) }
 
 void persist(Archive& archive, ContactPair& pair) {
-  CAROM_PERSIST_ALL(archive, pair, a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place, axis)
+  [[maybe_unused]] auto& [a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place, axis, facet, role, facet_collider] = pair;
+  CAROM_PERSIST(archive, a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place, axis, facet)
 }
 
 void persist(Archive& archive, ClosedConstraint& closed) {
@@ -111,14 +112,13 @@ void persist_body(Archive& archive, WorldState& world, Index body) {
     make_body(world, static_cast<Index>(id), {.removed = removed});
   }
   [[maybe_unused]] auto& [own_id, fixed, mass, inverse_mass, root_inverse_mass, moment, inverse_moment,
-                          root_inverse_moment, inertia_tensor, size, arm, first_collider, end_collider, links, push,
-                          path, motion, motion_time, colliders_placed, placed_time, last_impact, impacts, island, slot,
+                          root_inverse_moment, inertia_tensor, size, arm, first_collider, end_collider, links, push, drag, surface_velocity, path, motion, motion_time, colliders_placed, placed_time, last_impact, impacts, island, slot,
                           skin, reach, energy_credit, work, work_time, top_speed, unrest, last_step, released,
-                          still_steps, piled, unmended, has_stepped, pocket, is_removed] = world.bodies[body];
+                          still_steps, piled, unmended, has_stepped, last_blow, last_blow_time, sensed, pocket, sensor, yields, is_removed] = world.bodies[body];
   const Index count = end_collider - first_collider;
   CAROM_PERSIST(archive, size, first_collider, links, push, path, motion, motion_time, placed_time, last_impact,
                 impacts, island, slot, skin, reach, work, work_time, top_speed, unrest, last_step, released,
-                still_steps, piled, unmended, has_stepped, energy_credit)
+                still_steps, piled, unmended, has_stepped, energy_credit, last_blow, last_blow_time, sensed)
   if (archive.is_loading()) end_collider = first_collider + count;
 }
 
@@ -147,6 +147,17 @@ void remake_colliders(Archive& archive, WorldState& world) {
     } else {
       make_colliders_at(world, body, sim.first_collider);
     }
+  }
+}
+
+void furnish_pairs(Archive& archive, WorldState& world) {
+  for (ContactPair& pair : world.pairs) {
+    if (pair.a == no_index) continue;
+    archive.require(std::max(pair.a, pair.b) < world.colliders.size(), "a pair of colliders is out of place");
+    const std::shared_ptr<const Facets>& of_a = world.colliders[pair.a].own.facets;
+    const std::shared_ptr<const Facets>& facets = of_a ? of_a : world.colliders[pair.b].own.facets;
+    archive.require(pair.facet == no_index || (facets && pair.facet < facets->count()), "a facet is out of place");
+    world.furnish(pair);
   }
 }
 
@@ -188,7 +199,7 @@ void remake_indices(WorldState& world) {
 void persist_world(Archive& archive, WorldState& world) {
   [[maybe_unused]] auto& [model, dimension, freedoms, precision, soft, now, bodies, ground_body, colliders,
                           free_colliders, planes, links, odometers, joined, tree, pairs, free_pairs, islands,
-                          stepping_islands, events, crush_limit, point_size, has_pockets] = world;
+                          stepping_islands, events, crush_limit, point_size, has_pockets, has_sensors, has_meshes] = world;
   CAROM_PERSIST(archive, now, free_colliders, links, odometers, joined, pairs, islands, crush_limit, point_size)
   archive.require(islands.size() == bodies.size(), "the engine's bodies are not the scene's");
   // Making a body takes a free run of colliders and resets its island, so those are put aside meanwhile.
@@ -201,6 +212,7 @@ void persist_world(Archive& archive, WorldState& world) {
     free_colliders = saved_runs;
     islands = std::move(saved_islands);
     remake_colliders(archive, world);
+    furnish_pairs(archive, world);
   }
   for (Index index = 0; index < colliders.size(); ++index) persist_collider(archive, world, index);
   persist_events(archive, world);

@@ -3,6 +3,7 @@
 #include "collision/broad_phase/periodic_query.hpp"
 #include "dynamics/rigid/editor.hpp"
 #include "dynamics/rigid/islands/mode_policy.hpp"
+#include "dynamics/rigid/islands/yielding.hpp"
 #include "dynamics/rigid/persistence.hpp"
 #include "dynamics/rigid/soft_contact_edits.hpp"
 #include "dynamics/rigid/window.hpp"
@@ -170,14 +171,39 @@ void RigidEngine::take_events(double time, std::uint64_t collision_limit, double
     backup_.leads_here = false;
     backup_.in_event = true;
     Interruptible::poll();
-    const EventReport& report = take_next_event(time == infinity);
+    const EventReport* report = nullptr;
+    try {
+      report = &take_next_event(time == infinity);
+    } catch (const Jam& jam) {
+      if (!hold_back(jam)) throw;
+      continue;
+    }
     backup_.in_event = false;
     ++backup_.events_since;
     backup_.leads_here = backs_up_;
-    tell(report);
+    tell(*report);
     if (timed) spent = std::chrono::duration<double>(Clock::now() - start).count();
   }
   if (timed && spent > 0) pacer.after_events(spent, elapsed(first, world_.now), tally.collisions - collisions);
+}
+
+bool RigidEngine::hold_back(const Jam& jam) {
+  const std::vector<Index> yielding = yielding_bodies_at(world_, *jam.bodies);
+  if (yielding.empty()) return false;
+  const Interruptible shield({});
+  backup_.in_event = false;
+  // What was pinched stops too, since the squeeze may have made it very fast.
+  for (const std::vector<Index>* bodies : {&yielding, jam.bodies.get()}) {
+    for (const Index body : *bodies) {
+      if (bodies != &yielding && world_.bodies[body].fixed) continue;
+      Restatement change{static_cast<Index>(world_.bodies[body].id), {}};
+      prepare_to_edit(change.id);
+      restate({&change, 1});
+    }
+  }
+  readout_.forget();
+  add_note(tally.notes, "held-back", "A body that yields was stopped where it would have crushed another.");
+  return true;
 }
 
 const EventReport& RigidEngine::take_next_event(bool endless) {
@@ -281,7 +307,7 @@ void RigidEngine::rewind() {
 void RigidEngine::restart_averages() {
   backup_.leads_here = false;
   books_.averages.restart(age(), readout_.moments(), model().drift());
-  const auto is_pushed = [](const BodySim& sim) { return !sim.fixed && !is_zero(sim.push); };
+  const auto is_pushed = [](const BodySim& sim) { return !sim.fixed && (!is_zero(sim.push) || sim.drag.fastest() > 0); };
   const auto has_forces = [](const Island& island) {
     return island.mode == Mode::stepping || !island.constraints.empty();
   };
@@ -403,6 +429,11 @@ void RigidEngine::set_motor(Index joint, const Motor& motor) {
       prepare_to_edit(static_cast<Index>(end));
   }
   editor().set_motor(joint, motor);
+}
+
+void RigidEngine::take_drag(Index id) {
+  editor().take_drag(world_.body_of(id));
+  books_.only_impacts = false;
 }
 
 void RigidEngine::set_push(Index id, const Twist& push) {

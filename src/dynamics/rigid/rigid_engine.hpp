@@ -68,6 +68,8 @@ public:
   void remove(Index id) override;
   void restate(std::span<const Restatement> changes) override;
   void set_push(Index id, const Twist& push);
+  /// The model has the new one.
+  void take_drag(Index id);
   /// The joint has a motor with some force, and so has the new one. It may call the listener.
   void set_motor(Index joint, const Motor& motor);
 
@@ -112,6 +114,8 @@ private:
   /// For up to so many seconds.
   void take_events(double time, std::uint64_t collision_limit, double seconds);
   const EventReport& take_next_event(bool endless);
+  /// Stops the bodies that yield there. False if there are none.
+  bool hold_back(const Jam& jam);
   void take_window(double time, std::uint64_t collision_limit);
   void book(const EventReport& report);
   void tell(const EventReport& report);

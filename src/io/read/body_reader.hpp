@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/read/fields.hpp"
+#include "io/read/mesh_keys.hpp"
 #include "scene/keywords.hpp"
 
 namespace carom::detail {
@@ -21,7 +22,9 @@ inline const Keys& keys_of(ShapeKind kind) {
                                                          {"vertices"},
                                                          {"parts"},
                                                          {},
-                                                         {"vertices"}};
+{"vertices"},
+Keys{"radius", "length"},
+{"file", "scale", "vertices", "triangles"}};
   return keys.at(static_cast<std::size_t>(kind));
 }
 
@@ -63,6 +66,13 @@ template <class Real> void read_shape(const Fields<Real>& fields, BasicShape<Rea
       const Fields<Real> part_fields = fields.within(part, fmt::format("part {}", shape.parts.size()));
       read_placed_shape(part_fields, {"shape", "position", "angle", "orientation"}, shape.parts.emplace_back());
     }
+    break;
+  case ShapeKind::cylinder:
+    shape.radius = fields.number(fields.need("radius"), "radius");
+    shape.length = fields.number(fields.need("length"), "length");
+    break;
+  case ShapeKind::mesh:
+    if constexpr (!is_exact<Real>) shape.triangles = read_mesh_keys(fields);
     break;
   case ShapeKind::point: break;
   }
@@ -115,7 +125,7 @@ template <class Real> Oscillation read_oscillation(const Fields<Real>& fields) {
 template <class Real> BasicBody<Real> read_body(const Fields<Real>& fields) {
   static const Keys keys =
       with_coefficients({"name", "shape", "position", "velocity", "mass", "inertia", "angle", "orientation", "spin",
-                         "material", "color", "fixed", "pocket", "removed", "oscillation"});
+                         "material", "color", "fixed", "pocket", "removed", "oscillation", "sensor", "surface_velocity", "yields", "linear_drag", "angular_drag"});
   BasicBody<Real> body;
   read_placed_shape(fields, keys, body);
   fields.read("name", body.name);
@@ -127,6 +137,7 @@ template <class Real> BasicBody<Real> read_body(const Fields<Real>& fields) {
   } else {
     fields.read("spin", body.spin);
   }
+  body.fixed = body.shape.kind == ShapeKind::mesh;
   fields.read("fixed", body.fixed);
   if (const Tree* fixed = fields.find("fixed");
       fixed != nullptr && !body.fixed && body.shape.kind == ShapeKind::plane) {
@@ -136,6 +147,11 @@ template <class Real> BasicBody<Real> read_body(const Fields<Real>& fields) {
   fields.read("color", body.color);
   fields.read("pocket", body.pocket);
   fields.read("removed", body.removed);
+  fields.read("sensor", body.sensor);
+  fields.read("surface_velocity", body.surface_velocity);
+  fields.read("yields", body.yields);
+  fields.read_rough("linear_drag", body.linear_drag);
+  fields.read_rough("angular_drag", body.angular_drag);
   if (const Tree* oscillation = fields.find("oscillation"))
     body.oscillation = read_oscillation(fields.within(*oscillation, "oscillation"));
   return body;

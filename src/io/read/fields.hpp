@@ -27,8 +27,13 @@ public:
   }
 
   Fields within(const Tree& object, const std::string& subject) const {
-    return {object, source_, subject_.empty() ? subject : subject_ + ", " + subject, dimension_};
+    Fields inner{object, source_, subject_.empty() ? subject : subject_ + ", " + subject, dimension_};
+    inner.scene_file = scene_file;
+    return inner;
   }
+  /// Empty unless the scene is a file, which alone may name others.
+  std::string_view scene_file;
+
   int dimension() const { return dimension_; }
 
   [[noreturn]] void fail(const Tree& at, std::string_view cause) const {

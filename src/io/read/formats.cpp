@@ -18,11 +18,12 @@ void refuse_foreign(std::string_view source) {
       R"(this is a DynamO configuration, which Carom does not read. Convert it with )"
       R"(DynamO's dynamo2xyz, and make the second line of that file: Lattice="X Y Z" radius=R )"
       R"(Properties=species:S:1:pos:R:3:velo:R:3)";
+  constexpr std::string_view mesh = R"(this is a mesh. Name it in a scene, as a body: {"shape": "mesh", "file": "NAME"})";
   constexpr std::string_view packed = "the file is compressed. Unpack it first.";
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 9> advice{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 11> advice{
       {{".gsd", "this is a GSD file, which only Carom's Python package reads. Convert it there: "
                 "carom.read_gsd(FILE).save(\"start.json\")."},
-       {".xml", dynamo},
+       {".obj", mesh}, {".stl", mesh}, {".xml", dynamo},
        {".xml.bz2", dynamo},
        {".bin", "this looks like a binary dump. Convert it with LAMMPS's binary2txt, or dump as text."},
        {".gz", packed},
@@ -80,11 +81,11 @@ Tree parse_any(const Input& input, const Reading& reading) {
   return parser(input, reading);
 }
 
-Input data_file(std::string_view name, std::string_view scene_file) {
+std::filesystem::path file_beside(std::string_view name, std::string_view scene_file) {
   namespace fs = std::filesystem;
   std::string relative(name);
   std::replace(relative.begin(), relative.end(), '\\', '/');
-  const fs::path file = fs::path(scene_file).parent_path() / relative;
+  fs::path file = fs::path(scene_file).parent_path() / relative;
   // A scene from a stranger must not be able to read the rest of the disk into a message.
   std::error_code error;
   const fs::path folder = fs::weakly_canonical(fs::absolute(scene_file, error).parent_path(), error);
@@ -93,6 +94,11 @@ Input data_file(std::string_view name, std::string_view scene_file) {
     refuse("{}: the data file {} is outside the scene's folder. Put it in or below that folder.", scene_file,
            in_quotes(name));
   }
+  return file;
+}
+
+Input data_file(std::string_view name, std::string_view scene_file) {
+  const std::filesystem::path file = file_beside(name, scene_file);
   refuse_foreign(file.string());
   if (const Parser parser = parser_by_ending(name); parser == nullptr || parser == parse_whole_json) {
     refuse("{}: \"bodies\" is {}. Give a list, or the name of a .csv, .xyz, .dump or .sph file.", scene_file,

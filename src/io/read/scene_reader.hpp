@@ -19,6 +19,7 @@ inline int first_vector_size(const Tree& tree) {
     const std::size_t size = (nested ? tree.items[0] : tree).items.size();
     return size == 2 || size == 3 ? static_cast<int>(size) : 0;
   }
+  if (tree.key == "shape" && (tree.text == "cylinder" || tree.text == "mesh")) return 3;
   for (const Tree& item : tree.items) {
     if (const int size = first_vector_size(item)) return size;
   }
@@ -35,7 +36,8 @@ public:
     check_version(Fields<Real>(root_, source_, "", 2));
     const Tree* bodies = root_.find("bodies");
     if (bodies != nullptr && bodies->kind == Tree::Kind::text) load_data_file(*bodies);
-    const Fields<Real> top(root_, source_, "", read_dimension());
+    Fields<Real> top(root_, source_, "", read_dimension());
+    if (is_file_) top.scene_file = source_;
     scene_.dimension = top.dimension();
     if (data_.kind == Tree::Kind::object) read_contents(Fields<Real>(data_, data_source_, "", scene_.dimension));
     read_settings(top);

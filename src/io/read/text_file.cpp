@@ -142,6 +142,15 @@ std::size_t Input::check_size() const {
   return static_cast<std::size_t>(size);
 }
 
+std::string Input::bytes() const {
+  if (!file_) return std::string(bytes_);
+  std::string all;
+  all.reserve(check_size());
+  std::ifstream in = opened_file(*file_);
+  for (FileBlock block{}; in;) all += next_block(in, block, name_);
+  return all;
+}
+
 std::string Input::text() const {
   std::string text;
   text.reserve(check_size());

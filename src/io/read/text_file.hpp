@@ -23,6 +23,8 @@ public:
   const std::string& name() const { return name_; }
   /// Throws InputError if it is too large to be read at once.
   std::size_t check_size() const;
+  /// All of it, as it is.
+  std::string bytes() const;
   /// All of it, with plain line feeds.
   std::string text() const;
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <filesystem>
 
 namespace carom::detail {
 
@@ -57,6 +58,8 @@ Tree parse_any(const Input& input, const Reading& reading = {});
 
 /// The one that a scene in `scene_file` names.
 Input data_file(std::string_view name, std::string_view scene_file);
+/// Throws InputError unless it is in or below the scene's folder.
+std::filesystem::path file_beside(std::string_view name, std::string_view scene_file);
 
 /// Adds a sentence to the scene's account of what its reader left out.
 void note_passed_over(Tree& scene, std::string_view sentence);

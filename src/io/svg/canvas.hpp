@@ -16,6 +16,7 @@ inline constexpr std::string_view before = "#7d8793";
 inline constexpr std::string_view after = "#d55e00";
 inline constexpr std::string_view contact = "#009e73";
 inline constexpr std::string_view hole = "#14181d";
+inline constexpr std::string_view sensor = "rgba(0,158,115,.2)";
 inline constexpr std::string_view mark = "#5b6673";
 } // namespace ink
 

@@ -19,7 +19,7 @@ struct SeenPiece {
 SeenPiece seen_from(const View& view, const Piece<double>& piece) {
   SeenPiece seen{&piece, piece.bounds().centre()};
   for (const Vector& corner : piece.corners())
-    seen.on_page.include(Bounds::around({dot(corner, view.right), dot(corner, view.down)}, piece.radius));
+    seen.on_page.include(Bounds::around({dot(corner, view.right), dot(corner, view.down)}, piece.radius + piece.rim));
 
   return seen;
 }
@@ -42,7 +42,7 @@ bool may_hide(const SeenPiece& b, const SeenPiece& a, const Vector& toward) {
   for (const Vector& normal : a.piece->normals) try_plane(normal);
   for (const Vector& normal : b.piece->normals) try_plane(-normal);
   for (const Piece<double>* piece : {a.piece, b.piece}) {
-    if (piece->core != Core::segment) continue;
+    if (piece->core != Core::segment && piece->core != Core::cylinder) continue;
     const Vector along = piece->vertices[1] - piece->vertices[0];
     try_plane(cross(cross(along, between), along));
   }

@@ -3,6 +3,7 @@
 #include "collision/manifold/flat_touch.hpp"
 #include "io/svg/solids.hpp"
 #include "text/words.hpp"
+#include "io/svg/drawn_forms.hpp"
 
 #include <numeric>
 
@@ -43,10 +44,34 @@ std::string capsule_figure(const Canvas& canvas, const Piece<double>& piece, con
                      radius);
 }
 
+Vector light_of(const View& view) { return unit(view.toward * 0.45 - view.down * 0.8 - view.right * 0.4); }
+
+/// Its outline, the part of its side that is turned from the light, and the cap that can be seen, with a spoke.
+std::string cylinder_figure(const Canvas& canvas, const Piece<double>& piece, const Vector& origin, bool shaded) {
+  const View& view = canvas.view();
+  const std::size_t near = dot(piece.normals[1], view.toward) > 0 ? 1 : 0;
+  const Stroke front = drawn_rim(piece, near);
+  const Stroke back = drawn_rim(piece, 1 - near);
+  Stroke outline;
+  std::string dim;
+  const auto side_normal = [&](std::size_t k) { return unit(front[k] + front[(k + 1) % front.size()] - piece.vertices[near] * 2.0); };
+  for (std::size_t k = 0; k < front.size(); ++k) {
+    const std::size_t next = (k + 1) % front.size();
+    const bool is_seen = dot(side_normal(k), view.toward) > 0;
+    const Stroke& rim = is_seen ? back : front;
+    outline.insert(outline.end(), {rim[k], rim[next]});
+    if (is_seen && dot(side_normal(k), light_of(view)) < 0.4) dim += canvas.short_path({front[k], front[next], back[next], back[k]}, origin);
+  }
+  if (dot(piece.normals[near], light_of(view)) < 0.6) dim += canvas.short_path(front, origin);
+  std::string svg = fmt::format(R"(<path d="{}"/><path d="{}{}" fill="none"/>)", canvas.short_path(outline, origin), canvas.short_path(front, origin),
+                                canvas.short_path({(piece.vertices[near] + front[0]) / 2.0, front[0]}, origin));
+  return shaded && !dim.empty() ? svg + R"(<path class="dim" d=")" + dim + R"("/>)" : svg;
+}
+
 /// The faces that can be seen, with those that are turned from the light darkened.
 std::string polyhedron_figure(const Canvas& canvas, const Piece<double>& piece, const Vector& origin, bool shaded) {
   const View& view = canvas.view();
-  const Vector light = unit(view.toward * 0.45 - view.down * 0.8 - view.right * 0.4);
+  const Vector light = light_of(view);
   std::string plain;
   std::string all;
   std::string dim;
@@ -87,17 +112,49 @@ std::string color_of(const Body& body) {
                                        : "#0123456789abcdefghijklmnopqrstuvwxyz";
   if (!color.empty() && color.find_first_not_of(allowed) == std::string::npos) return color;
   if (body.pocket) return std::string(ink::hole);
+  if (body.sensor) return std::string(ink::sensor);
   return std::string(is_scenery(body) ? ink::fixed : ink::body);
 }
 
 std::string piece_figure(const Canvas& canvas, const Piece<double>& piece, const Vector& origin, bool filled) {
   if (piece.core == Core::segment) return capsule_figure(canvas, piece, origin);
   if (piece.core == Core::polygon) return polygon_figure(canvas, piece.vertices);
+  if (piece.core == Core::mesh) return ""; // it is in the backdrop
+  if (piece.core == Core::cylinder) return cylinder_figure(canvas, piece, origin, filled && canvas.view().is_shaded());
   if (piece.core != Core::point) return polyhedron_figure(canvas, piece, origin, filled && canvas.view().is_shaded());
   const Vector centre = canvas.projected(piece.centre) + origin;
   return fmt::format(R"(<circle{} r="{:.2f}"/>)",
                      is_zero(centre) ? "" : fmt::format(R"( cx="{:.2f}" cy="{:.2f}")", centre.x, centre.y),
                      std::max(canvas.pixels(piece.radius), 0.5));
+}
+
+std::string mesh_figure(const Canvas& canvas, const Body& body) {
+  const Pose<double> pose = pose_of(body);
+  std::vector<std::pair<double, Stroke>> polygons;
+  for (Stroke& polygon : drawn_facets(*body.shape.triangles.facets())) {
+    double depth = 0;
+    for (Vector& corner : polygon) depth += dot(corner = pose.placed(corner), canvas.view().toward) / static_cast<double>(polygon.size());
+    polygons.emplace_back(depth, std::move(polygon));
+  }
+  std::stable_sort(polygons.begin(), polygons.end(), [](const auto& p, const auto& q) { return p.first < q.first; });
+  std::string svg = fmt::format(R"(<g fill="{}" stroke="{}" stroke-width=".3">)", color_of(body), ink::before);
+  for (const auto& [depth, polygon] : polygons) {
+    const Vector normal = cross(polygon[1] - polygon[0], polygon[2] - polygon[0]);
+    if (is_zero(normal)) continue;
+    const double lit = dot(unit(dot(normal, canvas.view().toward) < 0 ? -normal : normal), light_of(canvas.view()));
+    svg += fmt::format(R"(<path d="{0}"/><path d="{0}" fill="#000" fill-opacity="{1:.2f}"/>)", canvas.short_path(polygon, canvas.origin()), 0.3 * (1 - lit));
+  }
+  return svg + "</g>\n";
+}
+
+std::string belt_figure(const Canvas& canvas, const Body& body, const Vector& origin) {
+  constexpr double plane_share = 0.5;
+  std::string path;
+  for (const Stroke& mark : belt_marks(body, canvas.scene().dimension, canvas.view().up, plane_share * length(canvas.region().extent()))) {
+    for (std::size_t k = 0; k < mark.size(); ++k)
+      path += (k == 0 ? 'M' : 'L') + pixel_pair(canvas.projected(pose_of(body).turned(mark[k])) + origin);
+  }
+  return path.empty() ? "" : fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="2"/>)", path, ink::mark);
 }
 
 std::string body_figure(const Canvas& canvas, const Body& body, bool outline_only) {
@@ -125,6 +182,8 @@ std::string body_figure(const Canvas& canvas, const Body& body, bool outline_onl
   pose.origin = {};
   draw(draw, body.shape, pose);
   if (body.shape.kind == ShapeKind::point) svg = R"(<circle r="4"/>)";
+  if (body.sensor) svg = R"(<g stroke-dasharray="4 3">)" + svg + "</g>";
+  svg += belt_figure(canvas, body, {});
   return fmt::format(R"(<g fill="{}" stroke="{}"{}>{}</g>)", color, outline_only ? ink::before : ink::line,
                      outline_only ? R"( stroke-dasharray="2 3" stroke-width=".8")" : "", svg);
 }
@@ -165,7 +224,7 @@ std::vector<std::size_t> painting_order(const Canvas& canvas) {
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return nearness(a) < nearness(b); });
   // A shaded view has its planes in the backdrop.
   std::erase_if(order, [&](std::size_t index) {
-    return canvas.view().is_shaded() && scene.bodies[index].shape.kind == ShapeKind::plane;
+    return canvas.view().is_shaded() && is_backdrop(scene.bodies[index]);
   });
   return order;
 }

@@ -69,9 +69,9 @@ public:
     const bool trails =
         animated && crowd_of(scene_) <= most_trails && tracks_.has_every_bounce() && result_.collisions <= 400;
     const bool solid = canvas_.view().kind == View::Kind::solid;
-    // A plane that moves is drawn on each page.
+    // A plane or a mesh that moves is drawn on each page.
     const bool pistons = std::any_of(scene_.bodies.begin(), scene_.bodies.end(), [](const Body& body) {
-      return body.shape.kind == ShapeKind::plane && (!is_zero(body.velocity) || body.oscillation);
+      return is_backdrop(body) && (!is_zero(body.velocity) || body.oscillation || (body.shape.kind == ShapeKind::mesh && !is_zero(body.spin)));
     });
     std::vector<Canvas::Key> legend;
     if (has_arrows_) legend.push_back({ink::after, "velocity"});

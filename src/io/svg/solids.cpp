@@ -2,6 +2,7 @@
 
 #include "io/svg/depth_order.hpp"
 #include "io/svg/figures.hpp"
+#include "io/svg/drawn_forms.hpp"
 
 #include <fmt/format.h>
 
@@ -67,7 +68,11 @@ std::vector<Vector> patch_of(const Wall& wall, const std::vector<Wall>& walls, c
 std::string shadow_of(const Canvas& canvas, const Piece<double>& piece, const Wall& floor) {
   constexpr int directions = 24;
   const Vector along = unit(perpendiculars(floor.normal)[0]);
-  const std::span<const Vector> corners = piece.corners();
+  Stroke corners(piece.corners().begin(), piece.corners().end());
+  for (std::size_t cap = 0; piece.core == Core::cylinder && cap < 2; ++cap) {
+    const Stroke rim = drawn_rim(piece, cap);
+    corners.insert(corners.end(), rim.begin(), rim.end());
+  }
   std::vector<Vector> outline;
   for (int step = 0; step < directions; ++step) {
     const auto [sine, cosine] = sine_cosine(2 * pi * (step + 0.5) / directions);
@@ -94,6 +99,10 @@ std::string backdrop(const Canvas& canvas, const std::vector<Body>& bodies) {
                        canvas.short_path(patch, canvas.origin()), facing ? wall.color : "none",
                        dot(wall.normal, canvas.view().up) > 0.5 ? ".6" : ".3", ink::before);
   }
+  for (const Body& body : bodies) {
+    if (body.shape.kind == ShapeKind::mesh) svg += mesh_figure(canvas, body);
+    if (is_backdrop(body)) svg += belt_figure(canvas, body, canvas.projected(body.position) + canvas.origin());
+  }
   return svg;
 }
 
@@ -101,7 +110,7 @@ std::vector<std::string> solid_figures(const Canvas& canvas, const std::vector<B
   std::vector<Piece<double>> pieces;
   for (Index index = 0; index < bodies.size(); ++index) {
     const Body& body = bodies[index];
-    if (body.removed || body.shape.kind == ShapeKind::plane) continue;
+    if (body.removed || is_backdrop(body)) continue;
     const bool point = body.shape.kind == ShapeKind::point;
     add_pieces(point ? Shape::ball(4 / canvas.pixels(1)) : body.shape, pose_of(body), 3, index, pieces);
   }
@@ -110,14 +119,14 @@ std::vector<std::string> solid_figures(const Canvas& canvas, const std::vector<B
                                   [&](const Wall& wall) { return dot(wall.normal, canvas.view().up) > 0.5; });
   std::vector<std::string> figures;
   for (const Piece<double>& piece : pieces) {
-    if (floor != walls.end() && pieces.size() <= most_shadows && !bodies[piece.body].pocket)
+    if (floor != walls.end() && pieces.size() <= most_shadows && !bodies[piece.body].pocket && !bodies[piece.body].sensor)
       figures.push_back(shadow_of(canvas, piece, *floor));
   }
   for (const std::size_t index : depth_order(pieces, canvas.view())) {
     const Body& body = bodies[pieces[index].body];
-    figures.push_back(fmt::format(R"(<g class="solid" fill="{}">{}{}</g>)", color_of(body),
+    figures.push_back(fmt::format(R"(<g class="solid" fill="{}"{}>{}{}{}</g>)", color_of(body), body.sensor ? R"( stroke-dasharray="4 3")" : "",
                                   piece_figure(canvas, pieces[index], canvas.origin()),
-                                  spin_mark(canvas, body, canvas.projected(body.position) + canvas.origin())));
+                                  spin_mark(canvas, body, canvas.projected(body.position) + canvas.origin()), belt_figure(canvas, body, canvas.projected(body.position) + canvas.origin())));
   }
   return figures;
 }

@@ -24,6 +24,7 @@ bool is_a_table(const Scene& scene, const Bounds& region, const Vector& up) {
     return false;
   double diameter = 0;
   for (const Body& body : scene.bodies) {
+    if (body.shape.kind == ShapeKind::mesh) return false;
     if (is_scenery(body) && !(is_zero(body.velocity) && is_zero(body.spin))) return false;
     if (!is_scenery(body)) diameter = std::max(diameter, 2 * body.shape.radius);
   }
@@ -33,9 +34,9 @@ bool is_a_table(const Scene& scene, const Bounds& region, const Vector& up) {
 } // namespace
 
 bool needs_shading(const Scene& scene) {
-  const auto is_hull = [](const Body& body) { return body.shape.kind == ShapeKind::hull; };
+  const auto is_intricate = [](const Body& body) { return has_shape(body.shape, ShapeKind::hull) || has_shape(body.shape, ShapeKind::cylinder) || body.shape.kind == ShapeKind::mesh; };
   return scene.dimension == 3 && (has_turning_solids(scene) || has_friction(scene) || has_pockets(scene) ||
-                                  std::any_of(scene.bodies.begin(), scene.bodies.end(), is_hull));
+                                  std::any_of(scene.bodies.begin(), scene.bodies.end(), is_intricate));
 }
 
 std::size_t crowd_of(const Scene& scene) {

@@ -12,7 +12,7 @@ public:
   using Format::Format;
 
   bool grows() const override { return true; }
-  void persist(Archive& archive) override { Record{archive}(started_, rough_, pockets_); }
+  void persist(Archive& archive) override { Record{archive}(started_, rough_, names_events_); }
 
   bool wants_collisions() const override { return true; }
   void add_collision(const World& world, const ContactResult& contact) override {
@@ -41,9 +41,9 @@ private:
     if (started_) return;
     started_ = true;
     rough_ = has_friction(scene);
-    pockets_ = has_pockets(scene);
+    names_events_ = has_pockets(scene) || has_sensors(scene);
     file.stream() << "time,a,b" << headings("", scene.dimension) << headings("n", scene.dimension) << ",impulse"
-                  << (rough_ ? headings("friction_", scene.dimension) : "") << (pockets_ ? ",event\n" : "\n");
+                  << (rough_ ? headings("friction_", scene.dimension) : "") << (names_events_ ? ",event\n" : "\n");
   }
 
   void add(int dimension, double time, const ContactResult& contact, const std::array<std::string, 2>& names,
@@ -53,7 +53,7 @@ private:
     row_.add_vector(',', contact.normal, dimension);
     row_ << ',' << contact.impulse;
     if (rough_) row_.add_vector(',', contact.friction_impulse, dimension);
-    if (pockets_) row_ << (pocket ? ",pocket" : ",impact");
+    if (names_events_) row_ << ',' << event_name(contact, pocket);
     row_.end_line();
     row_.flush();
   }
@@ -61,7 +61,7 @@ private:
   TextStream row_{file};
   bool started_ = false;
   bool rough_ = false;
-  bool pockets_ = false;
+  bool names_events_ = false;
 };
 
 } // namespace

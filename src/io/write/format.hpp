@@ -50,6 +50,11 @@ public:
 namespace detail {
 
 /// For an end of a contact, which may be a wall or the ground.
+inline std::string_view event_name(const ContactResult& contact, bool has_pocket) {
+  if (contact.passage != Passage::none) return contact.passage == Passage::enter ? "enter" : "leave";
+  return has_pocket ? "pocket" : "impact";
+}
+
 inline bool is_pocket(const Scene& scene, std::size_t body) {
   return body < scene.bodies.size() && scene.bodies[body].pocket;
 }

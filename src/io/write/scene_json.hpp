@@ -85,13 +85,23 @@ private:
     add_coefficients(line, surface);
   }
 
+  /// Not the name of its file, which a saved state must outlast.
+  static void add_mesh(JsonLine& line, const TriangleMesh& mesh) {
+    line.add("vertices", json_list(mesh.vertices(), [](const Vector& vertex) { return json_of(vertex, 3); }));
+    line.add("triangles", json_list(mesh.triangles(), [](const TriangleMesh::Triangle& corners) {
+               return fmt::format("[{}, {}, {}]", corners[0], corners[1], corners[2]);
+             }));
+  }
+
   void add_shape(JsonLine& line, const BasicShape<Real>& shape) const {
     if (shape.kind != ShapeKind::ball) line.add("shape", json_of(name_of(shape.kind)));
     if (shape.kind == ShapeKind::box) line.add("size", vector(shape.size));
     if (shape.kind == ShapeKind::plane) line.add("normal", vector(shape.normal));
     if (shape.kind == ShapeKind::polygon || shape.kind == ShapeKind::hull) line.add("vertices", points(shape.vertices));
     if (shape.kind == ShapeKind::segment) line.add("ends", points(shape.vertices));
-    if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::segment) line.add("radius", json_of(shape.radius));
+    if (shape.kind == ShapeKind::cylinder) line.add("length", json_of(shape.length));
+    if (shape.kind == ShapeKind::mesh) add_mesh(line, shape.triangles);
+    if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::segment || shape.kind == ShapeKind::cylinder) line.add("radius", json_of(shape.radius));
     if (shape.kind == ShapeKind::compound) {
       line.add("parts", json_list(shape.parts, [this](const BasicPart<Real>& part) {
                  JsonLine part_line;
@@ -120,6 +130,11 @@ private:
     if (body.fixed) line.add("fixed", "true");
     if (body.oscillation) line.add("oscillation", line_of(*body.oscillation));
     if (body.pocket) line.add("pocket", "true");
+    if (body.sensor) line.add("sensor", "true");
+    if (!is_zero(body.surface_velocity)) line.add("surface_velocity", vector(body.surface_velocity));
+    if (body.yields) line.add("yields", "true");
+    if (body.linear_drag != 0) line.add("linear_drag", json_of(body.linear_drag));
+    if (body.angular_drag != 0) line.add("angular_drag", json_of(body.angular_drag));
     if (body.removed) line.add("removed", "true");
     add_surface(line, body.surface);
     if (!body.color.empty()) line.add("color", json_of(body.color));

@@ -33,7 +33,11 @@ void BroadPhase::add(Index body) {
 void BroadPhase::remove(Index body) {
   BodySim& sim = world_.bodies[body];
   for (Index collider = sim.first_collider; collider < sim.end_collider; ++collider) {
-    while (!world_.colliders[collider].pairs.empty()) world_.remove_pair(world_.colliders[collider].pairs.back());
+    while (!world_.colliders[collider].pairs.empty()) {
+      const Index pair = world_.colliders[collider].pairs.back();
+      if (world_.pairs[pair].role == ContactPair::Role::sensor) world_.make_due(pair);
+      world_.remove_pair(pair);
+    }
     world_.unfile(collider);
   }
   sim.skin = 0;
@@ -73,6 +77,16 @@ void BroadPhase::follow(Index body) {
 
 void BroadPhase::make_room(Index body, double reach) {
   if (needs_fat_boxes(world_.bodies[body]) && room(body) < reach) renew(body, threshold::skin_in_reach * reach);
+  cover_meshes(body, reach);
+}
+
+void BroadPhase::cover_meshes(Index body, double reach) {
+  if (!world_.has_meshes) return;
+  std::vector<std::pair<Index, bool>> scouts;
+  world_.for_each_pair_of_any_role(body, [&](Index pair, Index mesh) {
+    if (world_.pairs[pair].role == ContactPair::Role::scout) scouts.emplace_back(pair, !world_.bodies[mesh].path.is_still());
+  });
+  for (const auto& [pair, moves] : scouts) scout_.cover(pair, threshold::gathered_reach * reach * (moves ? 2 : 1));
 }
 
 bool BroadPhase::encloses(Index body, const Twist& displacement) {
@@ -112,7 +126,9 @@ void BroadPhase::refile(Index body, double least_skin, const Vector& ahead) {
   std::size_t pairs = 0;
   double smallest = infinity;
   for (Index i = sim.first_collider; i < sim.end_collider; ++i) {
-    pairs += world_.colliders[i].pairs.size();
+    const std::vector<Index>& own = world_.colliders[i].pairs;
+    const auto is_neighbour = [this](Index pair) { return world_.pairs[pair].facet == no_index; };
+    pairs += world_.has_meshes ? static_cast<std::size_t>(std::count_if(own.begin(), own.end(), is_neighbour)) : own.size();
     smallest = std::min(smallest, world_.colliders[i].bound);
   }
   const std::size_t colliders = sim.end_collider - sim.first_collider;
@@ -135,11 +151,7 @@ void BroadPhase::file(Index index, const Vector& ahead) {
   const BodySim& sim = world_.bodies[collider.body];
   collider.anchor = world_.motion(collider.body).pose.placed(collider.centre) + ahead;
   Bounds fat_box = Bounds::around(collider.anchor, collider.bound + sim.skin);
-  if (sim.skin == 0) {
-    fat_box = {};
-    for (const Vector& corner : world_.placed(index).corners)
-      fat_box.include(Bounds::around(corner, collider.own.radius));
-  }
+  if (sim.skin == 0) fat_box = world_.placed(index).bounds();
   fat_box = fat_box.grown(world_.margins(collider.body, collider.body, sim.size).touch);
   for (int axis = 0; axis < 3; ++axis) {
     const double period = world_.model->period()[axis];
@@ -152,7 +164,7 @@ void BroadPhase::file(Index index, const Vector& ahead) {
 bool BroadPhase::can_meet(Index a, Index b) const {
   const Index body = world_.colliders[a].body;
   const Index other = world_.colliders[b].body;
-  return body != other && !(world_.bodies[body].fixed && world_.bodies[other].fixed) &&
+  return body != other && !(world_.bodies[body].fixed && world_.bodies[other].fixed) && !(world_.bodies[body].sensor && world_.bodies[other].sensor) &&
          !world_.joined.contains(std::minmax(body, other)) &&
          world_.model->collide(world_.bodies[body].id, world_.bodies[other].id);
 }
@@ -186,9 +198,9 @@ void BroadPhase::find_partners(Index index, std::vector<Found>& found) {
 
 void BroadPhase::add_pair(Index index, Index other, const Vector& shift) {
   const auto size = [this](Index collider) { return world_.bodies[world_.colliders[collider].body].size; };
-  world_.look_again(world_.add_pair({std::min(index, other), std::max(index, other), index < other ? shift : -shift,
-                                     std::min(size(index), size(other))}),
-                    world_.now);
+  const Index pair = world_.introduce({std::min(index, other), std::max(index, other), index < other ? shift : -shift,
+                                     std::min(size(index), size(other))});
+  if (world_.pairs[pair].role == ContactPair::Role::scout) scout_.cover(pair, 0);
 }
 
 /// Pairs that it no longer needs are dropped when their other colliders are next filed.
@@ -218,13 +230,13 @@ void BroadPhase::pair_with(Index index, std::vector<Found>& found) {
       return other.collider == partner.collider && other.shift == partner.shift;
     });
     if (kept != found.end()) {
-      kept->collider = no_index;
+      kept->is_paired = kept->is_paired || pair.facet == no_index;
     } else if (!pair.in_step) {
       world_.remove_pair(own[k]);
     }
   }
-  for (const auto& [other, shift] : found) {
-    if (other != no_index) add_pair(index, other, shift);
+  for (const auto& [other, shift, is_paired] : found) {
+    if (!is_paired) add_pair(index, other, shift);
   }
 }
 

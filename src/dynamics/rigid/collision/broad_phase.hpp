@@ -2,6 +2,7 @@
 // and only pairs can touch. A skin thins among many neighbours and thickens in empty space.
 #pragma once
 
+#include "dynamics/rigid/collision/facet_scout.hpp"
 #include "dynamics/rigid/state/world_state.hpp"
 
 namespace carom::detail {
@@ -20,6 +21,9 @@ public:
   void follow(Index body);
   /// Makes its fat boxes hold it wherever it goes within `reach`.
   void make_room(Index body, double reach);
+  /// Pairs it with the facets within `reach`, of the meshes that its fat boxes meet.
+  void cover_meshes(Index body, double reach);
+  void look_for_facets(Index scout) { scout_.look(scout); }
   /// Whether they hold it on its way. It writes nothing if the body's motion is of now.
   bool encloses(Index body, const Twist& displacement);
   /// Makes them hold each body on its way, and for a while after if it goes on so.
@@ -29,6 +33,7 @@ private:
   struct Found {
     Index collider = 0;
     Vector shift;
+    bool is_paired = false;
   };
 
   bool needs_fat_boxes(const BodySim& sim) const;
@@ -49,6 +54,7 @@ private:
   void update_plane(Index plane);
 
   WorldState& world_;
+  FacetScout scout_{world_};
   std::vector<Found> found_;
   /// The colliders of an `enclose`, and the partners of each.
   std::vector<Index> refiled_;

@@ -2,8 +2,16 @@
 
 namespace carom::detail {
 
+void CollisionDetection::watch_others(Index body) {
+  if (!world.has_sensors && !world.has_meshes) return;
+  world.for_each_pair_of_any_role(body, [this](Index pair, Index) {
+    if (world.pairs[pair].role != ContactPair::Role::contact) world.make_due(pair);
+  });
+}
+
 void CollisionDetection::watch(const std::vector<Index>& bodies) {
   for (const Index body : bodies) broad_phase.follow(body);
+  for (const Index body : bodies) watch_others(body);
   world.enrol(bodies);
   for (Index slot = 0; slot < bodies.size(); ++slot) {
     const BodySim& sim = world.bodies[bodies[slot]];

@@ -34,14 +34,15 @@ void put_widest_triangle_last(std::span<Touch<double>> touches) {
 
 } // namespace
 
-Index NarrowPhase::piece_for(Index index) {
+/// A facet gets a new one for each of its pairs.
+Index NarrowPhase::piece_for(const ContactPair& pair, Index index) {
   if (places_.size() <= index) places_.resize(world_.colliders.size());
   Index& place = places_[index];
-  if (place < colliders_.size() && colliders_[place] == index) return place;
+  if (place < colliders_.size() && colliders_[place] == index && world_.colliders[index].own.core != Core::mesh) return place;
   place = static_cast<Index>(colliders_.size());
   colliders_.push_back(index);
   if (pieces_.size() == place) pieces_.emplace_back();
-  world_.placed(index).copy_to(pieces_[place]);
+  world_.placed(pair, index).copy_to(pieces_[place]);
   pieces_[place].body = world_.colliders[index].body;
   return place;
 }
@@ -56,8 +57,8 @@ void NarrowPhase::clear() {
 bool NarrowPhase::add_touches(Index index, double within) {
   const ContactPair& pair = world_.pairs[index];
   const ConvexPair placed = world_.placed(pair);
-  const Index first_piece = piece_for(pair.a);
-  const Index second_piece = piece_for(pair.b);
+  const Index first_piece = piece_for(pair, pair.a);
+  const Index second_piece = piece_for(pair, pair.b);
   Piece<double>& a = pieces_[first_piece];
   Piece<double>& b = pieces_[second_piece];
   if (placed.a.hair > 0) a.radius = placed.radii() - placed.b.radius;
@@ -76,23 +77,24 @@ bool NarrowPhase::add_touches(Index index, double within) {
     touches_[i].shift = pair.shift;
     touches_[i].tolerance = within;
   }
-  if (world_.dimension == 3 && touches_.size() > first + 3)
+  if (world_.dimension == 3 && touches_.size() > first + 3 && !placed.has_cylinder())
     put_widest_triangle_last(std::span(touches_).subspan(first));
-  if (touches_.size() > first) pairs_.push_back(index);
+  if (touches_.size() > first) pairs_.push_back({index, first_piece, second_piece});
   return touches_.size() > first;
 }
 
 Constraint NarrowPhase::constraint_of(const Touch<double>& touch) {
-  const auto is_its = [&](const ContactPair& pair) {
-    return pair.a == colliders_[touch.a] && pair.b == colliders_[touch.b] && pair.shift == touch.shift;
+  const auto is_its = [&](const TouchingPair& known) {
+    return known.piece_a == touch.a && known.piece_b == touch.b && world_.pairs[known.pair].shift == touch.shift;
   };
-  const bool again = &touch != touches_.data() && is_its(world_.pairs[pairs_[next_pair_]]);
-  while (!is_its(world_.pairs[pairs_[next_pair_]])) ++next_pair_;
-  const Index pair = pairs_[next_pair_];
+  const bool again = &touch != touches_.data() && is_its(pairs_[next_pair_]);
+  while (!is_its(pairs_[next_pair_])) ++next_pair_;
+  const Index pair = pairs_[next_pair_].pair;
+  if (touch.feature) return contact_at(world_, pair, *touch.feature);
   const Vector normal = unit(touch.direction);
   const ConvexPair placed = world_.placed(world_.pairs[pair]);
   const std::optional<Feature> feature =
-      placed.has_mesh() && !placed.has_plane()
+      placed.has_topology() && !placed.has_plane()
           ? space_.feature_at(
                 placed, touch.point, normal,
                 {touch.tolerance,
@@ -130,11 +132,15 @@ bool NarrowPhase::add_contacts(std::vector<Constraint>& constraints) {
                   [](const Touch<double>& touch) { return is_zero(touch.direction); })) {
     return false;
   }
+  turn_rings(pieces_, touches_, [this](Index body, const Vector& point) {
+    const Motion& motion = world_.motion(body);
+    return motion.velocity + cross(motion.spin, point - motion.position) + world_.bodies[body].belt_velocity(motion.pose);
+  });
   if (touches_.size() > 1 || (!touches_.empty() && !touches_[0].choices.empty())) {
     Wholes wholes;
     const auto whole_of = [&](Index member) {
       const Motion& motion = world_.motion(member);
-      return world_.bodies[member].fixed && is_zero(motion.spin) ? wholes.of_scenery(member, motion.velocity) : member;
+      return world_.bodies[member].fixed && is_zero(motion.spin) && is_zero(world_.bodies[member].surface_velocity) ? wholes.of_scenery(member, motion.velocity) : member;
     };
     Seams<double>(pieces_, whole_of, touches_).hide();
   }
@@ -150,12 +156,12 @@ bool NarrowPhase::add_contacts(std::vector<Constraint>& constraints) {
 
 Separation NarrowPhase::entered_from(const ContactPair& pair, const std::array<Pose<double>, 2>& starts,
                                      const Separation& best, double allowed) {
-  start_a_ = world_.colliders[pair.a].own;
-  start_a_.place(world_.colliders[pair.a].own, starts[0]);
-  start_b_ = world_.colliders[pair.b].own;
-  start_b_.place(world_.colliders[pair.b].own, starts[1]);
+  start_a_ = world_.collider_of(pair, pair.a).own;
+  start_a_.place(world_.collider_of(pair, pair.a).own, starts[0]);
+  start_b_ = world_.collider_of(pair, pair.b).own;
+  start_b_.place(world_.collider_of(pair, pair.b).own, starts[1]);
   const ConvexPair start{start_a_, start_b_, pair.shift};
-  if (start.has_mesh() && !start.has_plane()) return space_.entered_from(start, world_.placed(pair), best, allowed);
+  if (start.has_cylinder() || (start.has_topology() && !start.has_plane())) return space_.entered_from(start, world_.placed(pair), best, allowed);
   Separation entry;
   for (const Separation& separation : separations_) {
     const auto& [kind, of_a, of_b, towards, along] = separation.feature;
@@ -173,7 +179,7 @@ Separation NarrowPhase::entered_from(const ContactPair& pair, const std::array<P
 const std::vector<Feature>& NarrowPhase::features(const ConvexPair& placed, const Separation& separation,
                                                   const Nearness& near, double least_overlap) {
   features_.clear();
-  if (placed.has_mesh()) {
+  if (placed.has_topology()) {
     space_.add_features(placed, separation, near, least_overlap, features_);
   } else {
     placed.add_features(separation, least_overlap, features_);

@@ -33,7 +33,13 @@ public:
                           double allowed);
 
 private:
-  Index piece_for(Index index);
+  struct TouchingPair {
+    Index pair = 0;
+    Index piece_a = 0;
+    Index piece_b = 0;
+  };
+
+  Index piece_for(const ContactPair& pair, Index index);
   Constraint constraint_of(const Touch<double>& touch);
   void drop_idle_pins(std::vector<Constraint>& constraints);
 
@@ -47,7 +53,7 @@ private:
   std::vector<Index> places_;
   std::vector<Touch<double>> touches_;
   /// The pairs that touch, in the order of their touches.
-  std::vector<Index> pairs_;
+  std::vector<TouchingPair> pairs_;
   std::size_t next_pair_ = 0;
   std::vector<Feature> features_;
   Convex start_a_;

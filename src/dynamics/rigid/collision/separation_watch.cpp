@@ -1,16 +1,9 @@
 #include "dynamics/rigid/collision/separation_watch.hpp"
 
+#include "numeric/series_terms.hpp"
+
 namespace carom::detail {
 namespace {
-
-Series<Vector> cross_series(const Series<Vector>& a, const Series<Vector>& b) {
-  Series<Vector> product{.degree = std::min(series_order, a.degree + b.degree)};
-  for (int i = 0; i <= a.degree; ++i) {
-    const int last = std::min(b.degree, series_order - i);
-    for (int j = 0; j <= last; ++j) product[i + j] += cross(a[i], b[j]);
-  }
-  return product;
-}
 
 Series<double> length_series(const Series<Vector>& vector) {
   const Series<double> squared = dot(vector, vector);
@@ -27,6 +20,7 @@ Series<double> length_series(const Series<Vector>& vector) {
 } // namespace
 
 SeparationWatch::Verdict SeparationWatch::verdict_on(const Feature& feature) const {
+  if (pair_.a.collider->own.is_cylinder() || pair_.b.collider->own.is_cylinder()) return watch_cylinder(feature);
   switch (feature.kind) {
   case Feature::Kind::face_of_a: return watch_face(pair_.a, feature.of_a, pair_.b, feature.of_b, 1);
   case Feature::Kind::face_of_b: return watch_face(pair_.b, feature.of_b, pair_.a, feature.of_a, -1);
@@ -127,11 +121,11 @@ SeparationWatch::Verdict SeparationWatch::watch_edge(const Side& base, Index edg
   const Convex& piece = base.collider->own;
   const Series<Vector> along = base.sweep.carried(piece.alongs[edge]);
   const Series<Vector> offset = cross_series(
-      cross_series(along, offset_between(base, piece.mesh->edges[edge].from, other, corner, sense)), along);
+      cross_series(along, offset_between(base, piece.topology->edges[edge].from, other, corner, sense)), along);
   Verdict verdict = watch_distance(offset);
   const double scale = pair_.size / length(offset[0]);
   if (!piece.inwards.empty()) {
-    for (const Index way : {edge, Mesh::way_back(edge)}) watch_behind(base, piece.inwards[way], offset, scale, verdict);
+    for (const Index way : {edge, Topology::way_back(edge)}) watch_behind(base, piece.inwards[way], offset, scale, verdict);
   }
   other.collider->own.for_each_spoke(corner,
                                      [&](const Vector& spoke) { watch_behind(other, spoke, offset, -scale, verdict); });
@@ -152,8 +146,8 @@ SeparationWatch::Verdict SeparationWatch::watch_crossing(const Feature& feature)
 
   Verdict verdict;
   watch_shrinking(normal, threshold::crossing_shrink, verdict);
-  Series<double> gap = dot(normal, offset_between(pair_.a, piece_a.mesh->edges[feature.of_a].from, pair_.b,
-                                                  piece_b.mesh->edges[feature.of_b].from, 1));
+  Series<double> gap = dot(normal, offset_between(pair_.a, piece_a.topology->edges[feature.of_a].from, pair_.b,
+                                                  piece_b.topology->edges[feature.of_b].from, 1));
   if (pair_.radii > 0) gap.add(length_series(normal), -pair_.radii);
   watch_gap(gap, verdict);
   for (const Index way : {0U, 1U}) {

@@ -57,6 +57,12 @@ private:
   /// `sense` is 1 if the edge is a's.
   Verdict watch_edge(const Side& base, Index edge, const Side& other, Index corner, double sense) const;
   Verdict watch_crossing(const Feature& feature) const;
+  // These three are for a pair with a cylinder, and are in cylinder_watch.cpp.
+  Verdict watch_cylinder(const Feature& feature) const;
+  /// The direction of a feature that does not rest on b. `sense` is 1 if `base` is a.
+  Series<Vector> normal_of(const Feature& feature, const Side& base, const Side& other, double sense) const;
+  /// Along any unit direction from a to b, up to `until`.
+  Verdict watch_along(const Series<Vector>& normal, double until) const;
   Verdict verdict_on(const Feature& feature) const;
   /// From a corner of `base` to one of `other`.
   Series<Vector> offset_between(const Side& base, Index from, const Side& other, Index to, double sense) const;

@@ -51,7 +51,7 @@ bool TimeOfImpact::look(Index index) {
   };
   if (pair.in_step) return wait(infinity, false);
   for (const auto& [side, collider] : {std::pair(&sweep_.a, pair.a), std::pair(&sweep_.b, pair.b)}) {
-    side->collider = &world_.colliders[collider];
+    side->collider = &world_.collider_of(pair, collider);
     side->sim = &world_.bodies[side->collider->body];
     side->motion = &world_.motion(side->collider->body);
   }

@@ -1,6 +1,7 @@
 #include "dynamics/rigid/event_driven/contact_events.hpp"
 
 #include "dynamics/rigid/constraints/contact.hpp"
+#include "numeric/series_terms.hpp"
 
 namespace carom::detail {
 namespace {
@@ -97,6 +98,28 @@ double ContactEvents::first_friction_change(Index index, double until) {
   return time;
 }
 
+Series<double> ContactEvents::watched_by(const Fence& fence, const RowSeries& track, double size) const {
+  const Index member = fence.on_b ? track.b : track.a;
+  const Series<Vector> direction = series_.carried(member, fence.direction);
+  const Series<Vector>& arm = fence.on_b ? track.arm_b : track.arm_a;
+  if (fence.watch == Fence::Watch::place) return dot(direction, arm);
+  Series<double> watched;
+  if (fence.watch == Fence::Watch::normal) {
+    watched.add(dot(direction, track.normal), size);
+    return watched;
+  }
+  Series<Vector> spoke = arm;
+  spoke.add(series_.carried(member, fence.centre), -1);
+  if (fence.watch == Fence::Watch::outward_lean) {
+    watched.add(dot(spoke, track.normal), fence.on_b ? -1 : 1);
+    return watched;
+  }
+  const Series<Vector> across = cross_series(spoke, direction);
+  watched.add(dot(across, across), -1 / (2 * fence.radius));
+  watched[0] += fence.radius / 2;
+  return watched;
+}
+
 double ContactEvents::first_change(Index index, double until) {
   const Constraint& constraint = active_.island().constraints[index];
   if (constraint.is_box()) return first_box_change(index, until);
@@ -125,14 +148,7 @@ double ContactEvents::first_change(Index index, double until) {
                                    : world_.pairs[constraint.source].allowance;
   fences_of(world_, constraint, fences_);
   for (const Fence& fence : fences_) {
-    const Series<Vector> direction = series_.carried(fence.on_b ? track.b : track.a, fence.direction);
-    const Series<Vector>& arm = fence.on_b ? track.arm_b : track.arm_a;
-    Series<double> inside;
-    if (fence.watch == Fence::Watch::place) {
-      inside = dot(direction, arm);
-    } else {
-      inside.add(dot(direction, track.normal), constraint.size);
-    }
+    const Series<double> inside = watched_by(fence, track, constraint.size);
     const double blur = threshold::fence_touches * margins.touch + depth / threshold::depths_a_blur;
     time = std::min(time, world_.soft
                               ? first_fall_past(inside, fence.least, blur, std::min(time, until))

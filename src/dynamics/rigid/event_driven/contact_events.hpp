@@ -28,6 +28,7 @@ private:
   double first_slip(Index index, Friction::Kind kind, double until);
   double first_halt(Index index, Friction::Kind kind, double until);
   double first_friction_change(Index index, double until);
+  Series<double> watched_by(const Fence& fence, const RowSeries& track, double size) const;
   double first_box_change(Index index, double until) const;
   double first_parting(const ActiveConstraints::ActiveRow& active, double until, double play) const;
 

@@ -140,11 +140,12 @@ void EventDriven::integrate(Index leader) {
   Island& island = world_.islands[leader];
   const BodySim& first = world_.bodies[leader];
   const bool tumbles = first.inertia_tensor && !(is_zero(world_.motion(leader).spin) && is_zero(first.push.angular));
-  if (island.constraints.empty() && !tumbles) {
+  const bool has_drag = first.drag.fastest() > 0;
+  if (island.constraints.empty() && !tumbles && !has_drag) {
     fly(leader);
     return;
   }
-  report_.spoils_averages = report_.spoils_averages || !island.constraints.empty();
+  report_.spoils_averages = report_.spoils_averages || !island.constraints.empty() || has_drag;
   count_turns(world_, island);
   const TaylorIntegrator::Ending ending = integrator_.plan(island);
   const bool ran_out = ending == TaylorIntegrator::Ending::step;

@@ -2,9 +2,20 @@
 
 namespace carom::detail {
 
+namespace {
+
+Vector belt_term(const BodySeries& body, const Vector& own, int k) {
+  if (is_zero(own) || (k > 0 && !body.turns)) return {};
+  return body.axes[0][k] * own.x + body.axes[1][k] * own.y + (own.z == 0 ? Vector{} : body.axes[2][k] * own.z);
+}
+
+} // namespace
+
 void FrictionSeries::start(const WorldState& world, const Contact& contact) {
   const auto& [constraint, track, a, b] = contact;
   radius_b_ = world.radius_on_b(constraint);
+  belt_a_ = world.bodies[a.body].surface_velocity;
+  belt_b_ = world.bodies[b.body].surface_velocity;
   last_normal_ = constraint.form == Constraint::Form::face && !a.turns ? 0 : series_order;
   last_a_ = world.bodies[a.body].fixed && is_zero(a.spin[0]) ? -1 : series_order;
   last_b_ = b.turns || constraint.is_soft_contact() ? series_order : last_normal_;
@@ -32,6 +43,7 @@ const Vector& FrictionSeries::slip_term(const Contact& contact, Friction::Kind k
                         ? b.velocity[k] - a.velocity[k] - cross_term(lever_b_, b.spin, k, last_b_) +
                               cross_term(lever_a_, a.spin, k, last_a_)
                         : (b.spin[k] - a.spin[k]) * constraint.size;
+  if (kind == Friction::sliding) motion.whole[k] += belt_term(b, belt_b_, k) - belt_term(a, belt_a_, k);
   project(track, kind, motion, k);
   return motion.part[k];
 }

@@ -63,6 +63,9 @@ private:
   int last_a_ = 0;
   int last_b_ = 0;
   double radius_b_ = 0;
+  /// Their surface velocities, each in its own frame.
+  Vector belt_a_;
+  Vector belt_b_;
   std::array<Drag, 3> drags_;
 };
 

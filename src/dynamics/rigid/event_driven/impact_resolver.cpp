@@ -2,6 +2,7 @@
 
 #include "resolver/redundant_joints.hpp"
 #include "resolver/report.hpp"
+#include "dynamics/rigid/islands/yielding.hpp"
 
 namespace carom::detail {
 
@@ -32,11 +33,12 @@ void ImpactResolver::pose_impact(const Group& group) {
     Link<double> link{place(constraint.a), place(constraint.b), row.arm_a,
                       row.arm_b,           row.normal,          world_.restitution(constraint)};
     link.material = world_.material(constraint);
-    if (const double contact_time = world_.model->settings().contact_time;
-        contact_time > 0 && constraint.is_contact() &&
+    const double contact_time = world_.model->settings().contact_time;
+    const bool is_squeezed = squeezes(world_, constraint, row);
+    if (is_squeezed || (contact_time > 0 && constraint.is_contact() &&
         elapsed(std::max(world_.bodies[constraint.a].last_impact, world_.bodies[constraint.b].last_impact),
-                world_.now) < contact_time) {
-      link.restitution = 1;
+                world_.now) < contact_time)) {
+      link.restitution = is_squeezed ? 0 : 1;
       link.material.restitutions = nullptr;
     }
     if (constraint.is_contact())
@@ -45,6 +47,7 @@ void ImpactResolver::pose_impact(const Group& group) {
       const auto [lever_a, lever_b] = world_.levers(constraint, row);
       link.arm_a = lever_a;
       link.arm_b = lever_b;
+      link.surface_velocity = world_.belt_velocity(constraint, row.normal);
     }
     if (constraint.is_equality()) link.kind = ContactKind::joint;
     if (constraint.is_angular()) link.normal = unit(row.torque_b);
@@ -57,6 +60,7 @@ void ImpactResolver::pose_impact(const Group& group) {
 void ImpactResolver::record_impact(const Constraint& constraint, const JacobianRow& row, double impulse,
                                    const Vector& friction, double after) {
   ContactResult& impact = outcome_.impacts.emplace_back(world_.result_of(constraint, row));
+  note_blow(world_, constraint, row);
   impact.impulse = impulse * constraint.lever();
   impact.after = after / constraint.lever();
   impact.friction_impulse = world_.on_later(constraint, friction);

@@ -38,6 +38,7 @@ struct RowSeries {
   Series<double> measure;
   Series<double> force;
   Index lines = no_index;
+  Index rim_track = no_index;
   Index friction_track = no_index;
   Index soft_track = no_index;
 };

@@ -100,10 +100,16 @@ double SeriesSolver::longest_step() const {
       span = trusted_span(member.axes[axis], world_.precision.step_error, span);
     }
     // Friction spins up balls, whose axes are not followed.
-    for (int k = series_order - 2; k < series_order && has_friction; ++k) {
+    for (int k = series_order - 2; k < series_order && (has_friction || world_.bodies[member.body].drag.angular > 0); ++k) {
       span = trusted_span(size_of(member.spin[k]) * series_.unit() * std::min(size, limit::largest_number), k,
                           threshold::spin_errors * tolerance, span);
     }
+  }
+  for (Index i = 0; i < active_.island().constraints.size(); ++i) {
+    // A contact may race round a rim while the bodies hardly move.
+    const Constraint& constraint = active_.island().constraints[i];
+    if (constraint.form != Constraint::Form::rim) continue;
+    span = trusted_span(series_.track(i).arm_b, threshold::rim_place_error * constraint.size, span);
   }
   for (Index i = 0; world_.soft && i < active_.island().constraints.size(); ++i) {
     const Constraint& constraint = active_.island().constraints[i];

@@ -46,6 +46,7 @@ void TaylorSeries::start(const std::vector<Index>& bodies, const std::vector<Con
     tracks_[i].a = add_member(constraint.a);
     tracks_[i].b = add_member(constraint.b);
     carries(tracks_[i].a, !is_zero(constraint.on_a) || !is_zero(constraint.direction));
+    for (const Index end : {tracks_[i].a, tracks_[i].b}) carries(end, !is_zero(world_.bodies[members_[end].body].surface_velocity));
     carries(tracks_[i].b, !is_zero(constraint.on_b) || constraint.form == Constraint::Form::cross);
     // A rounded corner is fenced by its edges.
     if (!constraint.is_contact() || constraint.form == Constraint::Form::face) continue;
@@ -64,6 +65,7 @@ void TaylorSeries::lay_tracks(const std::vector<Constraint>& constraints) {
   Index lines = 0;
   Index friction_tracks = 0;
   Index soft_tracks = 0;
+  Index rims = 0;
   for (Index i = 0; i < constraints.size(); ++i) {
     tracks_[i].lines = constraints[i].form == Constraint::Form::line || constraints[i].form == Constraint::Form::cross
                            ? lines++
@@ -71,6 +73,8 @@ void TaylorSeries::lay_tracks(const std::vector<Constraint>& constraints) {
     tracks_[i].friction_track = constraints[i].has_friction() ? friction_tracks++ : no_index;
     tracks_[i].soft_track = constraints[i].is_soft_contact() ? soft_tracks++ : no_index;
     if (soft_tracks_.size() < soft_tracks) soft_tracks_.emplace_back();
+    tracks_[i].rim_track = constraints[i].form == Constraint::Form::rim ? rims++ : no_index;
+    if (rim_tracks_.size() < rims) rim_tracks_.emplace_back();
     if (lines_.size() < lines) lines_.emplace_back();
     if (friction_tracks_.size() < friction_tracks) friction_tracks_.emplace_back();
     if (constraints[i].has_friction()) friction_tracks_[tracks_[i].friction_track].start(world_, contact_of(i));
@@ -159,6 +163,20 @@ void TaylorSeries::place_crossing(const Constraint& constraint, RowSeries& track
   track.arm_b[k] += scaled_term(lines.direction_b, lines.foot_b, k);
 }
 
+void TaylorSeries::place_on_rim(const Constraint& constraint, RowSeries& track, int k) {
+  RimSeries& rim = rim_tracks_[track.rim_track];
+  if (k == 0) rim.start(constraint.rim_contact());
+  rim.a.point[k] = track.arm_a[k];
+  rim.a.direction[k] = carried(members_[track.a], constraint.direction, k);
+  rim.b.point[k] = track.arm_a[k] + track.offset[k];
+  rim.b.direction[k] = carried(members_[track.b], constraint.direction_b, k);
+  rim.add_term(k);
+  track.arm_a[k] = constraint.rim_parts[0] == RimPart::Kind::face ? rim.b.place[k] : rim.a.place[k];
+  track.arm_b[k] += rim.b.place[k] - rim.b.point[k];
+  track.offset[k] = rim.offset[k];
+  track.normal[k] = rim.normal[k];
+}
+
 /// Finds term k of a constraint's row.
 void TaylorSeries::place(Index index, int k) {
   Interruptible::poll();
@@ -187,6 +205,8 @@ void TaylorSeries::place(Index index, int k) {
     track.normal[k] = carried(a, constraint.direction, k);
     track.arm_a[k] += track.offset[k];
     if (constraint.kind == Constraint::Kind::elastic) track.measure[k] = dot_term(track.normal, track.offset, k);
+  } else if (constraint.form == Constraint::Form::rim) {
+    place_on_rim(constraint, track, k);
   } else if (constraint.form == Constraint::Form::cross) {
     place_crossing(constraint, track, k);
   } else {
@@ -261,13 +281,18 @@ void TaylorSeries::accelerate(int k) {
   for (Index i = 0; i < member_count_; ++i) {
     BodySeries& member = members_[i];
     const BodySim& sim = world_.bodies[member.body];
-    const Twist free = k == 0 ? world_.free_acceleration(sim) : Twist{};
+    Twist free = k == 0 ? world_.free_acceleration(sim) : Twist{};
+    Vector torque = k == 0 ? sim.push.angular : Vector{};
+    if (sim.drag.fastest() > 0) {
+      if (k > 0) free = {member.velocity[k] * -sim.drag.linear, member.spin[k] * -sim.drag.angular};
+      if (sim.inertia_tensor) torque -= member.momentum[k] * sim.drag.angular;
+    }
     member.velocity[k + 1] = (free.linear + member.push.linear * sim.inverse_mass) * share;
     member.spin[k + 1] = (free.angular + member.push.angular * sim.inverse_moment) * share;
     if (sim.path.shake.acts() && k + 2 <= series_order)
       member.velocity[k + 1] = member.shaken[k + 2] * ((k + 2) / unit_);
     if (sim.inertia_tensor)
-      tumble(member, (member.push.angular + (k == 0 ? sim.push.angular : Vector{})) * share, k + 1);
+      tumble(member, (member.push.angular + torque) * share, k + 1);
   }
 }
 
@@ -306,7 +331,8 @@ void TaylorSeries::add_friction(Index constraint, Friction::Kind kind, int k, co
 
 bool TaylorSeries::is_steady() {
   for (Index i = 0; i < member_count_; ++i) {
-    if (members_[i].turns || world_.bodies[members_[i].body].path.shake.acts()) return false;
+    const BodySim& sim = world_.bodies[members_[i].body];
+    if (members_[i].turns || sim.path.shake.acts() || sim.drag.fastest() > 0) return false;
   }
   for (Index i = 0; i < constraints_->size(); ++i) {
     const Constraint& constraint = (*constraints_)[i];

@@ -7,6 +7,7 @@
 
 #include "dynamics/rigid/event_driven/soft_contact_series.hpp"
 #include "dynamics/rigid/islands/pace.hpp"
+#include "collision/manifold/rim_series.hpp"
 
 namespace carom::detail {
 
@@ -87,6 +88,7 @@ private:
   double spring_force(Index index, int k);
   void place_on_line(const Constraint& constraint, RowSeries& track, int k);
   void place_crossing(const Constraint& constraint, RowSeries& track, int k);
+  void place_on_rim(const Constraint& constraint, RowSeries& track, int k);
   void tumble(BodySeries& member, const Vector& impulse, int k) const;
 
   FrictionSeries::Contact contact_of(Index constraint) const;
@@ -97,6 +99,7 @@ private:
   std::vector<BodySeries> members_;
   std::vector<RowSeries> tracks_;
   std::vector<Lines> lines_;
+  std::vector<RimSeries> rim_tracks_;
   std::vector<FrictionSeries> friction_tracks_;
   std::vector<SoftContactSeries> soft_tracks_;
   Index member_count_ = 0;

@@ -7,7 +7,7 @@ bool IslandBuilder::add_touches(Index index, bool near_misses) {
   pair.floor = -infinity;
   Margins margins = world_.margins(pair);
   const double near_miss = std::max(margins.touch, world_.precision.near_miss * pair.size);
-  if (world_.bounding_gap(pair) > near_miss + world_.colliders[pair.a].own.hair) return false;
+  if (world_.bounding_gap(pair) > near_miss + world_.collider_of(pair, pair.a).own.hair) return false;
   const double gap = narrow_phase_.separation(pair).gap;
   if (gap > near_miss) return false;
   if (gap > margins.touch) {

@@ -124,6 +124,9 @@ void IslandGraph::take_out(Index body) {
   BodySim& sim = world_.bodies[body];
   sim.fixed = sim.removed = true;
   sim.path.shake = {};
+  sim.surface_velocity = {};
+  sim.sensed.clear();
+  world_.events.cancel(EventQueue::Kind::passage, body);
   Motion& motion = world_.motion(body);
   motion.velocity = motion.spin = {};
   world_.let_fly(body);

@@ -37,6 +37,7 @@ Pace Pace::of(WorldState& world, const std::vector<Index>& bodies, const std::ve
         std::max({pace.speed, fastest_point(sim, world.motion(body)), sim.top_speed / threshold::speed_memory});
     if (sim.inertia_tensor) pace.speed = std::max(pace.speed, length(world.motion(body).spin) * sim.size / 2);
     pace.acceleration = std::max(pace.acceleration, length(free.linear) + length(free.angular) * sim.size);
+    pace.spring_rate = std::max(pace.spring_rate, sim.drag.fastest());
   }
   for (const Constraint& constraint : constraints) {
     double response = 0;
@@ -44,7 +45,7 @@ Pace Pace::of(WorldState& world, const std::vector<Index>& bodies, const std::ve
          {std::pair(constraint.a, constraint.on_a), std::pair(constraint.b, constraint.on_b)}) {
       const BodySim& sim = world.bodies[body];
       const Motion& motion = world.motion(body);
-      pace.speed = std::max(pace.speed, length(motion.velocity) + length(motion.spin) * length(point));
+      pace.speed = std::max(pace.speed, length(motion.velocity) + length(motion.spin) * length(point) + length(sim.surface_velocity));
       if (const Shake& shake = sim.path.shake; shake.acts()) {
         pace.shake_rate = std::max(pace.shake_rate, shake.rate());
         pace.acceleration = std::max(pace.acceleration, length(shake.peak_acceleration()));

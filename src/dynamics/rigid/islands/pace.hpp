@@ -12,7 +12,7 @@ struct Pace {
   double speed = 0;
   /// The largest that gravity and outside forces give.
   double acceleration = 0;
-  /// The quickest of the springs, in radians for each unit of time.
+  /// The quickest of the springs and drags, in radians for each unit of time.
   double spring_rate = 0;
   /// The same of soft contacts. They are hardly stretched, so they set no scale of force.
   double contact_rate = 0;

@@ -24,20 +24,9 @@ void make_colliders(WorldState& world, Index body, Index first, const std::vecto
   sim.colliders_placed = false;
   for (const Piece<double>& piece : pieces) {
     if (piece.core == Core::plane) world.planes.insert(sim.end_collider);
-    Collider& collider = world.colliders[sim.end_collider++] = {};
-    collider.body = body;
-    collider.placed = collider.own = Convex::of(piece);
-    collider.thickness = collider.own.thickness();
-    if (piece.core == Core::plane) {
-      sim.arm = collider.bound = infinity;
-      continue;
-    }
     // A ball about the centre of mass is not moved by turning.
-    if (pieces.size() > 1) collider.centre = piece.bounds().centre();
-    for (const Vector& corner : collider.own.corners) {
-      collider.bound = std::max(collider.bound, length(corner - collider.centre) + piece.radius);
-      sim.arm = std::max(sim.arm, length(corner));
-    }
+    const Collider& collider = world.colliders[sim.end_collider++] = Collider::of(piece, pieces.size() == 1);
+    sim.arm = std::max(sim.arm, piece.core == Core::plane ? infinity : collider.own.farthest_from({}));
   }
 }
 
@@ -63,12 +52,18 @@ void make_body(WorldState& world, Index id, const BodyState& state) {
   sim.id = id;
   sim.fixed = body.fixed || state.removed || body.shape.kind == ShapeKind::plane;
   sim.pocket = body.pocket;
+  sim.sensor = body.sensor;
+  sim.yields = body.yields;
+  sim.surface_velocity = body.surface_velocity;
+  sim.drag = world.model->drag(id);
   sim.removed = state.removed;
   sim.size = world.model->size(id) > 0 ? world.model->size(id) : infinity;
   sim.island = index;
   if (!sim.removed) sim.path.shake = Shake::of(body, world.model->settings());
   sim.work_time = sim.placed_time = world.now;
   world.has_pockets = world.has_pockets || body.pocket;
+  world.has_sensors = world.has_sensors || body.sensor;
+  world.has_meshes = world.has_meshes || body.shape.kind == ShapeKind::mesh;
   if (!sim.fixed) give_mass(world, body, sim);
   if (!sim.removed) {
     const std::vector<Piece<double>> pieces = own_pieces(world, index);

@@ -2,6 +2,7 @@
 
 #include "collision/shapes/inertia_tensor.hpp"
 #include "dynamics/rigid/state/path.hpp"
+#include "dynamics/world_model.hpp"
 #include "dynamics/twist.hpp"
 
 namespace carom::detail {
@@ -29,6 +30,9 @@ struct BodySim {
   std::vector<Index> links;
   /// Set from outside.
   Twist push;
+  DragRates drag;
+  /// Of a belt, in its frame.
+  Vector surface_velocity;
 
   Path path;
   /// Good for `motion_time`. A worker may change it, and then gives the body a new path.
@@ -75,11 +79,21 @@ struct BodySim {
 
   /// The `crowd` note has counted it.
   bool has_stepped = false;
+  /// The speed and the time of its last blow from a body that yields.
+  double last_blow = infinity;
+  Instant last_blow_time;
+  /// The ids of the bodies that it overlaps, in order, among the sensors' pairs that it looks after.
+  std::vector<Index> sensed;
+
   bool pocket = false;
+  bool sensor = false;
+  bool yields = false;
   /// A pocket took it, and it is now fixed and has no colliders.
   bool removed = false;
 
-  bool is_moving_wall() const { return fixed && !path.is_still(); }
+  bool is_moving_wall() const { return fixed && !(path.is_still() && is_zero(surface_velocity)); }
+  /// Of its surface, beyond that of the body.
+  Vector belt_velocity(const Pose<double>& pose) const { return is_zero(surface_velocity) ? Vector{} : pose.turned(surface_velocity); }
   /// As an impact takes it.
   RigidBody rigid_body(const Motion& at) const {
     RigidBody body{at.position, at.velocity, at.spin, mass, {}, fixed};

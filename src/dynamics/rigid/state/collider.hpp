@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collision/manifold/convex.hpp"
+#include "numeric/indirect.hpp"
 
 namespace carom::detail {
 
@@ -24,6 +25,17 @@ struct Collider {
   Vector wrap;
   Index leaf = no_index;
   std::vector<Index> pairs;
+
+  /// With no fat box yet. The piece is in the body's frame, and unless it is `alone` the ball is about its own middle.
+  static Collider of(const Piece<double>& piece, bool alone) {
+    Collider collider;
+    collider.body = piece.body;
+    collider.placed = collider.own = Convex::of(piece);
+    collider.thickness = collider.own.thickness();
+    if (!alone) collider.centre = piece.bounds().centre();
+    collider.bound = piece.core == Core::plane ? infinity : collider.own.farthest_from(collider.centre) + piece.radius;
+    return collider;
+  }
 };
 
 /// A contact that was closed at the end of a time step.
@@ -34,6 +46,14 @@ struct CachedContact {
 };
 
 struct ContactPair {
+  enum class Role : std::uint8_t {
+    contact,
+    /// One body is a sensor, and the two only pass through each other.
+    sensor,
+    /// One collider is a whole mesh. The pair finds the facets that the other comes near, each of which gets its own.
+    scout,
+  };
+
   /// Colliders, with `no_index` for a place that is free.
   Index a = no_index;
   Index b = no_index;
@@ -57,6 +77,12 @@ struct ContactPair {
   Index place = 0;
   /// That which kept it apart in its last step in a pile. It most likely still does.
   std::optional<Feature> axis{};
+  /// Of the collider that is a mesh.
+  Index facet = no_index;
+  // These two follow from the rest.
+  Role role = Role::contact;
+  /// It stands in for that mesh.
+  Indirect<Collider> facet_collider{};
 };
 
 } // namespace carom::detail

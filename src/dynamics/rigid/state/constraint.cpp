@@ -19,7 +19,17 @@ JacobianRow JacobianRow::of(const Constraint& constraint, const Motion& a, const
     return row;
   }
   Vector offset = (b.position - a.position + constraint.shift) + (row.arm_b - row.arm_a);
-  if (constraint.form == Constraint::Form::face) {
+  if (constraint.form == Constraint::Form::rim) {
+    const Vector between = b.position - a.position + constraint.shift;
+    RimContact contact = constraint.rim_contact();
+    contact.a = contact.a.placed({{}, a.pose.axes});
+    contact.b = contact.b.placed({between, b.pose.axes});
+    const RimContact::Place place = contact.locate();
+    row.normal = place.normal;
+    row.arm_a = contact.a.kind == RimPart::Kind::face ? place.on_b : place.on_a;
+    row.arm_b = place.on_b - between;
+    row.gap = dot(place.normal, place.on_b - place.on_a) - constraint.rest;
+  } else if (constraint.form == Constraint::Form::face) {
     row.normal = a.pose.turned(constraint.direction);
     row.arm_a += offset;
     row.gap = dot(row.normal, offset) - constraint.rest;

@@ -7,6 +7,7 @@
 #include "dynamics/rigid/state/friction.hpp"
 #include "dynamics/rigid/state/path.hpp"
 #include "numeric/portable_math.hpp"
+#include "collision/manifold/rim.hpp"
 
 namespace carom::detail {
 
@@ -22,6 +23,8 @@ struct Constraint {
     line,
     /// The height of b's line over a's, along `direction` × `direction_b`.
     cross,
+    /// The gap where a rim meets a face, a point, a line or a rim. See `rim_contact`.
+    rim,
     /// The angle from `on_a` to `on_b` about a's direction, times a lever that is the length of all three.
     twist,
   };
@@ -83,6 +86,17 @@ struct Constraint {
   double max_force = 0;
   /// Of a twist: with `flat_turn` it is within half a turn of the angle, which tells the whole turns.
   double near_angle = 0;
+  /// Of a rim: what a `RimContact` has besides its points and directions.
+  std::array<RimPart::Kind, 2> rim_parts{};
+  bool rounded_rim = false;
+  bool left_crossing = false;
+  std::array<double, 2> rim_radii{};
+
+  /// Each part is in its body's frame.
+  RimContact rim_contact() const {
+    return {{rim_parts[0], on_a, direction, rim_radii[0]}, {rim_parts[1], on_b, direction_b, rim_radii[1]},
+            rounded_rim, left_crossing};
+  }
 
   bool acts_on(Index body) const { return a == body || b == body; }
   bool is_contact() const { return origin == Origin::contact; }
@@ -127,11 +141,13 @@ struct JacobianRow {
   Vector torque_a;
   Vector torque_b;
   double gap = 0;
+  /// What a belt adds to the speed of a row of friction.
+  double belt_speed = 0;
 
   static JacobianRow of(const Constraint& constraint, const Motion& a, const Motion& b);
 
   double speed(const Twist& a, const Twist& b) const {
-    return dot(normal, b.linear - a.linear) + dot(torque_b, b.angular) - dot(torque_a, a.angular);
+    return dot(normal, b.linear - a.linear) + dot(torque_b, b.angular) - dot(torque_a, a.angular) + belt_speed;
   }
   double speed(const BodyState& a, const BodyState& b) const { return speed(twist_of(a), twist_of(b)); }
   /// The size of the terms in that sum.
@@ -143,15 +159,24 @@ struct JacobianRow {
 
 /// A contact's feature holds while direction · (what the fence watches) stays above `least`.
 struct Fence {
-  enum class Watch : std::uint8_t { /// The row's `arm_a` or `arm_b`, which is a length.
-    place,                          /// The row's normal, times the constraint's size to make it one.
-    normal
+  enum class Watch : std::uint8_t {
+    /// The row's `arm_a` or `arm_b`, which is a length.
+    place,
+    /// The row's normal, times the constraint's size to make it one.
+    normal,
+    /// Of a cap with that direction for its axis: how far that place is inside the `radius`.
+    room_on_cap,
+    /// Of a rim with that `radius`: how far the normal leans outward, times the radius.
+    outward_lean,
   };
   /// Of unit length, in the frame of a or of b.
   Vector direction;
   bool on_b = false;
   Watch watch = Watch::place;
   double least = 0;
+  /// Of a cap or a rim.
+  Vector centre{};
+  double radius = 0;
 };
 
 } // namespace carom::detail

@@ -20,11 +20,13 @@ public:
     series_end,
     /// Of a body: it may be leaving its fat boxes.
     fat_box,
+    /// Of a body: it may be entering or leaving a sensor.
+    passage,
     /// Of a pair: it is to be looked at again.
     pair,
   };
   static constexpr std::array body_kinds{Kind::step_end, Kind::step_start, Kind::impact, Kind::series_end,
-                                         Kind::fat_box};
+                                         Kind::fat_box, Kind::passage};
   struct Event {
     Kind kind;
     Index subject;
@@ -44,8 +46,8 @@ public:
 
   void set(Kind kind, Index body, const Instant& time) { set(entry(kind, body), {time, rank(kind, body)}); }
   /// The pair is of colliders a and b.
-  void set_pair(Index pair, Index a, Index b, const Instant& time) {
-    set(entry(Kind::pair, pair), {time, rank(Kind::pair, a, b)});
+  void set_pair(Index pair, Index a, Index b, Index facet, const Instant& time) {
+    set(entry(Kind::pair, pair), {time, rank(Kind::pair, a, b), facet});
   }
   void cancel(Kind kind, Index subject) { set(kind, subject, never); }
 
@@ -54,11 +56,12 @@ private:
   struct Turn {
     Instant time;
     std::uint64_t rank = 0;
+    Index facet = 0;
     /// Between two periodic images of one pair of colliders.
     Index entry = 0;
 
     bool operator<(const Turn& other) const {
-      return time < other.time || (time == other.time && std::tie(rank, entry) < std::tie(other.rank, other.entry));
+      return time < other.time || (time == other.time && std::tie(rank, facet, entry) < std::tie(other.rank, other.facet, other.entry));
     }
   };
 

@@ -55,6 +55,7 @@ public:
   void operator()(ContactPair& pair) const {
     pair.a = way_(numbering_.colliders, pair.a);
     pair.b = way_(numbering_.colliders, pair.b);
+    if (pair.facet_collider) pair.facet_collider->body = way_(numbering_.bodies, pair.facet_collider->body);
   }
 
 private:
@@ -77,7 +78,7 @@ void Excerpt::choose(const WorldState& whole, const std::vector<Index>& scenery)
     return whole.bodies[other].fixed || inwards(members_, other) != no_index;
   };
   for (const Index member : members_) {
-    whole.for_each_pair(member, [&](Index pair, Index other) {
+    whole.for_each_pair_of_any_role(member, [&](Index pair, Index other) {
       if (take(other)) pairs.push_back(pair);
     });
     for (const Index link : whole.bodies[member].links) {
@@ -99,6 +100,8 @@ Excerpt::Excerpt(const WorldState& whole, std::vector<Index> members, const std:
   world.now = whole.now;
   world.crush_limit = whole.crush_limit;
   world.has_pockets = whole.has_pockets;
+  world.has_sensors = whole.has_sensors;
+  world.has_meshes = whole.has_meshes;
   world.ground_body = local(whole.ground_body);
   world.bodies.reserve(numbering_.bodies.size());
   world.islands.reserve(numbering_.bodies.size());

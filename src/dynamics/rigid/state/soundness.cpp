@@ -17,14 +17,15 @@ bool fits(Feature feature, const Convex* a, const Convex* b) {
     feature = feature.mirrored();
     std::swap(a, b);
   }
-  const auto is_edge = [](const Convex& piece, Index edge) { return piece.mesh && edge < piece.mesh->edge_count(); };
+  const auto is_edge = [](const Convex& piece, Index edge) { return piece.topology && edge < piece.topology->edge_count(); };
   if (b->core == Core::plane) return false;
   if (feature.kind == Feature::Kind::edges) return is_edge(*a, feature.of_a) && is_edge(*b, feature.of_b);
-  if (feature.of_b >= b->corner_count() || (feature.is_pin() && feature.towards >= b->corner_count()) ||
+  const bool is_spot = b->is_cylinder() && feature.has_face() && !feature.is_pin();
+  if ((feature.of_b >= b->corner_count() && !is_spot) || (feature.is_pin() && feature.towards >= b->corner_count()) ||
       !is_tame(feature.along))
     return false;
   if (feature.kind == Feature::Kind::corners) return feature.of_a < a->corner_count();
-  return feature.has_face() ? feature.of_a < a->normals.size() : is_edge(*a, feature.of_a);
+  return feature.has_face() ? feature.of_a < (a->is_cylinder() ? 2 : a->normals.size()) : is_edge(*a, feature.of_a);
 }
 
 class Inspection {
@@ -61,7 +62,7 @@ private:
     return sim.first_collider <= index && index < sim.end_collider;
   }
   bool fits_pair(const Feature& feature, const ContactPair& pair) const {
-    return fits(feature, &world_.colliders[pair.a].own, &world_.colliders[pair.b].own);
+    return fits(feature, &world_.collider_of(pair, pair.a).own, &world_.collider_of(pair, pair.b).own);
   }
   bool is_pending(const Instant& time) const { return time == never || (!(time < world_.now) && time < never); }
 
@@ -70,7 +71,8 @@ private:
       return friction.mode <= Friction::Mode::idles && friction.coefficient >= 0 && is_tame(friction.coefficient) &&
              is_tame(friction.force) && is_tame(friction.heading);
     };
-    return c.form <= (c.is_box() || c.is_one_sided_link() ? Constraint::Form::twist : Constraint::Form::cross) &&
+    return c.form <= (c.is_box() || c.is_one_sided_link() ? Constraint::Form::twist : Constraint::Form::rim) &&
+ (c.form != Constraint::Form::rim || (c.is_contact() && is_tame({c.rim_radii[0], c.rim_radii[1]}))) &&
            c.kind <= Constraint::Kind::box && is_length(c.lever()) &&
            (c.is_box() ? c.max_force > 0 : c.target_speed == 0) &&
            is_tame({c.target_speed, c.max_force, c.near_angle}) && c.origin <= Constraint::Origin::spring &&
@@ -187,7 +189,7 @@ private:
     if (!is_pair(constraint.source)) return false;
     const ContactPair& pair = world_.pairs[constraint.source];
     const auto [a, b] = world_.bodies_of(pair);
-    return std::minmax(a, b) == std::minmax(constraint.a, constraint.b) &&
+    return pair.role == ContactPair::Role::contact && std::minmax(a, b) == std::minmax(constraint.a, constraint.b) &&
            (!constraint.feature || fits_pair(*constraint.feature, pair));
   }
 
@@ -196,7 +198,7 @@ private:
     const StepPlan& plan = island.plan;
     if (island.mode != Mode::stepping) return plan.pairs.empty() && plan.starts.empty() && plan.outcome.closed.empty();
     const auto is_own = [&](const NearPair& near) {
-      return is_pair(near.pair) && world_.pairs[near.pair].in_step &&
+      return is_pair(near.pair) && world_.pairs[near.pair].role == ContactPair::Role::contact && world_.pairs[near.pair].in_step &&
              all(world_.bodies_of(world_.pairs[near.pair]), [&](Index body) { return belongs(body, leader); });
     };
     const auto is_closed_well = [&](const ClosedConstraint& closed) {

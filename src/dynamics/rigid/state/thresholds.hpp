@@ -47,6 +47,8 @@ inline constexpr double soft_looks_a_size = 16;
 inline constexpr double gap_errors_a_sink = 32;
 /// A gap must fall by that depth over this before it is an event, whatever its floor.
 inline constexpr double least_falls_a_sink = 4;
+/// A cap whose rim rises by less than a sink over this lies flat.
+inline constexpr double flat_rises_a_sink = 64;
 /// Pieces whose squared distance dips by less than so many such depths, and that are more than so many radii apart, are
 /// looked at again when they have come to this share of their distance.
 inline constexpr double fine_dip = 1024;
@@ -222,6 +224,8 @@ inline constexpr double least_pull = 1e-9;
 inline constexpr double least_excess = 1e-7;
 /// A contact leaves its feature when it is so many touches past the end.
 inline constexpr double fence_touches = 4;
+/// Of its size: the error of a contact's place on a rim, in one series. The gap errs only by the square of that.
+inline constexpr double rim_place_error = 1e-7;
 /// A redundant row parts at the slowest slip over this, or at so many times the play of its joint.
 inline constexpr double parting_slips = 64;
 inline constexpr double parting_plays = 3;

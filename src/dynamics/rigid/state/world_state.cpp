@@ -37,6 +37,18 @@ void WorldState::unfile(Index index) {
   if (colliders[index].leaf != no_index) tree.remove(std::exchange(colliders[index].leaf, no_index));
 }
 
+void WorldState::furnish(ContactPair& pair) const {
+  const auto [a, b] = bodies_of(pair);
+  pair.role = bodies[a].sensor || bodies[b].sensor ? ContactPair::Role::sensor : ContactPair::Role::contact;
+  const Collider& mesh = colliders[colliders[pair.a].own.core == Core::mesh ? pair.a : pair.b];
+  if (mesh.own.core != Core::mesh) return;
+  if (pair.facet == no_index) {
+    pair.role = ContactPair::Role::scout;
+  } else {
+    pair.facet_collider.emplace(Collider::of(facet_piece(*mesh.own.facets, pair.facet, {}, mesh.body), false));
+  }
+}
+
 Index WorldState::add_pair(ContactPair pair) {
   if (free_pairs.empty()) {
     free_pairs.push_back(static_cast<Index>(pairs.size()));
@@ -50,6 +62,21 @@ Index WorldState::add_pair(ContactPair pair) {
   pairs[index] = std::move(pair);
   list_on_fixed_end(index);
   return index;
+}
+
+Index WorldState::introduce(ContactPair pair) {
+  furnish(pair);
+  const Index index = add_pair(std::move(pair));
+  make_due(index);
+  return index;
+}
+
+void WorldState::make_due(Index pair) {
+  if (pairs[pair].role == ContactPair::Role::sensor) {
+    events.set(EventQueue::Kind::passage, watcher_of(pairs[pair]), now);
+  } else {
+    look_again(pair, now);
+  }
 }
 
 void WorldState::list_on_fixed_end(Index index) {
@@ -109,6 +136,13 @@ const Convex& WorldState::placed(Index collider) {
   return colliders[collider].placed;
 }
 
+const Convex& WorldState::placed(const ContactPair& pair, Index end) {
+  if (!pair.facet_collider || colliders[end].own.core != Core::mesh) return placed(end);
+  Collider& facet = *pair.facet_collider;
+  facet.placed.place(facet.own, motion(facet.body).pose);
+  return facet.placed;
+}
+
 Index WorldState::steady_plane(const ContactPair& pair) const {
   for (const Index collider : {pair.a, pair.b}) {
     if (colliders[collider].own.core == Core::plane && is_zero(bodies[colliders[collider].body].path.spin[0]))
@@ -118,8 +152,8 @@ Index WorldState::steady_plane(const ContactPair& pair) const {
 }
 
 double WorldState::bounding_gap(const ContactPair& pair) {
-  const Collider& a = colliders[pair.a];
-  const Collider& b = colliders[pair.b];
+  const Collider& a = collider_of(pair, pair.a);
+  const Collider& b = collider_of(pair, pair.b);
   const auto centre = [this](const Collider& collider) {
     const Pose<double>& pose = motion(collider.body).pose;
     return is_zero(collider.centre) ? pose.origin : pose.placed(collider.centre);
@@ -141,8 +175,10 @@ Margins WorldState::margins(Index a, Index b, double size) {
 
 Twist WorldState::free_acceleration(const BodySim& sim) const {
   if (sim.fixed) return {};
-  return {model->settings().gravity + sim.push.linear * sim.inverse_mass,
+  Twist acceleration{model->settings().gravity + sim.push.linear * sim.inverse_mass,
           is_zero(sim.push.angular) ? Vector{} : sim.spin_for(sim.push.angular)};
+  if (sim.drag.fastest() > 0) acceleration += {sim.motion.velocity * -sim.drag.linear, sim.motion.spin * -sim.drag.angular};
+  return acceleration;
 }
 
 void WorldState::let_fly(Index body) {
@@ -159,18 +195,25 @@ std::array<Vector, 2> WorldState::levers(const Constraint& constraint, const Jac
   return {b.position - a.position + constraint.shift + lever_b, lever_b};
 }
 
+Vector WorldState::belt_velocity(const Constraint& contact, const Vector& normal) {
+  const BodySim& a = bodies[contact.a];
+  const BodySim& b = bodies[contact.b];
+  if (is_zero(a.surface_velocity) && is_zero(b.surface_velocity)) return {};
+  return part_across(b.belt_velocity(motion(contact.b).pose) - a.belt_velocity(motion(contact.a).pose), normal);
+}
+
 Vector WorldState::velocity_at(const Constraint& contact, const JacobianRow& row) {
   const auto [lever_a, lever_b] = levers(contact, row);
   const Motion& a = motion(contact.a);
   const Motion& b = motion(contact.b);
-  return b.velocity - a.velocity + cross(b.spin, lever_b) - cross(a.spin, lever_a);
+  return b.velocity - a.velocity + cross(b.spin, lever_b) - cross(a.spin, lever_a) + belt_velocity(contact, row.normal);
 }
 
 JacobianRow WorldState::friction_row(const Constraint& constraint, const JacobianRow& row, Friction::Kind kind,
                                      const Vector& direction) {
   if (kind != Friction::sliding) return {{}, {}, {}, direction * constraint.size, direction * constraint.size};
   const auto [lever_a, lever_b] = levers(constraint, row);
-  return {direction, lever_a, lever_b, cross(lever_a, direction), cross(lever_b, direction)};
+  return {direction, lever_a, lever_b, cross(lever_a, direction), cross(lever_b, direction), 0, dot(direction, belt_velocity(constraint, row.normal))};
 }
 
 ContactResult WorldState::result_of(const Constraint& constraint, const JacobianRow& row) {
@@ -194,7 +237,9 @@ ContactResult WorldState::result_of(const Constraint& constraint, const Jacobian
 double WorldState::radius_on_b(const Constraint& constraint) const {
   if (!constraint.feature) return 0;
   const ContactPair& pair = pairs[constraint.source];
-  return colliders[colliders[pair.b].body == constraint.b ? pair.b : pair.a].own.radius;
+  const bool reversed = colliders[pair.b].body != constraint.b;
+  const Convex& b = colliders[reversed ? pair.a : pair.b].own;
+  return b.radius + (constraint.feature->kind == Feature::Kind::edges || constraint.feature->is_pin() ? b.rim : 0);
 }
 
 Compression WorldState::compression_now(Index leader, Index constraint) const {
@@ -221,23 +266,25 @@ std::string WorldState::name(const Constraint& constraint) const {
 
 void WorldState::give_up(const std::vector<Constraint>& constraints) const {
   std::vector<std::string> names;
+  std::vector<Index> jammed;
   bool joints = false;
   for (const Constraint& constraint : constraints) {
+    jammed.insert(jammed.end(), {constraint.a, constraint.b});
     if (std::find(names.begin(), names.end(), name(constraint)) == names.end()) names.push_back(name(constraint));
     joints = joints || !constraint.is_contact();
   }
-  if (std::none_of(bodies.begin(), bodies.end(), [](const BodySim& sim) { return sim.is_moving_wall(); })) {
-    refuse("at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some "
-           "play.",
-           to_double(now), listed(names, 6));
+  const auto jam = [&](std::string_view message) {
+    return Jam(fmt::format(fmt::runtime(message), to_double(now), listed(names, 6)), jammed);
+  };
+  if (std::none_of(bodies.begin(), bodies.end(), [](const BodySim& sim) { return sim.fixed && !sim.path.is_still(); })) {
+    throw jam("at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some "
+           "play.");
   }
   if (joints) {
-    refuse("at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop "
-           "that body.",
-           to_double(now), listed(names, 6));
+    throw jam("at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop "
+           "that body.");
   }
-  refuse("at time {}, moving walls crush bodies that cannot give way, at {}. Stop the walls or leave the bodies room.",
-         to_double(now), listed(names, 6));
+  throw jam("at time {}, moving walls crush bodies that cannot give way, at {}. Stop the walls, leave the bodies room, or let a wall stop by itself with \"yields\".");
 }
 
 void WorldState::enrol(const std::vector<Index>& members) {

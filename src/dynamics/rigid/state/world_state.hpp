@@ -19,6 +19,16 @@
 
 namespace carom::detail {
 
+/// The constraints among some bodies cannot all be kept.
+class Jam : public InputError {
+public:
+  Jam(const std::string& message, std::vector<Index> jammed)
+      : InputError(message), bodies(std::make_shared<const std::vector<Index>>(std::move(jammed))) {}
+
+  /// Shared, so that a copy cannot throw.
+  std::shared_ptr<const std::vector<Index>> bodies;
+};
+
 struct WorldState {
   /// It has no bodies yet.
   explicit WorldState(const WorldModel& world_model);
@@ -55,6 +65,8 @@ struct WorldState {
   /// The size of a point that is joined to nothing with a size.
   double point_size = 1;
   bool has_pockets = false;
+  bool has_sensors = false;
+  bool has_meshes = false;
 
   /// Not for an excerpt.
   Index body_of(Index id) const { return id < ground_body ? id : id + 1; }
@@ -69,10 +81,25 @@ struct WorldState {
   void unfile(Index index);
   /// Returns its place. It has no event yet.
   Index add_pair(ContactPair pair);
+  /// The same for one that is new, which is due at once.
+  Index introduce(ContactPair pair);
   void remove_pair(Index index);
+  /// Of a sensor's pair: the body that looks after it, which is the other one unless that is fixed.
+  Index watcher_of(const ContactPair& pair) const {
+    const auto [a, b] = bodies_of(pair);
+    return bodies[a].fixed || (bodies[a].sensor && !bodies[b].fixed) ? b : a;
+  }
+  /// For a pair of any role, since a path or a place has changed.
+  void make_due(Index pair);
   /// Lists the pair with its collider that is fixed, if it has one.
   void list_on_fixed_end(Index index);
-  void look_again(Index pair, const Instant& time) { events.set_pair(pair, pairs[pair].a, pairs[pair].b, time); }
+  void look_again(Index pair, const Instant& time) { events.set_pair(pair, pairs[pair].a, pairs[pair].b, pairs[pair].facet, time); }
+  /// Gives it its role, and the collider of its facet.
+  void furnish(ContactPair& pair) const;
+  /// For its `a` or its `b`: that collider, or the facet that stands in for it.
+  const Collider& collider_of(const ContactPair& pair, Index end) const {
+    return pair.facet_collider && colliders[end].own.core == Core::mesh ? *pair.facet_collider : colliders[end];
+  }
   std::array<Index, 2> bodies_of(const ContactPair& pair) const {
     return {colliders[pair.a].body, colliders[pair.b].body};
   }
@@ -88,13 +115,19 @@ struct WorldState {
   /// The next `motion` comes from the path again.
   void forget_motion(Index body) { bodies[body].motion_time = never; }
   const Convex& placed(Index collider);
-  ConvexPair placed(const ContactPair& pair) { return {placed(pair.a), placed(pair.b), pair.shift}; }
+  const Convex& placed(const ContactPair& pair, Index end);
+  ConvexPair placed(const ContactPair& pair) { return {placed(pair, pair.a), placed(pair, pair.b), pair.shift}; }
   /// The collider that is a plane and does not turn, or `no_index`.
   Index steady_plane(const ContactPair& pair) const;
   /// Between the balls round its colliders, or one of them and such a plane.
   double bounding_gap(const ContactPair& pair);
-  /// Calls `visit(pair, the other body)`. It must not add or remove pairs.
+  /// Calls `visit(pair, the other body)` for those that can touch. It must not add or remove pairs.
   template <class Visit> void for_each_pair(Index body, Visit visit) const {
+    for_each_pair_of_any_role(body, [&](Index pair, Index other) {
+      if (pairs[pair].role == ContactPair::Role::contact) visit(pair, other);
+    });
+  }
+  template <class Visit> void for_each_pair_of_any_role(Index body, Visit visit) const {
     for (Index collider = bodies[body].first_collider; collider < bodies[body].end_collider; ++collider) {
       for (const Index pair : colliders[collider].pairs)
         visit(pair, colliders[pairs[pair].a == collider ? pairs[pair].b : pairs[pair].a].body);
@@ -107,6 +140,8 @@ struct WorldState {
   double speed(const Constraint& constraint, const JacobianRow& row) {
     return row.speed(motion(constraint.a), motion(constraint.b));
   }
+  /// What belts add to the velocity of b's surface against a's.
+  Vector belt_velocity(const Constraint& contact, const Vector& normal);
   /// Of b's surface against a's.
   Vector velocity_at(const Constraint& contact, const JacobianRow& row);
   Margins margins(Index a, Index b, double size);
@@ -137,7 +172,7 @@ struct WorldState {
     return constraint.is_rigid() && (!constraint.is_one_sided_link() || row.gap <= margins(constraint).touch);
   }
 
-  /// From gravity and from outside.
+  /// From gravity, from outside, and from the drag on its `motion`.
   Twist free_acceleration(const BodySim& sim) const;
   /// Gives the body an endless free flight from its present motion.
   void let_fly(Index body);
@@ -165,7 +200,7 @@ struct WorldState {
   void update_compressions(Index leader);
 
   std::string name(const Constraint& constraint) const;
-  /// Throws the InputError of a scene in which these constraints cannot all be kept.
+  /// Throws the Jam of a scene in which these constraints cannot all be kept.
   [[noreturn]] void give_up(const std::vector<Constraint>& constraints) const;
 
   // In scaled coordinates every mass and moment is 1. A body has `freedoms` of them, at its slot.

@@ -80,7 +80,7 @@ bool BlowResolver::resolve_one_contact() {
   Party& b = parties[find(contact.pair->b)];
   const std::optional<Vector> impulse =
       (frame_.world.dimension == 2 ? one_impulse<2> : one_impulse<3>)(frame_, contact,
-                                                                      contact.point.velocity(a.before, b.before));
+                                                                      contact.point.slip(a.before, b.before));
   if (!impulse) return false;
   contact.impulse = *impulse;
   a.after += frame_.response(a.slot, -*impulse, cross(*impulse, contact.point.lever_a));
@@ -103,7 +103,7 @@ bool BlowResolver::resolve_by_law() {
     const Material<double> material = world.material(frame_.source(*pair));
     builder_.add({find(pair->a), find(pair->b), point.lever_a, point.lever_b, point.normal,
                   world.model->restitution(a, b, 0), ContactKind::contact, material,
-                  material.most_friction(world.model->friction(a, b)[Friction::sliding])});
+                  material.most_friction(world.model->friction(a, b)[Friction::sliding]), 0, point.belt});
   }
   for (const Constraint* link : links) {
     const JacobianRow row = frame_.row(*link);

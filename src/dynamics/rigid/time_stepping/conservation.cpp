@@ -12,7 +12,7 @@ std::optional<Vector> shared_wall_velocity(const WorldState& world, const Island
     if (!world.bodies[body].fixed) return true;
     const BodyState state = world.bodies[body].path.state_at(island.plan.start, world.dimension);
     if (!velocity) velocity = state.velocity;
-    return is_zero(state.spin) && state.velocity == *velocity;
+    return is_zero(world.bodies[body].surface_velocity) && is_zero(state.spin) && state.velocity == *velocity;
   };
   for (const Constraint& link : island.constraints) {
     if (!agrees(link.a) || !agrees(link.b)) return std::nullopt;
@@ -79,9 +79,11 @@ Conservation::Energy Conservation::energy() const {
     energy.before += before;
     if (!touched(k)) continue;
     const double work =
-        body.mass * dot(world_.free_acceleration(body).linear, end.position - start.position - drift * duration_) +
+        body.mass * dot(world_.model->settings().gravity + body.push.linear * body.inverse_mass, end.position - start.position - drift * duration_) +
         (is_zero(body.push.angular) ? 0 : dot(body.push.angular, turn_between(start, end)));
-    energy.gain += kinetic(body, end) - before - work;
+    // Seen from walls that move, drag is a wind.
+    const double wind = -body.mass * body.drag.linear * dot(drift, end.position - start.position - drift * duration_);
+    energy.gain += kinetic(body, end) - before - work - wind;
   }
   for (const Constraint& link : island_.constraints) {
     if (!link.is_spring() || !walls_velocity_) continue;
@@ -108,7 +110,8 @@ bool Conservation::is_lossless() const {
   const auto keeps_energy = [&](const Constraint& link) {
     return !link.is_box() && link.damping == 0 && (!link.is_one_sided() || world_.restitution(link) == 1);
   };
-  return !model.has_restitution_tables() &&
+  const auto has_drag = [&](Index body) { return world_.bodies[body].drag.fastest() > 0; };
+  return !model.has_restitution_tables() && std::none_of(island_.bodies.begin(), island_.bodies.end(), has_drag) &&
          std::all_of(island_.plan.pairs.begin(), island_.plan.pairs.end(), is_elastic) &&
          std::all_of(island_.constraints.begin(), island_.constraints.end(), keeps_energy);
 }

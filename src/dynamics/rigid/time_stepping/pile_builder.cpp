@@ -36,6 +36,7 @@ void PileBuilder::look_around(Index slot) {
   for (Index own = sim.first_collider; own < sim.end_collider; ++own) {
     for (const Index index : world_.colliders[own].pairs) {
       const ContactPair& pair = world_.pairs[index];
+      if (pair.role != ContactPair::Role::contact) continue;
       const Ball& a = balls_[own];
       const Ball& b = balls_[pair.a == own ? pair.b : pair.a];
       if (b.round != round_) {
@@ -51,6 +52,7 @@ bool PileBuilder::list_pairs() {
   std::sort(group.bodies.begin(), group.bodies.end());
   const auto count = static_cast<Index>(group.bodies.size());
   ++round_;
+  for (const Index body : group.bodies) broad_phase_.cover_meshes(body, reach_of(body));
   for_each_shared(count, [this](Index slot) {
     BodySim& sim = world_.bodies[group.bodies[slot]];
     sim.slot = slot;
@@ -143,7 +145,10 @@ bool PileBuilder::make_room(const StepFrame& frame, StepPlan& plan) {
     if (rooms_[slot] == Room::lacking) moves_.emplace_back(group.bodies[slot], frame.bodies[slot].displacement);
   }
   broad_phase_.enclose(moves_);
-  for (const auto& [body, displacement] : moves_) add_new_pairs(body, plan);
+  for (const auto& [body, displacement] : moves_) {
+    broad_phase_.cover_meshes(body, reach_of(body));
+    add_new_pairs(body, plan);
+  }
   return true;
 }
 

@@ -121,7 +121,7 @@ template <int Dimension> void PileContacts<Dimension>::set_resistance(const Cont
   const CachedContact* cached = contact.cached;
   const StepPair& pair = frame_.pairs[contact.pair];
   const Vector velocity =
-      contact.point.velocity(twist_of(*frame_.bodies[pair.a].start), twist_of(*frame_.bodies[pair.b].start));
+      contact.point.slip(twist_of(*frame_.bodies[pair.a].start), twist_of(*frame_.bodies[pair.b].start));
   const bool slides = contact.has_friction() && length(cross(contact.point.normal, velocity)) * frame_.duration >
                                                     threshold::sliding_travel * pair.size;
   std::array<Vector, 3> axes = contact.axes();
@@ -159,7 +159,7 @@ template <int Dimension> void PileContacts<Dimension>::set_rows(Contact& contact
   const CachedContact* cached = contact.cached;
   contact.tangent = FrictionAxes(Friction::sliding, point.normal, Dimension)[0];
   const std::array<Vector, 3> axes = contact.axes();
-  const Vector velocity = point.velocity(predicted_[pair.a], predicted_[pair.b]);
+  const Vector velocity = point.slip(predicted_[pair.a], predicted_[pair.b]);
   typename Solver::Rows rows;
   for (Index k = 0; k < Solver::row_count; ++k) {
     rows[k] = solver_row(pair.a, pair.b, axes[k], cross(point.lever_a, axes[k]), cross(point.lever_b, axes[k]),
@@ -240,7 +240,7 @@ template <int Dimension> void PileContacts<Dimension>::set_slips(const Contact& 
 
 template <int Dimension> void PileContacts<Dimension>::start_second_half(Contact& contact) {
   const StepPair& pair = frame_.pairs[contact.pair];
-  const Vector velocity = contact.point.velocity(predicted_[pair.a], predicted_[pair.b]);
+  const Vector velocity = contact.point.slip(predicted_[pair.a], predicted_[pair.b]);
   contact.pressed = solver_.impulses(contact.place, Solver::own)[0] > 0;
   const bool closed = contact.pressed || solver_.speed(contact.place) <= frame_.overlap;
   solver_.set_slack(contact.place, Solver::own, 0,

@@ -35,12 +35,19 @@ bool StepContacts::holds(const Constraint& constraint, const JacobianRow& row, d
   if (constraint.form == Constraint::Form::cross &&
       length(cross(pose_a.turned(constraint.direction), pose_b.turned(constraint.direction_b))) < threshold::least_sine)
     return false;
+  // On a cap that lies flat, the lowest point of the rim is anywhere.
+  if (constraint.form == Constraint::Form::rim && constraint.rim_parts[0] == RimPart::Kind::face &&
+      length(cross(row.normal, pose_b.turned(constraint.direction_b))) < threshold::least_sine)
+    return false;
   // Points of two cores must keep their distance whether or not they are the nearest.
   const double most_lean = firmly ? infinity : threshold::lean_share * constraint.size;
   const double lean = world_.dimension == 3 ? std::max(slack, most_lean) : slack;
   fences_of(world_, constraint, fences_);
   return std::all_of(fences_.begin(), fences_.end(), [&](const Fence& fence) {
     const Vector direction = (fence.on_b ? pose_b : pose_a).turned(fence.direction);
+    const Vector spoke = (fence.on_b ? row.arm_b : row.arm_a) - (fence.on_b ? pose_b : pose_a).turned(fence.centre);
+    if (fence.watch == Fence::Watch::room_on_cap) return length(cross(spoke, direction)) <= fence.radius + slack;
+    if (fence.watch == Fence::Watch::outward_lean) return dot(spoke, fence.on_b ? -row.normal : row.normal) >= fence.least - lean;
     if (fence.watch == Fence::Watch::normal) return dot(direction, row.normal * constraint.size) >= fence.least - lean;
     return dot(direction, fence.on_b ? row.arm_b : row.arm_a) >= fence.least - slack;
   });
@@ -118,11 +125,11 @@ double StepContacts::update_pair(NearPair& near, double travel) {
     const Constraint constraint = contact_at(world_, near.pair, feature);
     const JacobianRow row = world_.row(constraint);
     // Off the end of its face, a feature can show an overlap that is not there.
-    const bool real = (placed.has_mesh() || row.gap >= best.gap - tolerance) &&
+    const bool real = (placed.has_topology() || row.gap >= best.gap - tolerance) &&
                       (row.gap < -tolerance || holds(constraint, row, tolerance, false));
     if (!real || !(row.gap < margin)) continue;
     const StepConstraint contact{constraint, static_cast<Index>(&near - pairs_.data()), row};
-    if (placed.has_plane() || !is_served(contact, std::span(contacts).subspan(begin, kept), tolerance))
+    if ((placed.has_plane() && !placed.has_cylinder()) || !is_served(contact, std::span(contacts).subspan(begin, kept), tolerance))
       contacts.push_back(contact);
   }
   return overlap;
@@ -140,7 +147,7 @@ double StepContacts::update(const std::vector<Travel>& travels, int tries) {
     Travel both;
     for (const Index collider : {pair.a, pair.b}) {
       const BodySim& sim = world_.bodies[world_.colliders[collider].body];
-      const double wall = sim.is_moving_wall() ? pair.size / threshold::travels_a_margin : 0;
+      const double wall = sim.fixed && !sim.path.is_still() ? pair.size / threshold::travels_a_margin : 0;
       const Travel own = sim.fixed ? Travel{{{}, wall}, {{}, wall}} : travels[sim.slot];
       both.whole = {own.whole.shift - both.whole.shift, own.whole.swing + both.whole.swing};
       both.latest = {own.latest.shift - both.latest.shift, own.latest.swing + both.latest.swing};

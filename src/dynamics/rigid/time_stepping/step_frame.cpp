@@ -130,6 +130,7 @@ void StepFrame::choose_pairs(const Vector& drift) {
 void StepFrame::start_pairs() {
   pairs.resize(near_pairs_.size());
   loads_.assign(pairs.size(), 0);
+  if (world.has_meshes) facets_.resize(std::max(facets_.size(), island->plan.pairs.size()));
   for_each_pair([this](Index index) {
     StepPair& pair = pairs[index] = pair_from(near_pairs_[index]);
     pair.start_gap = gap_along_axis(pair);
@@ -146,8 +147,9 @@ void StepFrame::start_pairs() {
 StepPair StepFrame::pair_from(const PlannedPair& planned) {
   const NearPair& near = island->plan.pairs[planned.place];
   const ContactPair& from = world.pairs[near.pair];
-  const Convex& a = world.colliders[from.a].own;
-  const Convex& b = world.colliders[from.b].own;
+  const Convex& a = world.collider_of(from, from.a).own;
+  const Convex& b = world.collider_of(from, from.b).own;
+  if (from.facet_collider && facets_.size() <= planned.place) facets_.resize(island->plan.pairs.size());
   const bool round =
       a.core == Core::point && b.core == Core::point && bodies[planned.a].arm == 0 && bodies[planned.b].arm == 0;
   StepPair pair{planned, round, radii_of(a, b), from.size, from.shift};
@@ -194,14 +196,20 @@ void StepFrame::place_all() {
   });
 }
 
-const Convex& StepFrame::piece(Index slot, Index collider) {
+const Convex& StepFrame::piece(const StepPair& pair, Index slot, Index collider) {
   const StepBody& body = bodies[slot];
   if (!body.placed) place(slot);
+  if (body.fixed && world.colliders[collider].own.core == Core::mesh) {
+    const Convex& own = source(pair).facet_collider->own;
+    facets_[pair.place].take_form_of(own);
+    facets_[pair.place].place(own, motion(slot).pose);
+    return facets_[pair.place];
+  }
   return pieces_[body.first_piece + collider - body.sim->first_collider];
 }
 
 ConvexPair StepFrame::placed(const StepPair& pair) {
-  return {piece(pair.a, source(pair).a), piece(pair.b, source(pair).b), pair.shift};
+  return {piece(pair, pair.a, source(pair).a), piece(pair, pair.b, source(pair).b), pair.shift};
 }
 
 double StepFrame::gap_along_axis(StepPair& pair) {
@@ -228,19 +236,22 @@ double StepFrame::search(StepPair& pair) {
 const std::vector<StepPoint>& StepFrame::manifold(StepPair& pair, double margin) {
   auto& [separations, space, features, points] = static_cast<Scratch&>(scratch_[Team::member()]);
   points.clear();
+  const auto belt_of = [this](Index slot) { return bodies[slot].fixed ? bodies[slot].sim->belt_velocity(bodies[slot].start->pose) : Vector{}; };
+  const Vector belt = belt_of(pair.b) - belt_of(pair.a);
+  const auto belt_across = [&](const Vector& normal) { return is_zero(belt) ? belt : part_across(belt, normal); };
   if (pair.round) {
     const double radius_a = bodies[pair.a].sim->size / 2;
-    points.push_back({{}, pair.normal, pair.normal * radius_a, pair.normal * (radius_a - pair.radii), pair.axis.gap});
+    points.push_back({{}, pair.normal, pair.normal * radius_a, pair.normal * (radius_a - pair.radii), pair.axis.gap, belt_across(pair.normal)});
     return points;
   }
   const ConvexPair pieces = placed(pair);
   // The nearest parts of rounded pieces change at the least move.
-  if (pair.radii > 0 && !pieces.has_plane()) search(pair);
+  if (pieces.has_cylinder() || (pair.radii > 0 && !pieces.has_plane())) search(pair);
   // What passes for a seam while the bodies move must be mended as they come to rest.
   const double tolerance = std::clamp(travel / size / threshold::travels_a_seam, fine_overlap, overlap) * pair.size;
   const double least_overlap = pair.axis.gap < -tolerance ? 0 : threshold::closed_gap * tolerance;
   features.clear();
-  if (pieces.has_mesh()) {
+  if (pieces.has_topology()) {
     space.add_features(pieces, pair.axis, {margin, tolerance / 2}, least_overlap, features);
   } else {
     pieces.add_features(pair.axis, least_overlap, features);
@@ -248,9 +259,9 @@ const std::vector<StepPoint>& StepFrame::manifold(StepPair& pair, double margin)
   for (const Feature& feature : features) {
     const ConvexPair::Point point = pieces.point_of(feature);
     // Off the end of its face, a feature can show an overlap that is not there.
-    if (!(point.gap <= margin) || (!pieces.has_mesh() && point.gap < pair.axis.gap - tolerance)) continue;
+    if (!(point.gap <= margin) || (!pieces.has_topology() && point.gap < pair.axis.gap - tolerance)) continue;
     points.push_back({feature, point.normal, point.on_a - bodies[pair.a].position(),
-                      point.on_b - pair.shift - bodies[pair.b].position(), point.gap});
+                      point.on_b - pair.shift - bodies[pair.b].position(), point.gap, belt_across(point.normal)});
   }
   return points;
 }

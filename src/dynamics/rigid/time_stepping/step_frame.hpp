@@ -60,8 +60,12 @@ struct StepPoint {
   Vector lever_a;
   Vector lever_b;
   double gap = 0;
+  /// What belts add to the velocity of b's surface against a's.
+  Vector belt{};
 
   /// Of b's surface against a's.
+  Vector slip(const Twist& a, const Twist& b) const { return velocity(a, b) + belt; }
+  /// The same of the bodies alone.
   Vector velocity(const Twist& a, const Twist& b) const {
     return b.linear + cross(b.angular, lever_b) - a.linear - cross(a.angular, lever_a);
   }
@@ -150,7 +154,7 @@ private:
   /// Otherwise each is placed when it is first needed, which two threads must not do.
   void place_all();
   ConvexPair placed(const StepPair& pair);
-  const Convex& piece(Index slot, Index collider);
+  const Convex& piece(const StepPair& pair, Index slot, Index collider);
 
   /// By body, its slot if it has one.
   std::vector<Index> slots_;
@@ -159,6 +163,8 @@ private:
   /// They are kept for their memory.
   std::vector<Convex> pieces_;
   Index piece_count_ = 0;
+  /// By the place of a pair that has one.
+  std::vector<Convex> facets_;
   std::vector<double> travels_;
   std::vector<PlannedPair> near_pairs_;
   /// By pair, the greatest of its last forces.

@@ -35,7 +35,7 @@ bool StepSolver::acts(const StepConstraint& stepped, Friction::Kind kind) const 
   const Motion b = contacts_.motion_at_start(constraint.b);
   const JacobianRow row = JacobianRow::of(constraint, a, b);
   const auto [lever_a, lever_b] = world_.levers(constraint, row, a, b);
-  const Vector slip = cross(row.normal, b.velocity + cross(b.spin, lever_b) - a.velocity - cross(a.spin, lever_a));
+  const Vector slip = cross(row.normal, b.velocity + cross(b.spin, lever_b) - a.velocity - cross(a.spin, lever_a) + world_.belt_velocity(constraint, row.normal));
   return length(slip) * island_->plan.usual_duration <= threshold::roughness * tolerance_;
 }
 
@@ -54,7 +54,7 @@ double StepSolver::speed(const Constraint& constraint, const JacobianRow& row, c
     const Twist twist = sim.fixed ? Twist{sim.motion.velocity, sim.motion.spin} : twists[sim.slot];
     return dot(row.normal, twist.linear) + dot(torque, twist.angular);
   };
-  return part(constraint.b, row.torque_b) - part(constraint.a, row.torque_a);
+  return part(constraint.b, row.torque_b) - part(constraint.a, row.torque_a) + row.belt_speed;
 }
 
 void StepSolver::add_rows(const StepConstraint& stepped, double slack, const Impulses& impulses) {

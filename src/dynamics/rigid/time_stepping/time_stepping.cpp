@@ -207,6 +207,7 @@ void TimeStepping::commit_pile_step(Index leader, double duration) {
   });
   for (const Index member : island.bodies) world_.events.cancel(EventQueue::Kind::fat_box, member);
   commit_plan(leader, duration);
+  for (const Index member : island.bodies) collisions_.watch_others(member);
   watched_.resize(plan.pairs.size());
   for_each_shared(plan.pairs.size(), [&](std::size_t k) {
     watched_[k] = world_.events.time_of(EventQueue::Kind::pair, plan.pairs[k].pair) != never;

@@ -9,7 +9,7 @@
 
 namespace carom::detail {
 
-struct Mesh {
+struct Topology {
   /// One way along an edge. Each even index is followed by the way back.
   struct Edge {
     Index from = 0;
@@ -31,14 +31,16 @@ struct Mesh {
   Index face_count() const { return static_cast<Index>(faces.size()); }
 
   /// The faces must close up into one surface.
-  static std::shared_ptr<const Mesh> of(std::vector<std::vector<Index>> faces, std::size_t corner_count);
+  static std::shared_ptr<const Topology> of(std::vector<std::vector<Index>> faces, std::size_t corner_count);
   /// Bit k of a corner's index is its side of axis k. The faces are -x, x, -y, y, -z and z.
-  static const std::shared_ptr<const Mesh>& box();
-  static const std::shared_ptr<const Mesh>& segment();
-  static const Mesh& point();
+  static const std::shared_ptr<const Topology>& box();
+  static const std::shared_ptr<const Topology>& segment();
+  /// Of a polygon in space, with a face on either side. Edge 2k runs from corner k to the next.
+  static std::shared_ptr<const Topology> flat(std::size_t corner_count);
+  static const Topology& point();
 };
 
-/// The most corners that a mesh may have.
+/// The most corners that a topology may have.
 inline constexpr std::size_t most_corners = limit::hull_vertices;
 
 } // namespace carom::detail
