@@ -35,6 +35,9 @@ void far_bodies();
 void edits();
 /// A ray among 10,000 bodies, in each engine.
 void rays();
+
+/// An impact on 100,000 triangles, against one on 1,000.
+void meshes();
 /// Separate heaps and single piles, on one thread and on two.
 void threads();
 /// The frames of a game in which a paddle stirs 1,000 balls.

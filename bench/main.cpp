@@ -29,6 +29,7 @@ int main(int argc, char** argv) try {
                        Entry{"far-bodies", far_bodies},
                        Entry{"edits", edits},
                        Entry{"rays", rays},
+                       Entry{"meshes", meshes},
                        Entry{"threads", threads},
                        Entry{"paddle", paddle},
                        Entry{"touching-pairs", touching_pairs}};

@@ -11,6 +11,7 @@ carom_example(from_bodies "^0\n0\n1\n$")
 carom_example(from_matrices "^-0.333333 0.666667 0.666667\n$")
 carom_example(from_scene "^314 collisions\n$")
 carom_example(drive_a_world "^speed 7 hits the crate at time 1.37082\n$")
+carom_example(pinball "^[0-9]+ balls, [1-9][0-9]+ flips, [1-9][0-9]+ kicks")
 carom_example(own_law "slowest-first law.*left +2 +0 +-1 +0\nmiddle +0 +0 +0 +0\n")
 carom_example(commutator "</svg>\n$")
 # Short runs come all the way back, and a long one is lost at about the predicted time.

@@ -7,7 +7,7 @@
 namespace carom::frontend {
 
 struct Outline {
-  /// "ball" with its centre, "segment" with its ends, "polygon", a solid's "face" anticlockwise from outside, 
+  /// "ball" with its centre, "segment" with its ends, "polygon", a solid's "face" anticlockwise from outside,
   /// "plane" with a point and its normal, or a "mark", which is a line drawn on the body.
   const char* kind = "";
   std::vector<Vector> points;
@@ -24,7 +24,8 @@ inline void add_cylinder(const detail::Piece<double>& piece, std::vector<Outline
   }
   outlines.push_back({"face", {low.rbegin(), low.rend()}});
   outlines.push_back({"face", high});
-  outlines.push_back({"mark", {(piece.vertices[0] + low[0]) / 2.0, low[0], high[0], (piece.vertices[1] + high[0]) / 2.0}});
+  outlines.push_back(
+      {"mark", {(piece.vertices[0] + low[0]) / 2.0, low[0], high[0], (piece.vertices[1] + high[0]) / 2.0}});
 }
 
 /// Each facet has a face on either side.
@@ -68,7 +69,8 @@ inline std::vector<Outline> outlines_of(const Shape& shape, const detail::Pose<d
 }
 
 /// With the arrowheads of a belt. Those of a plane are spread over `plane_size`.
-inline std::vector<Outline> outlines_of(const Body& body, const detail::Pose<double>& pose, int dimension, const Vector& up, double plane_size) {
+inline std::vector<Outline> outlines_of(const Body& body, const detail::Pose<double>& pose, int dimension,
+                                        const Vector& up, double plane_size) {
   std::vector<Outline> outlines = outlines_of(body.shape, pose, dimension);
   for (detail::Stroke& mark : detail::belt_marks(body, dimension, up, plane_size)) {
     for (Vector& point : mark) point = pose.placed(point);

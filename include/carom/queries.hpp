@@ -46,7 +46,8 @@ struct Proximity {
   Vector normal{};
 };
 
-/// Where two bodies are nearest. Throws InputError if both are planes or meshes, or if one has no shape or was pocketed.
+/// Where two bodies are nearest. Throws InputError if both are planes or meshes, or if one has no shape or was
+/// pocketed.
 Proximity proximity(const World& world, std::size_t a, std::size_t b);
 
 } // namespace carom

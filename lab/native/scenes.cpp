@@ -31,7 +31,8 @@ std::string json_of_look(const Model<double>& model, Index index, const Vector& 
   line.add("sensor", body.sensor ? "true" : "false");
   line.add("size", json_of(body.shape.kind == ShapeKind::plane ? 0 : model.size(index)));
   return line
-      .add("outlines", json_list(frontend::outlines_of(body, {}, model.scene().dimension, up, plane_size), json_of_outline))
+      .add("outlines",
+           json_list(frontend::outlines_of(body, {}, model.scene().dimension, up, plane_size), json_of_outline))
       .text();
 }
 
@@ -90,7 +91,9 @@ Message describe(const Message& scene) {
   Message figure;
   JsonLine line;
   line.add("dimension", std::to_string(start.dimension)).add("links", add_poses(start, figure));
-  line.add("bodies", json_list(bodies, [&](Index body) { return json_of_look(model, body, view.up, length(region.extent()) / 2); }));
+  line.add("bodies", json_list(bodies, [&](Index body) {
+             return json_of_look(model, body, view.up, length(region.extent()) / 2);
+           }));
   line.add("region", json_of_points(std::array{region.min, region.max}));
   line.add("up", json_of(view.up, 3)).add("toward", json_of(view.toward, 3));
   if (start.domain) {

@@ -59,7 +59,8 @@ Message snap(const Message& scene) {
   for (Index index = 0; index < model.body_count(); ++index) {
     const Body& other = model.body(index);
     if (other.shape.kind == ShapeKind::mesh) continue;
-    if (index != moved && (other.pocket || other.sensor || other.removed || is_joined(index) || (is_fixed(body) && is_fixed(other))))
+    if (index != moved &&
+        (other.pocket || other.sensor || other.removed || is_joined(index) || (is_fixed(body) && is_fixed(other))))
       continue;
     model.add_pieces_of(index, index == moved ? own : others);
   }

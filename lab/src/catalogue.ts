@@ -143,6 +143,15 @@ export const shelves: Record<string, Record<string, Staging>> = {
       play: [20, 20],
       watch: "A cart on a damped spring carries two pinned bars and a weight. Watch the damper drain the energy.",
     },
+    pinball: {
+      laws: alone,
+      play: [8, 8],
+      watch:
+        "The flippers are pins with motors and limits, and the dashed zones are sensors. Here nobody plays, so the ball drains.",
+    },
+    "compass-walker": { laws: alone, play: [7, 7] },
+    ragdoll: { laws: alone, play: [4, 6] },
+    "eulers-disk": { laws: alone, play: [6, 12] },
     "box-falls-over": { laws: alone, play: [3, 6] },
     tumbling: { laws: alone, pace: 1 },
     obstacles: { laws: alone, pace: 2 },

@@ -81,7 +81,8 @@ nb::dict figure_of(const Source& source) {
   for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
     const Body& body = scene.bodies[index];
     if (body.removed) continue;
-    for (const frontend::Outline& outline : frontend::outlines_of(body, pose_of(body), scene.dimension, canvas.view().up, length(region.extent()) / 2)) {
+    for (const frontend::Outline& outline :
+         frontend::outlines_of(body, pose_of(body), scene.dimension, canvas.view().up, length(region.extent()) / 2)) {
       if (outline.kind != std::string_view("ball")) {
         others.append(nb::make_tuple(outline.kind, index, points_of(outline.points), outline.radius));
         continue;

@@ -73,7 +73,8 @@ void bind_scenes(nb::module_& module) {
     std::vector<double> vertices;
     std::vector<double> triangles;
     for (const Vector& vertex : mesh.vertices()) append(vertices, vertex, 3);
-    for (const TriangleMesh::Triangle& triangle : mesh.triangles()) triangles.insert(triangles.end(), triangle.begin(), triangle.end());
+    for (const TriangleMesh::Triangle& triangle : mesh.triangles())
+      triangles.insert(triangles.end(), triangle.begin(), triangle.end());
     return nb::make_tuple(array_of(std::move(vertices)), array_of(std::move(triangles)));
   });
   module.def("scene_text", scene_text);

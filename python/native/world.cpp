@@ -197,9 +197,10 @@ void bind_pushes(Class& world) {
           (self.world.*call)(body, vector_of(first), vector_of(second));
         });
   }
-  bind_reader<std::size_t, double, double>(world, "set_drag", [](Session& self, std::size_t body, double linear, double angular) {
-    self.world.set_drag(body, linear, angular);
-  });
+  bind_reader<std::size_t, double, double>(world, "set_drag",
+                                           [](Session& self, std::size_t body, double linear, double angular) {
+                                             self.world.set_drag(body, linear, angular);
+                                           });
 }
 
 void bind_files(Class& world) {

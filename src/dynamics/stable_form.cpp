@@ -36,7 +36,8 @@ void persist(Archive& archive, Oscillation& oscillation) {
 
 void persist(Archive& archive, Body& body) {
   CAROM_PERSIST_ALL(Record(archive), body, name, shape, position, velocity, mass, inertia, angle, orientation, spin,
-                    fixed, surface, color, pocket, removed, oscillation, sensor, surface_velocity, yields, linear_drag, angular_drag)
+                    fixed, surface, color, pocket, removed, oscillation, sensor, surface_velocity, yields, linear_drag,
+                    angular_drag)
 }
 
 void persist(Archive& archive, MaterialPair& pair) {
@@ -108,7 +109,8 @@ void persist(Archive& archive, BodyState& state) {
 }
 
 void persist(Archive& archive, ContactResult& contact) {
-  CAROM_PERSIST_ALL(Record(archive), contact, a, b, point, normal, impulse, before, after, force, friction_impulse, friction_force, passage)
+  CAROM_PERSIST_ALL(Record(archive), contact, a, b, point, normal, impulse, before, after, force, friction_impulse,
+                    friction_force, passage)
 }
 
 void persist(Archive& archive, Totals& totals) {

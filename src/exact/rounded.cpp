@@ -23,7 +23,8 @@ struct Rounding {
   }
 
   Shape operator()(const BasicShape<Exact>& s) const {
-    return {s.kind, of(s.radius), of(s.size), of(s.normal), each<Vector>(s.vertices), each<Part>(s.parts), of(s.length), s.triangles};
+    return {s.kind,       of(s.radius), of(s.size), of(s.normal), each<Vector>(s.vertices), each<Part>(s.parts),
+            of(s.length), s.triangles};
   }
   Part operator()(const BasicPart<Exact>& p) const {
     return {of(p.shape), of(p.position), of(p.angle), of(p.orientation)};
@@ -87,9 +88,26 @@ struct Rounding {
   }
 
   Body operator()(const BasicBody<Exact>& b) const {
-    return {b.name,      of(b.shape),       of(b.position), of(b.velocity), of(b.mass),    given<Inertia>(b.inertia),
-            of(b.angle), of(b.orientation), of(b.spin),     b.fixed,        of(b.surface), b.color,
-            b.pocket,    b.removed,         b.oscillation, b.sensor, of(b.surface_velocity), b.yields, b.linear_drag, b.angular_drag};
+    return {b.name,
+            of(b.shape),
+            of(b.position),
+            of(b.velocity),
+            of(b.mass),
+            given<Inertia>(b.inertia),
+            of(b.angle),
+            of(b.orientation),
+            of(b.spin),
+            b.fixed,
+            of(b.surface),
+            b.color,
+            b.pocket,
+            b.removed,
+            b.oscillation,
+            b.sensor,
+            of(b.surface_velocity),
+            b.yields,
+            b.linear_drag,
+            b.angular_drag};
   }
 
   Scene operator()(const ExactScene& s) const {

@@ -166,7 +166,8 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
   if constexpr (!is_exact<Real>) {
     turn_rings(pieces_, found, [this](Index index, const Vector& point) {
       const RigidBody body = model_.rigid_body(model_.body(index));
-      return body.velocity + cross(body.spin, point - body.position) + pose_of(model_.body(index)).turned(model_.body(index).surface_velocity);
+      return body.velocity + cross(body.spin, point - body.position) +
+             pose_of(model_.body(index)).turned(model_.body(index).surface_velocity);
     });
   }
   Seams<Real>(pieces_, [this](Index body) { return model_.wholes()[body]; }, found).hide();

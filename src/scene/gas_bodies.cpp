@@ -146,8 +146,10 @@ void draw_spins(Scene& scene, const Inertia& inertia, double temperature, Random
 
 Model<double> model_of_one(const Scene& scene, const Gas& gas) {
   const Shape shape = gas.shape.value_or(Shape{});
-  if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::plane || shape.kind == ShapeKind::point || shape.kind == ShapeKind::mesh)
-    refuse("gas: its \"shape\" must be a box, a segment, a polygon, a hull, a cylinder or a compound. For balls, leave it out.");
+  if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::plane || shape.kind == ShapeKind::point ||
+      shape.kind == ShapeKind::mesh)
+    refuse("gas: its \"shape\" must be a box, a segment, a polygon, a hull, a cylinder or a compound. For balls, leave "
+           "it out.");
   if (!gas.mixture.empty() || gas.polydispersity != 0 || gas.shear_rate != 0 || gas.start == GasStart::crystal)
     refuse("gas: a \"mixture\", \"polydispersity\", \"shear_rate\" or crystal is only for balls. Remove it, or the "
            "\"shape\".");

@@ -5,8 +5,8 @@
 
 namespace carom::detail {
 
-inline constexpr std::array<std::string_view, 10> shape_names{"ball",    "box",      "plane", "segment",
-                                                             "polygon", "compound", "point", "hull", "cylinder", "mesh"};
+inline constexpr std::array<std::string_view, 10> shape_names{"ball",     "box",   "plane", "segment",  "polygon",
+                                                              "compound", "point", "hull",  "cylinder", "mesh"};
 inline constexpr std::array<std::string_view, 6> joint_names{"pin", "weld", "hinge", "slider", "rod", "rope"};
 inline constexpr std::array<std::string_view, 3> order_names{"random", "fastest", "listed"};
 

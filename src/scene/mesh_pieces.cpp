@@ -20,7 +20,9 @@ void add_facets_near(const Model<double>& model, const Piece<double>& mesh, cons
     double within = nearest ? infinity : touch;
     FacetGaps(*mesh.facets, pose, convex).for_each_within(within, [&](Index facet) {
       found.push_back(facet);
-      if (nearest) within = std::clamp(gap_of({Convex::of(facet_piece(*mesh.facets, facet, pose, 0)), convex, {}}).width, touch, within);
+      if (nearest)
+        within = std::clamp(gap_of({Convex::of(facet_piece(*mesh.facets, facet, pose, 0)), convex, {}}).width, touch,
+                            within);
     });
   });
 }
@@ -41,7 +43,8 @@ void cut_meshes_into_facets(const Model<double>& model, bool nearest, std::vecto
       if (!is_fixed(model.body(piece.body))) add_facets_near(model, mesh, piece, nearest, found);
     }
     sort_uniquely(found);
-    for (const Index facet : found) cut.push_back(facet_piece(*mesh.facets, facet, pose_of(model.body(mesh.body)), mesh.body));
+    for (const Index facet : found)
+      cut.push_back(facet_piece(*mesh.facets, facet, pose_of(model.body(mesh.body)), mesh.body));
   }
   pieces = std::move(cut);
 }

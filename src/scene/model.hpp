@@ -16,10 +16,13 @@ template <class Real> bool is_scenery(const BasicBody<Real>& body) {
 }
 template <class Real> bool is_fixed(const BasicBody<Real>& body) { return is_scenery(body) || body.removed; }
 
-template <class Real> bool has_drag(const BasicBody<Real>& body) { return body.linear_drag > 0 || body.angular_drag > 0; }
+template <class Real> bool has_drag(const BasicBody<Real>& body) {
+  return body.linear_drag > 0 || body.angular_drag > 0;
+}
 
 template <class Real> bool has_shape(const BasicShape<Real>& shape, ShapeKind kind) {
-  return shape.kind == kind || std::any_of(shape.parts.begin(), shape.parts.end(), [&](const auto& part) { return has_shape(part.shape, kind); });
+  return shape.kind == kind || std::any_of(shape.parts.begin(), shape.parts.end(),
+                                           [&](const auto& part) { return has_shape(part.shape, kind); });
 }
 
 /// What the body has that the ball engine lacks, in a message's words. Empty if nothing.

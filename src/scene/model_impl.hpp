@@ -100,8 +100,9 @@ template <class Real> double bounding_diameter(const BasicShape<Real>& shape, in
   for (const Piece<Real>& piece : pieces) {
     for (const Vec<Real>& corner : piece.corners()) {
       const Vector offset = to_double(corner) - bounds.centre();
-      radius = std::max(radius, piece.core == Core::cylinder ? farthest_on_rim(offset, to_double(piece.normals[1]), piece.rim)
-                                                             : length(offset) + to_double(piece.radius));
+      radius = std::max(radius, piece.core == Core::cylinder
+                                    ? farthest_on_rim(offset, to_double(piece.normals[1]), piece.rim)
+                                    : length(offset) + to_double(piece.radius));
     }
   }
   return 2 * radius;

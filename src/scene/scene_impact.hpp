@@ -130,7 +130,8 @@ private:
       const Vec<Real> whole = arm_to(model_, body, point);
       return contact.point ? whole : link.normal * dot(link.normal, whole);
     };
-    if (link.friction > 0) link.surface_velocity = belt_velocity(contact.b, link.normal) - belt_velocity(contact.a, link.normal);
+    if (link.friction > 0)
+      link.surface_velocity = belt_velocity(contact.b, link.normal) - belt_velocity(contact.a, link.normal);
     if (contact.point || link.friction > 0) {
       link.arm_a = arm(contact.a);
       link.arm_b = arm(contact.b);
@@ -148,7 +149,8 @@ private:
     const auto growth = [&](Index body) {
       return model_.body(body).fixed ? 0 : model_.radius(body) * scene.growth_rate;
     };
-    return belt_velocity(b, normal) - belt_velocity(a, normal) + Vec<Real>{scene.domain ? shift.y * Real(scene.domain->shear_rate) : Real(0)} -
+    return belt_velocity(b, normal) - belt_velocity(a, normal) +
+           Vec<Real>{scene.domain ? shift.y * Real(scene.domain->shear_rate) : Real(0)} -
            normal * Real(growth(a) + growth(b));
   }
 

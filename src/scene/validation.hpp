@@ -202,7 +202,8 @@ private:
     for (std::size_t i = 0; i < scene_.bodies.size(); ++i) {
       const BasicBody<Real>& body = scene_.bodies[i];
       if (const std::string_view part = rigid_engine_part(body); !part.empty())
-        fail("body {}: a \"{}\" does not go with {}. Remove it, or that body.", in_quotes(body_name(scene_, i)), key, part);
+        fail("body {}: a \"{}\" does not go with {}. Remove it, or that body.", in_quotes(body_name(scene_, i)), key,
+             part);
       if (is_scenery(body) ? !sheared && is_zero(body.spin) : body.shape.kind == ShapeKind::ball) continue;
       fail("body {}: a \"{}\" is only for free balls{}. Remove it, or that body.", in_quotes(body_name(scene_, i)), key,
            sheared ? "" : ", among fixed bodies that do not turn");
@@ -210,11 +211,14 @@ private:
   }
 
   void check_mechanism_keys(const BasicBody<Real>& body) const {
-    if (body.shape.kind == ShapeKind::mesh && !body.fixed) fail("a mesh must be \"fixed\". A body that moves freely can be a hull or a compound.");
+    if (body.shape.kind == ShapeKind::mesh && !body.fixed)
+      fail("a mesh must be \"fixed\". A body that moves freely can be a hull or a compound.");
     if (body.sensor && body.pocket) fail("it is a \"sensor\" and a \"pocket\". Remove one.");
     vector(body.surface_velocity, "surface_velocity");
-    if (!is_zero(body.surface_velocity) && !is_scenery(body)) fail("only a \"fixed\" body takes a \"surface_velocity\".");
-    if (body.yields && (!is_scenery(body) || body.oscillation)) fail("only a \"fixed\" body with no \"oscillation\" \"yields\".");
+    if (!is_zero(body.surface_velocity) && !is_scenery(body))
+      fail("only a \"fixed\" body takes a \"surface_velocity\".");
+    if (body.yields && (!is_scenery(body) || body.oscillation))
+      fail("only a \"fixed\" body with no \"oscillation\" \"yields\".");
     check_range(body.linear_drag, R"("linear_drag")");
     check_range(body.angular_drag, R"("angular_drag")");
     if (has_drag(body) && is_scenery(body)) fail("no drag slows a fixed body. Remove the drag, or \"fixed\".");
@@ -267,7 +271,8 @@ private:
 
   void check_cylinder_or_mesh(const BasicShape<Real>& shape) const {
     const bool is_mesh = shape.kind == ShapeKind::mesh;
-    if (scene_.dimension == 2) fail("a {} is 3D. In 2D use a {}.", name_of(shape.kind), is_mesh ? "polygon" : "ball or a box");
+    if (scene_.dimension == 2)
+      fail("a {} is 3D. In 2D use a {}.", name_of(shape.kind), is_mesh ? "polygon" : "ball or a box");
     if (is_exact<Real>) fail("a {} has no exact form. Use a hull, or leave out --exact.", name_of(shape.kind));
     if (is_mesh) {
       if (!shape.triangles.facets()) fail("its mesh has no triangles. Give it a \"file\".");
@@ -319,7 +324,8 @@ private:
     if (shape.parts.empty()) fail("a compound needs \"parts\".");
     if (depth == limit::nesting) fail("its parts are nested deeper than the limit of {}.", limit::nesting);
     for (const BasicPart<Real>& part : shape.parts) {
-      if (part.shape.kind == ShapeKind::plane || part.shape.kind == ShapeKind::point || part.shape.kind == ShapeKind::mesh) {
+      if (part.shape.kind == ShapeKind::plane || part.shape.kind == ShapeKind::point ||
+          part.shape.kind == ShapeKind::mesh) {
         fail("a {} cannot be a part. Make it a body of its own.", name_of(part.shape.kind));
       }
       check_placement(part);

@@ -34,7 +34,9 @@ bool WorldParts::prefers_balls(Fit fit, std::size_t more) const {
 }
 
 Fit WorldParts::fit_of_body(Index id) const {
-  return is_zero(engine->push(id)) && model->drag(id).fastest() == 0 ? fit_of(model->body(id), engine->state(id), model->size(id), *model) : Fit::none;
+  return is_zero(engine->push(id)) && model->drag(id).fastest() == 0
+             ? fit_of(model->body(id), engine->state(id), model->size(id), *model)
+             : Fit::none;
 }
 
 Fit WorldParts::fit() const {

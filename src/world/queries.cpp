@@ -46,18 +46,23 @@ public:
   const Facets* facets() const { return pieces().empty() ? nullptr : pieces()[0].facets.get(); }
   /// Calls `visit` with each convex piece in place. Of a mesh, it leaves out facets that are not `within` a gap of the
   /// probe, which `visit` may narrow. The target is moved on by `shift`, but the pieces are not.
-  template <class Visit> void for_each_near(const Convex& probe, const Vector& shift, const double& within, Visit visit) const {
+  template <class Visit>
+  void for_each_near(const Convex& probe, const Vector& shift, const double& within, Visit visit) const {
     if (facets() == nullptr) {
       for (std::size_t piece = 0; piece < pieces().size(); ++piece) visit(placed(piece));
       return;
     }
-    FacetGaps(*facets(), {pose_.origin + shift, pose_.axes}, probe).for_each_within(within, [&](Index facet) { visit(placed_facet(facet)); });
+    FacetGaps(*facets(), {pose_.origin + shift, pose_.axes}, probe).for_each_within(within, [&](Index facet) {
+      visit(placed_facet(facet));
+    });
   }
   Convex placed_facet(Index facet) const { return Convex::of(facet_piece(*facets(), facet, pose_, 0)); }
   /// Of a mesh: calls `visit(facet)` for those that a ball may meet within `longest`, which `visit` may shorten.
   template <class Visit>
-  void for_each_facet_along(const Vector& centre, double radius, const Vector& direction, const double& longest, Visit visit) const {
-    const SweptBounds box = SweptBounds::along(Bounds::around(pose_.turned_back(centre - pose_.origin), radius), pose_.turned_back(direction));
+  void for_each_facet_along(const Vector& centre, double radius, const Vector& direction, const double& longest,
+                            Visit visit) const {
+    const SweptBounds box = SweptBounds::along(Bounds::around(pose_.turned_back(centre - pose_.origin), radius),
+                                               pose_.turned_back(direction));
     facets()->best_first([&](const Facets::Node& node, double) { return box.travel_to(node.bounds); },
                          [&](Index facet, double distance) {
                            if (distance <= longest) visit(facet);
@@ -103,8 +108,10 @@ void check_query_vector(const WorldParts& world, const Vector& value, std::strin
 /// Throws InputError unless it would be valid as a part of a body.
 std::vector<Convex> probe_of(const WorldParts& world, const Part& shape) {
   check_query_vector(world, shape.position, "shape's position");
-  if (shape.shape.kind == ShapeKind::plane || shape.shape.kind == ShapeKind::point || shape.shape.kind == ShapeKind::mesh)
-    refuse("the shape of a query cannot be a plane, a mesh or a point. For a point, cast a ray or ask for the bodies at it.");
+  if (shape.shape.kind == ShapeKind::plane || shape.shape.kind == ShapeKind::point ||
+      shape.shape.kind == ShapeKind::mesh)
+    refuse("the shape of a query cannot be a plane, a mesh or a point. For a point, cast a ray or ask for the bodies "
+           "at it.");
   const int dimension = world.model->settings().dimension;
   const Body body{.name = "query", .shape = shape.shape, .angle = shape.angle, .orientation = shape.orientation};
   const Model<double> checked(Scene{.dimension = dimension, .bodies = {body}});
@@ -226,7 +233,9 @@ bool holds(const Target& target, const Vector& point) {
   if (target.facets() != nullptr) {
     const Convex probe = Convex::of({.centre = point});
     bool touches = false;
-    target.for_each_near(probe, {}, touch, [&](const Convex& facet) { touches = touches || facet.polytope().nearest(point).distance <= touch; });
+    target.for_each_near(probe, {}, touch, [&](const Convex& facet) {
+      touches = touches || facet.polytope().nearest(point).distance <= touch;
+    });
     return touches;
   }
   const std::span<const Piece<double>> pieces = target.pieces();
@@ -322,8 +331,8 @@ std::optional<Hit> cast_shape(const World& world, const Part& shape, const Vecto
       }
     };
     if (target.facets() != nullptr) {
-      target.for_each_facet_along(bounds.centre() - shift, length(bounds.extent()) / 2 + touch, cast.direction(), cast.longest(),
-                                  [&](Index facet) { try_piece(target.placed_facet(facet)); });
+      target.for_each_facet_along(bounds.centre() - shift, length(bounds.extent()) / 2 + touch, cast.direction(),
+                                  cast.longest(), [&](Index facet) { try_piece(target.placed_facet(facet)); });
     } else {
       for (std::size_t piece = 0; piece < target.pieces().size(); ++piece) try_piece(target.placed(piece));
     }
@@ -368,8 +377,11 @@ Proximity proximity(const World& world, std::size_t a, std::size_t b) {
   if (a == b) refuse("a distance needs two bodies, but both are {}.", in_quotes(model.name(parts.id_at(a))));
   const Target first(parts, parts.id_at(a));
   const Target second(parts, parts.id_at(b));
-  const auto is_boundless = [](const Target& target) { return target.facets() != nullptr || target.pieces()[0].core == Core::plane; };
-  if (is_boundless(first) && is_boundless(second)) refuse("two planes have no nearest points, and a mesh has none with a plane or a mesh.");
+  const auto is_boundless = [](const Target& target) {
+    return target.facets() != nullptr || target.pieces()[0].core == Core::plane;
+  };
+  if (is_boundless(first) && is_boundless(second))
+    refuse("two planes have no nearest points, and a mesh has none with a plane or a mesh.");
   if (first.facets() == nullptr) return nearest_points(first, second, model.period());
   const Proximity seen = nearest_points(second, first, model.period());
   const Vector offset = seen.on_b - first.placed(0).bounds().centre();

@@ -201,7 +201,9 @@ void World::set_force_at(std::size_t body, const Vector& force, const Vector& po
   set_force(body, force, turns ? cross(arm, force) : Vector{});
 }
 
-void World::set_drag(std::size_t body, double linear, double angular) { detail::set_drag(*parts_, body, {linear, angular}); }
+void World::set_drag(std::size_t body, double linear, double angular) {
+  detail::set_drag(*parts_, body, {linear, angular});
+}
 
 void World::apply_impulse(std::size_t body, const Vector& impulse, const Vector& point) {
   detail::apply_impulse(*parts_, body, impulse, point);

@@ -21,7 +21,8 @@ TEST_P(FuzzedReader, TakesOrRefusesEachKeptInput) {
   EXPECT_GT(count, 0);
 }
 INSTANTIATE_TEST_SUITE_P(All, FuzzedReader,
-                         testing::Values("scene", "expression", "csv", "xyz", "dump", "sph", "checkpoint"));
+                         testing::Values("scene", "expression", "csv", "xyz", "dump", "sph", "obj", "stl",
+                                         "checkpoint"));
 
 } // namespace
 } // namespace carom::test

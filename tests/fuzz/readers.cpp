@@ -1,5 +1,6 @@
 #include "fuzz/readers.hpp"
 
+#include "io/read/mesh_file.hpp"
 #include "numeric/interruption.hpp"
 
 #include <carom/carom.hpp>
@@ -74,6 +75,11 @@ std::string fault_in_reading(std::string_view reader, std::string_view bytes) {
     if (reader == "expression") return fault_in_expression(bytes);
     if (reader == "checkpoint") return fault_in_checkpoint(bytes);
     if (reader == "scene") return fault_in_scene(parse_scene(bytes, "fuzz.json"));
+    if (reader == "obj" || reader == "stl") {
+      const TriangleMesh mesh = detail::parse_mesh({bytes, "fuzz." + std::string(reader)}, 1);
+      return fault_in_scene(
+          {.dimension = 3, .bodies = {{.shape = Shape::ball(1)}, {.shape = Shape::mesh(mesh), .fixed = true}}});
+    }
     if (reader == "csv" || reader == "xyz" || reader == "dump" || reader == "sph")
       return fault_in_scene(parse_scene(bytes, "fuzz." + std::string(reader)));
   } catch (const Error& error) {

@@ -67,6 +67,12 @@ def test_a_break_hits_the_apex_ball_until_it_is_aimed_past_it(output_of):
             assert first_hit != "1"
 
 
+def test_the_pinball_table_is_played(output_of):
+    balls, flips, kicks = map(int, output_of("pinball.py")[0].split()[::2])
+    assert balls > 1
+    assert min(flips, kicks) >= 10
+
+
 def test_the_heel_strike_keeps_two_angular_momenta(output_of):
     """That of the robot about the new heel, and that of the rear leg about the hip."""
     rear_rate, front_rate = map(float, output_of("heel_strike.py")[0].split()[-2:])

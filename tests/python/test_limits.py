@@ -48,6 +48,7 @@ TOO_MUCH = {
     "contacts.json": (many_contacts, "5000000"),
     "polygon.json": (lambda: one(shape="polygon", vertices=circle(10_001)), "10000"),
     "hull.json": (lambda: one(shape="hull", vertices=[[x, y, x * y] for x, y in circle(501)]), "500"),
+    "mesh.json": (lambda: one(shape="mesh", vertices=[[0, 0, 0]] * 3, triangles=[[0, 1, 2]] * 2_000_001), "2000000"),
     "lists.json": (lambda: "[" * 1_000_000, "64"),
     "brackets.json": (lambda: one(radius="(" * 40_000 + "1" + ")" * 40_000), "64"),
     "expression.json": (lambda: one(radius="1+" * 50_000 + "1"), "100000"),
@@ -58,7 +59,7 @@ TOO_MUCH = {
 def test_a_scene_past_a_limit_is_refused(name, capped):
     text, limit = TOO_MUCH[name]
     Path(name).write_text(text())
-    ended = capped("resolve", name, megabytes=2000 if name == "contacts.json" else 300)
+    ended = capped("resolve", name, megabytes=2000 if name in {"contacts.json", "mesh.json"} else 300)
     assert ended.returncode == 2
     assert f"limit of {limit}" in ended.stderr
 

@@ -1,6 +1,8 @@
 """Joints that a program drives, and queries."""
 
+import math
 import pickle
+from pathlib import Path
 
 import pytest
 from numpy.testing import assert_allclose
@@ -48,3 +50,23 @@ def test_walls_and_joints_are_not_taken_for_bodies():
     assert carom.proximity(world, 0, wall).distance == carom.proximity(world, 0, "y-max").distance == 2.5
     with pytest.raises(ValueError, match="names a joint"):
         world.remove_body(world.joint_id(0))
+
+
+def test_a_mesh_file_is_read_and_outlives_its_file():
+    Path("ramp.obj").write_text("v -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\n")
+    assert carom.read_mesh("ramp.obj", scale=2)["vertices"][2].tolist() == [0, 18, 0]
+    puck = {"shape": "cylinder", "radius": 1, "length": 1, "position": [0, 0, 2.5], "velocity": [0, 0, -1]}
+    saved = pickle.dumps(carom.World({"bodies": [puck, {"shape": "mesh", "file": "ramp.obj"}]}))
+    Path("ramp.obj").unlink()
+    world = pickle.loads(saved)
+    world.advance(3)
+    assert_allclose(world.positions[0], [0, 0, 1.5], atol=1e-8)
+
+
+def test_a_ball_under_drag_enters_and_leaves_a_sensor():
+    gate = {"radius": 0.5, "position": [2, 0], "fixed": True, "sensor": True}
+    world = carom.World({"bodies": [{"radius": 0.5, "velocity": [4, 0]}, gate]}, events=True)
+    world.set_drag(0, linear=1)
+    world.advance(5)
+    assert world.events[["enter", "leave"]].tolist() == [(True, False), (False, True)]
+    assert_allclose(world.events["time"], [math.log(4 / 3), math.log(4)], atol=1e-7)

@@ -137,7 +137,7 @@ Judgement judge_comparison(const Trial& trial) {
 
 Judgement judge(const Trial& trial, double most_seconds) {
   try {
-    if (trial.check != Check::guarantees) return judge_comparison(trial);
+    if (trial.check != Check::guarantees && trial.check != Check::machines) return judge_comparison(trial);
     return trial.until == 0 ? judge_impact(trial.scene) : judge_run(trial, most_seconds);
   } catch (const InputError& error) {
     return {.refusal = error.what()};

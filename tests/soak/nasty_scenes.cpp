@@ -3,6 +3,7 @@
 #include "support/chains.hpp"
 #include "support/crowds.hpp"
 #include "support/grain_scenes.hpp"
+#include "support/random_machines.hpp"
 #include "support/rough_worlds.hpp"
 
 namespace carom::test {
@@ -213,6 +214,14 @@ Scene soft_yard(std::uint64_t seed) {
   return scene;
 }
 
+Trial nasty_machine(std::uint64_t seed) {
+  Random random(~seed);
+  Trial trial{"machine", random_machine(seed), 2, Check::machines};
+  trial.scene.options.step_limit = 100'000;
+  vary_place_and_units(random, trial);
+  return trial;
+}
+
 } // namespace
 
 Trial nasty_impact(std::uint64_t seed, Law law) {
@@ -268,6 +277,7 @@ Trial trial_in_time(std::uint64_t seed, Check check) {
   case Check::statistics: return {"pour", poured_grains(seed, 0), 1.5, check, seed};
   case Check::engines: return {"grains", random_grains(seed), 1, check};
   case Check::soft: return {"yard", soft_yard(seed), 1, check};
+  case Check::machines: return nasty_machine(seed);
   default: break;
   }
   Random random(seed);

@@ -22,7 +22,8 @@ enum class Check : std::uint8_t {
   swing,
   statistics,
   soft,
-  engines
+  engines,
+  machines
 };
 
 struct CheckInfo {
@@ -30,7 +31,7 @@ struct CheckInfo {
   /// Crowds take long, so the soak tries only one seed in so many.
   std::uint64_t rarity = 1;
 };
-inline constexpr std::array<CheckInfo, 12> checks{{{"in-time"},
+inline constexpr std::array<CheckInfo, 13> checks{{{"in-time"},
                                                    {"resolve"},
                                                    {"gap"},
                                                    {"frame"},
@@ -41,7 +42,8 @@ inline constexpr std::array<CheckInfo, 12> checks{{{"in-time"},
                                                    {"swing", 25},
                                                    {"statistics", 125},
                                                    {"soft", 5},
-                                                   {"engines", 2}}};
+                                                   {"engines", 2},
+                                                   {"machines", 2}}};
 
 struct Trial {
   std::string kind;

@@ -2,6 +2,7 @@
 
 #include "collision/manifold/piece_touch.hpp"
 #include "scene/keywords.hpp"
+#include "scene/mesh_pieces.hpp"
 #include "scene/model.hpp"
 
 #include <fmt/format.h>
@@ -185,6 +186,25 @@ double joint_drift(const Scene& start, const Scene& now, double size) {
   return worst;
 }
 
+/// How far the worst joint is past a stop, likewise.
+double overrun(const Scene& start, const Result& now, double size) {
+  double worst = 0;
+  for (std::size_t i = 0; i < start.joints.size(); ++i) {
+    const auto& limits = start.joints[i].limits;
+    if (!limits) continue;
+    const double position = now.run.value().joints.at(i).position.value();
+    const double past = std::max((*limits)[0] - position, position - (*limits)[1]);
+    worst = std::max(worst, start.joints[i].kind == JointKind::slider ? past / size : past);
+  }
+  return worst;
+}
+
+bool is_driven(const Scene& scene) {
+  return std::ranges::any_of(scene.bodies,
+                             [](const Body& body) { return body.yields || !is_zero(body.surface_velocity); }) ||
+         std::ranges::any_of(scene.joints, [](const Joint& joint) { return joint.motor && joint.motor->speed != 0; });
+}
+
 Scene random_yard(std::uint64_t seed, int dimension) {
   Random random(seed);
   Scene scene{.dimension = dimension};
@@ -224,7 +244,9 @@ double deepest_overlap(const Scene& scene) {
   const Model<double> model(scene);
   std::vector<Piece<double>> pieces;
   for (Index i = 0; i < model.body_count(); ++i) model.add_pieces_of(i, pieces);
+  cut_meshes_into_facets(model, false, pieces);
   const auto can_meet = [&](Index a, Index b) {
+    if (!model.collide(a, b) || model.body(a).sensor || model.body(b).sensor) return false;
     const auto joins = [&](const Joint& joint) {
       return !has_two_points(joint.kind) && std::minmax<std::size_t>(a, b) == std::minmax(joint.a, joint.b);
     };
@@ -280,11 +302,12 @@ std::string broken_guarantee(World& world, double until, int looks, const std::f
     if (!std::isfinite(result.after.energy)) return fmt::format("the state is not finite at time {}", world.time());
     const double gain = (result.after.energy - result.before.energy - lift) /
                         (std::abs(result.before.energy) + mass * length(scene.gravity) * size);
-    if (gain > 1e-9) return fmt::format("energy gained by time {}: {}", world.time(), gain);
+    if (gain > 1e-9 && !is_driven(scene)) return fmt::format("energy gained by time {}: {}", world.time(), gain);
     const double overlap = scene.soft ? 0 : deepest_overlap(result.scene);
     if (!(overlap <= allowed)) return fmt::format("overlap at time {}: {}", world.time(), overlap);
-    const double drift = joint_drift(scene, result.scene, size);
-    if (!(drift <= allowed)) return fmt::format("a joint drifted or twisted by time {}: {}", world.time(), drift);
+    const double drift = std::max(joint_drift(scene, result.scene, size), overrun(scene, result, size));
+    if (!(drift <= allowed))
+      return fmt::format("a joint drifted, twisted or passed a stop by time {}: {}", world.time(), drift);
   }
   return "";
 }

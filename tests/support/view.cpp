@@ -71,7 +71,13 @@ Scene View::operator()(Scene scene) const {
 Scene in_units(Scene scene, double length, double time, double mass) {
   const auto scale = [&](const auto& self, Shape& shape) -> void {
     shape.radius *= length;
+    shape.length *= length;
     shape.size = shape.size * length;
+    if (shape.kind == ShapeKind::mesh) {
+      std::vector<Vector> vertices = shape.triangles.vertices();
+      for (Vector& vertex : vertices) vertex = vertex * length;
+      shape.triangles = {vertices, shape.triangles.triangles()};
+    }
     for (Vector& vertex : shape.vertices) vertex = vertex * length;
     for (Part& part : shape.parts) {
       part.position = part.position * length;
@@ -83,6 +89,9 @@ Scene in_units(Scene scene, double length, double time, double mass) {
     body.position = body.position * length;
     body.velocity = body.velocity * (length / time);
     body.spin = body.spin / time;
+    body.surface_velocity = body.surface_velocity * (length / time);
+    body.linear_drag /= time;
+    body.angular_drag /= time;
     body.mass *= mass;
     if (!body.inertia) continue;
     for (Vector& row : body.inertia->rows) row = row * (mass * length * length);
@@ -91,7 +100,14 @@ Scene in_units(Scene scene, double length, double time, double mass) {
     link.points = {link.points[0] * length, link.points[1] * length};
     if (link.length) *link.length *= length;
   };
-  for (Joint& joint : scene.joints) scale_ends(joint);
+  for (Joint& joint : scene.joints) {
+    scale_ends(joint);
+    const double travel = joint.kind == JointKind::slider ? length : 1;
+    if (joint.limits) joint.limits = {{(*joint.limits)[0] * travel, (*joint.limits)[1] * travel}};
+    if (!joint.motor) continue;
+    joint.motor->speed *= travel / time;
+    joint.motor->max_force *= mass * length * length / (time * time * travel);
+  }
   for (Spring& spring : scene.springs) {
     scale_ends(spring);
     spring.stiffness *= mass / (time * time);

@@ -111,7 +111,8 @@ export class Solids {
       const ink = this.own(new three.LineBasicMaterial({ color: palette.edge }));
       const edges = new three.LineSegments(this.own(new three.EdgesGeometry(shapes[0], creaseDegrees)), ink);
       const marks = body.outlines.filter(({ kind }) => kind === "mark");
-      for (const { points } of marks) edges.add(new three.Line(this.own(new three.BufferGeometry().setFromPoints(points.map(point))), ink));
+      for (const { points } of marks)
+        edges.add(new three.Line(this.own(new three.BufferGeometry().setFromPoints(points.map(point))), ink));
       const group = new three.Group().add(edges, ...shapes.map((shape) => new three.Mesh(this.own(shape), material)));
       this.scene.add(group);
       return group;

@@ -95,7 +95,7 @@ Vector facing_point(const ConvexPair& pair, const PieceGap& gap) {
 }
 
 CastEnd ray_travel(const Piece<double>& piece, const Vector& origin, const Vector& direction, double longest,
-                  double touch) {
+                   double touch) {
   if (piece.core == Core::plane) {
     const Vector normal = unit(piece.axes[0]);
     const double height = dot(origin - piece.centre, normal);

@@ -29,7 +29,7 @@ struct CastEnd {
 
 /// A ray that starts on the surface or inside does not hit.
 CastEnd ray_travel(const Piece<double>& piece, const Vector& origin, const Vector& direction, double longest,
-                  double touch);
+                   double touch);
 /// Of the pair's second piece.
 CastEnd piece_travel(const ConvexPair& pair, const Vector& direction, double longest, double touch);
 

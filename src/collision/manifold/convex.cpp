@@ -59,14 +59,17 @@ Separation best_exposed(const ConvexPair& pair, const Separation& best, const st
   if (best.gap >= 0 || pair.radii() > 0 || shows(best)) return best;
   Separation other;
   for (const Separation& axis : all) {
-    if (axis.gap > other.gap && axis.gap > best.gap - listed_share * std::min(pair.a.extent, pair.b.extent) && shows(axis)) other = axis;
+    if (axis.gap > other.gap && axis.gap > best.gap - listed_share * std::min(pair.a.extent, pair.b.extent) &&
+        shows(axis))
+      other = axis;
   }
   return other.gap > -infinity ? other : best;
 }
 
 Convex with_topology(const Piece<double>& piece) {
   const bool segment = piece.core == Core::segment;
-  Convex convex{piece.core == Core::box ? Core::hull : piece.core, piece.radius, piece.vertices, piece.normals, piece.topology};
+  Convex convex{piece.core == Core::box ? Core::hull : piece.core, piece.radius, piece.vertices, piece.normals,
+                piece.topology};
   convex.rim = piece.rim;
   convex.wings = piece.wings;
   const Polytope<double> core = polytope_of(piece);
@@ -133,13 +136,15 @@ void Convex::copy_to(Piece<double>& piece) const {
 }
 
 double Convex::reach(const Vector& base, const Vector& direction) const {
-  return (is_cylinder() ? rim * length(cross(direction, normals[1])) : 0) - lowest_along(corners, base, -direction).height;
+  return (is_cylinder() ? rim * length(cross(direction, normals[1])) : 0) -
+         lowest_along(corners, base, -direction).height;
 }
 
 double Convex::farthest_from(const Vector& point) const {
   double farthest = 0;
   for (const Vector& corner : corners)
-    farthest = std::max(farthest, is_cylinder() ? farthest_on_rim(corner - point, normals[1], rim) : length(corner - point));
+    farthest =
+        std::max(farthest, is_cylinder() ? farthest_on_rim(corner - point, normals[1], rim) : length(corner - point));
   return farthest;
 }
 
@@ -178,7 +183,8 @@ std::optional<RimContact> rim_contact_of(const Feature& feature, const Convex& a
 bool ConvexPair::is_exposed(const Vector& direction, double within) const {
   if (!has_facet()) return true;
   const Convex& facet = a.core == Core::facet ? a : b;
-  return detail::is_exposed(facet.corners, facet.normals[0], facet.wings, &facet == &a ? direction : -direction, within);
+  return detail::is_exposed(facet.corners, facet.normals[0], facet.wings, &facet == &a ? direction : -direction,
+                            within);
 }
 
 double Convex::thickness() const {
@@ -207,7 +213,8 @@ Vector ConvexPair::normal_of(const Feature& feature) const {
 }
 
 Separation ConvexPair::along(const Feature& feature, const Vector& normal) const {
-  if (has_cylinder()) return {feature, -b.reach(a.corners[0] - shift, -normal) - a.reach(a.corners[0], normal) - radii()};
+  if (has_cylinder())
+    return {feature, -b.reach(a.corners[0] - shift, -normal) - a.reach(a.corners[0], normal) - radii()};
   if (feature.has_face())
     return along_face(feature.kind, feature.kind == Kind::face_of_a ? feature.of_a : feature.of_b);
   const Vector& base = a.corners[0];
@@ -224,7 +231,8 @@ ConvexPair::Point ConvexPair::point_of(const Feature& feature) const {
   if (std::optional<RimContact> contact = has_cylinder() ? rim_contact_of(feature, a, b) : std::nullopt) {
     contact->b.point += shift;
     const auto [on_a, on_b, normal, sine] = contact->locate();
-    return {normal, on_a + normal * radius_a, on_b - normal * radius_b, dot(normal, on_b - on_a) - radii_of(feature, a, b), sine};
+    return {normal, on_a + normal * radius_a, on_b - normal * radius_b,
+            dot(normal, on_b - on_a) - radii_of(feature, a, b), sine};
   }
   Vector on_b = shift;
   if (feature.kind == Kind::edges) {
@@ -270,8 +278,10 @@ Separation ConvexPair::between_corners() const {
 Separation ConvexPair::separations(std::vector<Separation>& all) const {
   const double extent = std::min(a.extent, b.extent);
   if (has_cylinder() || (has_topology() && !has_plane())) {
-    const Separation best = has_cylinder() ? CylinderPair(*this).separations(well_apart * extent, all)
-        : SeparationSearch<double>(cores(), listed_share * extent, all).find(well_apart * extent, radii() > 0);
+    const Separation best =
+        has_cylinder()
+            ? CylinderPair(*this).separations(well_apart * extent, all)
+            : SeparationSearch<double>(cores(), listed_share * extent, all).find(well_apart * extent, radii() > 0);
     return has_facet() ? best_exposed(*this, best, all) : best;
   }
   all.clear();

@@ -71,7 +71,8 @@ struct Convex {
 /// The distance of two pieces' cores when they touch.
 inline double radii_of(const Convex& a, const Convex& b) { return a.radius + b.radius + std::min(a.hair, b.hair); }
 
-/// How far the surfaces are from the parts of a feature that does not rest on b. A cylinder's side is its axis, rounded.
+/// How far the surfaces are from the parts of a feature that does not rest on b. A cylinder's side is its axis,
+/// rounded.
 inline std::array<double, 2> roundings_of(const Feature& feature, const Convex& a, const Convex& b) {
   const bool crosses = feature.kind == Feature::Kind::edges;
   return {a.radius + (crosses || feature.kind == Feature::Kind::edge_of_a ? a.rim : 0),

@@ -74,14 +74,17 @@ struct Seen {
   ConvexPair pair;
   bool is_mirrored;
 
-  static std::array<Seen, 2> both_ways(const ConvexPair& pair) { return {{{pair, false}, {{pair.b, pair.a, -pair.shift}, true}}}; }
+  static std::array<Seen, 2> both_ways(const ConvexPair& pair) {
+    return {{{pair, false}, {{pair.b, pair.a, -pair.shift}, true}}};
+  }
   Feature as_given(const Feature& feature) const { return is_mirrored ? feature.mirrored() : feature; }
 
   /// With the direction from a to b. None if they are parallel.
   std::optional<Feature> crossing(Index edge_b) const {
     const PolytopePair<double> cores = pair.cores();
     if (sine_between(cores.a.span(0), cores.b.span(edge_b)) <= parallel_sine) return std::nullopt;
-    const bool flipped = dot(cores.direction(Feature::crossing(0, edge_b)), cores.b.start(edge_b) - cores.a.start(0)) < 0;
+    const bool flipped =
+        dot(cores.direction(Feature::crossing(0, edge_b)), cores.b.start(edge_b) - cores.a.start(0)) < 0;
     return Feature::crossing(flipped ? 1 : 0, edge_b);
   }
   /// Of two cylinders, only one way round has the features that they share alike.
@@ -116,7 +119,8 @@ template <class Visit> void for_each_on_side(const Seen& seen, Visit visit) {
 
 class CylinderManifold {
 public:
-  CylinderManifold(const ConvexPair& pair, const Separation& separation, const Nearness& near, const CylinderStyle& style)
+  CylinderManifold(const ConvexPair& pair, const Separation& separation, const Nearness& near,
+                   const CylinderStyle& style)
       : pair_(pair), normal_(pair.normal_of(separation.feature)), near_(near), style_(style) {}
 
   std::vector<CylinderPair::Contact> find() {
@@ -124,8 +128,9 @@ public:
       const Vector normal = seen.is_mirrored ? -normal_ : normal_;
       add_on_faces(seen, normal);
       for_each_on_side(seen, [&](const Feature& feature) { add_on_side(seen, feature); });
-      for_each_on_rims(seen, [&](Index edge, Index cap) { return may_meet(seen.pair, normal, edge, cap); },
-                       [&](const Feature& feature) { add(seen.as_given(feature), near_.margin); });
+      for_each_on_rims(
+          seen, [&](Index edge, Index cap) { return may_meet(seen.pair, normal, edge, cap); },
+          [&](const Feature& feature) { add(seen.as_given(feature), near_.margin); });
     }
     drop_repeats();
     if (found_.empty()) found_ = racing_;
@@ -151,7 +156,8 @@ private:
 
   void add_on_side(const Seen& seen, Feature feature) {
     const PolytopePair<double> cores = seen.pair.cores();
-    const double sine = feature.kind == FeatureKind::edges ? sine_between(cores.a.span(0), cores.b.span(feature.of_b)) : 1;
+    const double sine =
+        feature.kind == FeatureKind::edges ? sine_between(cores.a.span(0), cores.b.span(feature.of_b)) : 1;
     if (sine < style_.pinned) {
       const double share = cores.crossing(0, feature.of_b).second;
       const Topology::Edge& ends = cores.b.topology.edges[feature.of_b];
@@ -202,12 +208,14 @@ private:
       const double turn = length(contact.point.normal - normal_);
       return std::pair(turn > 64 * epsilon ? turn : 0, !contact.feature.has_face());
     };
-    std::stable_sort(found_.begin(), found_.end(), [&](const Contact& p, const Contact& q) { return rank(p) < rank(q); });
+    std::stable_sort(found_.begin(), found_.end(),
+                     [&](const Contact& p, const Contact& q) { return rank(p) < rank(q); });
     const double radius = pair_.radii() + pair_.a.rim + pair_.b.rim;
     std::vector<Contact> kept;
     for (const Contact& contact : found_) {
       const auto serves = [&](const Contact& known) {
-        const double apart = std::min(length(known.point.on_a - contact.point.on_a), length(known.point.on_b - contact.point.on_b));
+        const double apart =
+            std::min(length(known.point.on_a - contact.point.on_a), length(known.point.on_b - contact.point.on_b));
         return apart <= 2 * near_.slack + 2 * radius * length(known.point.normal - contact.point.normal);
       };
       if (contact.on_ring || std::none_of(kept.begin(), kept.end(), serves)) kept.push_back(contact);
@@ -256,7 +264,9 @@ Separation CylinderPair::separations(double enough, std::vector<Separation>& all
       const ConvexPair::Point point = seen.pair.point_of(feature);
       // No gap along its normal is wider than its own.
       if (point.gap < best.gap + shallow) return;
-      if (feature.kind == FeatureKind::edge_of_a && !is_foremost_edge(seen.pair.a, feature.of_a, point.normal, lying_flat)) return;
+      if (feature.kind == FeatureKind::edge_of_a &&
+          !is_foremost_edge(seen.pair.a, feature.of_a, point.normal, lying_flat))
+        return;
       add(seen.as_given(feature), seen.is_mirrored ? -point.normal : point.normal);
     };
     for_each_on_side(seen, consider);
@@ -269,7 +279,8 @@ std::vector<CylinderPair::Contact> CylinderPair::touches(const Separation& separ
   return CylinderManifold(pair_, separation, {touch, touch}, cylinder_followed).find();
 }
 
-std::vector<CylinderPair::Contact> CylinderPair::step_contacts(const Separation& separation, const Nearness& near) const {
+std::vector<CylinderPair::Contact> CylinderPair::step_contacts(const Separation& separation,
+                                                               const Nearness& near) const {
   return CylinderManifold(pair_, separation, near, cylinder_in_a_step).find();
 }
 

@@ -18,7 +18,9 @@ bool is_blunt(const ConvexPair& pair, const Feature& feature) {
 }
 
 /// The piece whose spot a touch on a ring is.
-Index ring_piece(const Touch<double>& touch) { return touch.feature.value_or(Feature{}).rests_on_b() ? touch.a : touch.b; }
+Index ring_piece(const Touch<double>& touch) {
+  return touch.feature.value_or(Feature{}).rests_on_b() ? touch.a : touch.b;
+}
 
 class RingTurner {
 public:
@@ -53,7 +55,8 @@ public:
 
   /// Of b against a.
   Vector velocity(const Touch<double>& touch) const {
-    return velocity_at_(pieces_[touch.b].body, touch.point - touch.shift) - velocity_at_(pieces_[touch.a].body, touch.point);
+    return velocity_at_(pieces_[touch.b].body, touch.point - touch.shift) -
+           velocity_at_(pieces_[touch.a].body, touch.point);
   }
 
 private:
@@ -77,7 +80,8 @@ void touch_cylinder(const Piece<double>& a, const Piece<double>& b, const Closen
   }
   const Vector normal = pair.normal_of(best.feature);
   const bool has_rival = std::any_of(all.begin(), all.end(), [&](const Separation& other) {
-    return other.feature.has_face() && other.gap >= -near.overlap && is_new_direction(pair.normal_of(other.feature), {normal});
+    return other.feature.has_face() && other.gap >= -near.overlap &&
+           is_new_direction(pair.normal_of(other.feature), {normal});
   });
   for (const auto& [feature, point, on_ring] : CylinderPair(pair).touches(best, near.touch)) {
     if (!pair.is_exposed(point.normal, tolerance::hidden_direction)) continue;

@@ -11,8 +11,8 @@ namespace carom::detail {
 void touch_cylinder(const Piece<double>& a, const Piece<double>& b, const Closeness& near,
                     std::vector<Touch<double>>& touches);
 
-/// A flat cap can tip over any point of its rim, but rests on only a few spots. This turns those to where it is tipping,
-/// being struck or sliding, so that no direction is favoured. `velocity_at` gives that of a body's point.
+/// A flat cap can tip over any point of its rim, but rests on only a few spots. This turns those to where it is
+/// tipping, being struck or sliding, so that no direction is favoured. `velocity_at` gives that of a body's point.
 void turn_rings(const std::vector<Piece<double>>& pieces, std::vector<Touch<double>>& touches,
                 const std::function<Vector(Index body, const Vector& point)>& velocity_at);
 

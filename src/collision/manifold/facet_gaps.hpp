@@ -31,15 +31,23 @@ public:
     return {direction, height - bound_,
             height - piece_.radius - (is_ball ? 0 : piece_.reach(middle_, pose_.turned(-direction)))};
   }
-  /// The two directions that are worth a try: from the node's nearest point, and across its planes.
-  std::array<Gap, 2> gaps(const Facets::Node& node, const Vector& centre) const {
+  /// Calls `visit(gap)` along the directions that are worth a try, until that returns false: from the node's nearest
+  /// point, across its planes, and across the side of the piece that faces it.
+  template <class Visit> void for_each_gap(const Facets::Node& node, const Vector& centre, Visit visit) const {
     const Vector across = 2 * dot(centre, node.normal) < node.low + node.high ? -node.normal : node.normal;
     const Vector offset = centre - Facets::near_point(node, centre);
-    return {along(node, is_zero(offset) ? across : unit(offset), centre), along(node, across, centre)};
+    if (!visit(along(node, is_zero(offset) ? across : unit(offset), centre)) || piece_.core == Core::point) return;
+    if (!visit(along(node, across, centre))) return;
+    const Vector side = side_towards(middle_ + pose_.turned(node.bounds.centre() - centre));
+    if (!is_zero(side)) visit(along(node, pose_.turned_back(-unit(side)), centre));
   }
   double gap(const Facets::Node& node) const {
-    const auto [first, second] = gaps(node, centre_);
-    return std::max(first.to_piece, second.to_piece);
+    double widest = -infinity;
+    for_each_gap(node, centre_, [&](const Gap& next) {
+      widest = std::max(widest, next.to_piece);
+      return true;
+    });
+    return widest;
   }
 
   /// Calls `visit(facet)` for at least those within a gap, about the nearest first. It may narrow that gap.
@@ -56,6 +64,22 @@ public:
   }
 
 private:
+  /// The normal of the side that a point is farthest beyond.
+  Vector side_towards(const Vector& point) const {
+    Vector side;
+    double highest = -infinity;
+    if (piece_.corner_count() == 2) {
+      side = part_across(point - piece_.corners[0], piece_.corners[1] - piece_.corners[0]);
+      highest = length(side) - piece_.rim;
+    }
+    for (Index face = 0; face < (piece_.is_cylinder() ? 2 : piece_.normals.size()); ++face) {
+      const double height = dot(point - piece_.corners[piece_.face_start(face)], piece_.normals[face]);
+      if (height > highest) side = piece_.normals[face];
+      highest = std::max(highest, height);
+    }
+    return side;
+  }
+
   const Facets& facets_;
   Pose<double> pose_;
   const Convex& piece_;

@@ -77,12 +77,14 @@ template <class Real> Nearest<Real> nearest_on_hull(const Piece<Real>& hull, con
 }
 
 inline Nearest<double> nearest_on_cylinder(const Piece<double>& cylinder, const Vector& to) {
-  const std::size_t cap = dot(to - (cylinder.vertices[0] + cylinder.vertices[1]) / 2.0, cylinder.normals[1]) < 0 ? 0 : 1;
+  const std::size_t cap =
+      dot(to - (cylinder.vertices[0] + cylinder.vertices[1]) / 2.0, cylinder.normals[1]) < 0 ? 0 : 1;
   const Nearest<double> on_cap = nearest_on_face(cylinder.vertices[cap], cylinder.normals[cap], to);
   const Vector aside = part_across(to - cylinder.vertices[cap], cylinder.normals[cap]);
   const double beyond = length(aside) - cylinder.rim;
   const Vector radial = is_zero(aside) ? cylinder.normals[2] : unit(aside);
-  if (beyond > 0 && on_cap.distance > 0) return nearest_on_corner(cylinder.vertices[cap] + radial * cylinder.rim, to, 1);
+  if (beyond > 0 && on_cap.distance > 0)
+    return nearest_on_corner(cylinder.vertices[cap] + radial * cylinder.rim, to, 1);
   return on_cap.distance > beyond ? on_cap : Nearest<double>{to - radial * beyond, radial, beyond};
 }
 

@@ -21,7 +21,9 @@ void touch_corners(const Piece<Real>& a, const Piece<Real>& b, const Closeness& 
     if (touches.size() == before || touches.back().sharpness == 0) continue;
     const Touch<Real>& touch = touches.back();
     const double behind = to_double(a.core_reach(touch.direction) - dot(corner, touch.direction));
-    if (touch.gap >= -near.overlap && (behind > near.touch * rough_length(touch.direction) || !is_exposed(a, b, touch.direction))) touches.pop_back();
+    if (touch.gap >= -near.overlap &&
+        (behind > near.touch * rough_length(touch.direction) || !is_exposed(a, b, touch.direction)))
+      touches.pop_back();
   }
 }
 

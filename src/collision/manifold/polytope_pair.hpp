@@ -175,8 +175,9 @@ private:
     // The gap of the lines alone would be too great where round-off has passed the tests above.
     const Vec<Real> base = pair_.a.corner(0);
     const auto lowest = [&](const Polytope<Real>& core, Index edge, const Vec<Real>& direction) {
-      return core.corner_count() > few_corners ? core.lowest_from(core.topology.edges[edge].from, base, direction).height
-                                               : core.lowest(base, direction).height;
+      return core.corner_count() > few_corners
+                 ? core.lowest_from(core.topology.edges[edge].from, base, direction).height
+                 : core.lowest(base, direction).height;
     };
     add(Feature::crossing(flipped ? Topology::way_back(edge_a) : edge_a, edge_b),
         to_double(lowest(pair_.b, edge_b, way) + lowest(pair_.a, edge_a, -way)) / size - pair_.radii);

@@ -16,7 +16,9 @@ constexpr double last_rim_step = 1e-9;
 /// The unit vector across a rim's axis that is nearest to `way`.
 Vector radial_along(const RimPart& rim, const Vector& way) {
   const Vector across = part_across(way, rim.direction);
-  return unit(largest_component(across) > limit::smallest_size * largest_component(way) ? across : perpendiculars(rim.direction)[0]);
+  return unit(largest_component(across) > limit::smallest_size * largest_component(way)
+                  ? across
+                  : perpendiculars(rim.direction)[0]);
 }
 
 /// The nearest point of a line or a rim.
@@ -61,7 +63,8 @@ Vector nearest_radial(const RimContact& contact) {
     const double slope = dot(point - foot.point, tangent);
     const double aside = length_squared(cross(tangent, foot.tangent));
     const double bend = rim.radius * (aside + (1 - aside) * (1 - foot.rate)) - dot(point - foot.point, radial);
-    const double step = std::abs(slope) < longest_rim_step * bend ? -slope / bend : -std::copysign(longest_rim_step, slope);
+    const double step =
+        std::abs(slope) < longest_rim_step * bend ? -slope / bend : -std::copysign(longest_rim_step, slope);
     radial = unit(radial + tangent * step);
     if (std::abs(step) < last_rim_step) break;
   }

@@ -1,7 +1,7 @@
 // A contact on a rim as Taylor series in time.
 //
-// Each rim's point is its centre plus a unit radial. Term k of a radial is known but for its part along the tangent, and
-// that follows from a linear equation: the point stays where the distance does not change along the rim.
+// Each rim's point is its centre plus a unit radial. Term k of a radial is known but for its part along the tangent,
+// and that follows from a linear equation: the point stays where the distance does not change along the rim.
 #pragma once
 
 #include "collision/manifold/rim.hpp"

@@ -107,7 +107,7 @@ void SpaceFeatures::add_features(const ConvexPair& pair, const Separation& separ
 }
 
 void SpaceFeatures::add_polytope_features(const ConvexPair& pair, const Separation& separation, const Nearness& near,
-                                 double least_overlap, std::vector<Feature>& features) {
+                                          double least_overlap, std::vector<Feature>& features) {
   if (pair.has_plane()) {
     add_corners_over_plane(pair, near.margin, features);
     return;

@@ -44,7 +44,8 @@ private:
   }
 
   void add_sharp_touches(double best, std::vector<Touch<Real>>& touches) {
-    std::erase_if(separations_, [this](const Separation& axis) { return !is_exposed(a_, b_, pair_.direction(axis.feature)); });
+    std::erase_if(separations_,
+                  [this](const Separation& axis) { return !is_exposed(a_, b_, pair_.direction(axis.feature)); });
     std::vector<Separation> tied = separations_;
     keep_tied(tied, best, near_.touch);
     std::vector<Vec<Real>> choices;

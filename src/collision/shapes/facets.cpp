@@ -162,7 +162,8 @@ double Facets::reach(const Node& node, const Vector& direction) const {
     return sum;
   };
   const double along = dot(direction, node.normal);
-  return std::min(of_box(direction), along * (along > 0 ? node.high : node.low) + of_box(direction - node.normal * along));
+  return std::min(of_box(direction),
+                  along * (along > 0 ? node.high : node.low) + of_box(direction - node.normal * along));
 }
 
 Vector Facets::near_point(const Node& node, const Vector& to) {
@@ -171,7 +172,8 @@ Vector Facets::near_point(const Node& node, const Vector& to) {
     return point + node.normal * (std::clamp(height, node.low, node.high) - height);
   };
   Vector point = between_planes(to);
-  for (int axis = 0; axis < 3; ++axis) point[axis] = std::clamp(point[axis], node.bounds.min[axis], node.bounds.max[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    point[axis] = std::clamp(point[axis], node.bounds.min[axis], node.bounds.max[axis]);
   return between_planes(point);
 }
 

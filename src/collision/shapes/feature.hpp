@@ -8,8 +8,9 @@ namespace carom::detail {
 /// A face or an edge against a corner, two corners, or two edges that cross. Edges are in 3D only.
 ///
 /// A cylinder's faces are its caps, and its one edge is its side. Its corners are its two rims, which meet the other
-/// piece wherever they are nearest to it. A rim can cross an edge in two places, and the way along the edge tells which.
-/// For two rims, the sign of `along` does. Corner 2k + c, for k > 0, is a spot: the point of rim c at the angle `along`.
+/// piece wherever they are nearest to it. A rim can cross an edge in two places, and the way along the edge tells
+/// which. For two rims, the sign of `along` does. Corner 2k + c, for k > 0, is a spot: the point of rim c at the angle
+/// `along`.
 struct Feature {
   enum class Kind : std::uint8_t {
     face_of_a,

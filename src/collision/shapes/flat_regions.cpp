@@ -3,9 +3,9 @@
 #include "collision/broad_phase/bounds.hpp"
 #include "collision/shapes/topology.hpp"
 #include "numeric/interruption.hpp"
+#include "numeric/limits.hpp"
 #include "numeric/sort_uniquely.hpp"
 #include "numeric/sum.hpp"
-#include "numeric/limits.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -92,7 +92,8 @@ private:
   /// By Andrew's monotone chain, with no vertex in the middle of a side.
   std::vector<Index> hull_of(std::span<const Index> part) const {
     std::vector<Index> points;
-    for (const Index triangle : part) points.insert(points.end(), triangles_[triangle].begin(), triangles_[triangle].end());
+    for (const Index triangle : part)
+      points.insert(points.end(), triangles_[triangle].begin(), triangles_[triangle].end());
     sort_uniquely(points);
     // Along a side of the mesh, round-off would decide the order.
     const auto [first, second] = perpendiculars(normal_);
@@ -118,7 +119,8 @@ private:
 
   bool fills(std::span<const Index> part, const std::vector<Index>& hull) const {
     Sum<double> left;
-    for (std::size_t i = 2; i < hull.size(); ++i) left.add(length(twice_area(vertices_, {hull[0], hull[i - 1], hull[i]})));
+    for (std::size_t i = 2; i < hull.size(); ++i)
+      left.add(length(twice_area(vertices_, {hull[0], hull[i - 1], hull[i]})));
     const double whole = left.value();
     for (const Index triangle : part) left.add(-length(twice_area(vertices_, triangles_[triangle])));
     return hull.size() <= most_corners && std::abs(left.value()) <= uncovered_share * whole;
@@ -163,7 +165,8 @@ std::vector<Corners> welded_triangles(const std::vector<Vector>& vertices, std::
   std::vector<Index> order(vertices.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](Index p, Index q) {
-    return std::tie(vertices[p].x, vertices[p].y, vertices[p].z) < std::tie(vertices[q].x, vertices[q].y, vertices[q].z);
+    return std::tie(vertices[p].x, vertices[p].y, vertices[p].z) <
+           std::tie(vertices[q].x, vertices[q].y, vertices[q].z);
   });
   std::vector<Index> firsts(vertices.size());
   for (std::size_t k = 0; k < order.size(); ++k)

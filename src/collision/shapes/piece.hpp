@@ -11,9 +11,18 @@
 
 namespace carom::detail {
 
-enum class Core : std::uint8_t { point, segment, polygon, box, plane, hull, cylinder, facet,
+enum class Core : std::uint8_t {
+  point,
+  segment,
+  polygon,
+  box,
+  plane,
+  hull,
+  cylinder,
+  facet,
   /// The one kind that is not convex. It stands for its facets, which are made into pieces as they are needed.
-  mesh };
+  mesh
+};
 
 /// How far a disk with this unit axis reaches along x, y and z.
 inline Vector disk_extents(const Vector& axis, double radius) {
@@ -107,7 +116,11 @@ template <class Real> void make_box(Piece<Real>& piece, const Vec<Real>& size, c
 
 inline Piece<double> facet_piece(const Facets& facets, Index facet, const Pose<double>& pose, Index body) {
   const Vector normal = pose.turned(facets.normal(facet));
-  Piece<double> piece{.core = Core::facet, .body = body, .centre = pose.origin, .normals = {normal, -normal}, .wings = facets.wings(facet)};
+  Piece<double> piece{.core = Core::facet,
+                      .body = body,
+                      .centre = pose.origin,
+                      .normals = {normal, -normal},
+                      .wings = facets.wings(facet)};
   for (const Vector& corner : facets.corners(facet)) piece.vertices.push_back(pose.placed(corner));
   for (Wing& wing : piece.wings) wing.direction = pose.turned(wing.direction);
   piece.topology = Topology::flat(piece.vertices.size());
@@ -120,7 +133,8 @@ template <class Real> void make_mesh(Piece<Real>& piece, const TriangleMesh& mes
   const Bounds& bounds = piece.facets->bounds();
   for (unsigned sides = 0; sides < 8; ++sides) {
     Vec<Real> corner;
-    for (int axis = 0; axis < 3; ++axis) corner[axis] = Real(((sides & (1U << axis)) == 0 ? bounds.min : bounds.max)[axis]);
+    for (int axis = 0; axis < 3; ++axis)
+      corner[axis] = Real(((sides & (1U << axis)) == 0 ? bounds.min : bounds.max)[axis]);
     piece.vertices.push_back(pose.placed(corner));
   }
 }

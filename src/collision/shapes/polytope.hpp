@@ -120,7 +120,8 @@ template <class Real> struct Polytope {
   Spot nearest_on_edge(Index edge, const Vec<Real>& to) const {
     const Vec<Real> along = span(edge);
     if (dot(to - start(edge), along) < Real(0)) return nearest_on_corner(topology.edges[edge].from, to);
-    if (dot(to - start(Topology::way_back(edge)), along) > Real(0)) return nearest_on_corner(topology.edges[edge].to, to);
+    if (dot(to - start(Topology::way_back(edge)), along) > Real(0))
+      return nearest_on_corner(topology.edges[edge].to, to);
     const Vec<Real> outward = part_across(to - start(edge), along);
     return {Feature::Kind::edge_of_a, edge & ~1U, to - outward, outward, rough_length(outward)};
   }

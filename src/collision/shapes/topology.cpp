@@ -33,7 +33,8 @@ std::shared_ptr<const Topology> Topology::of(std::vector<std::vector<Index>> fac
 }
 
 const std::shared_ptr<const Topology>& Topology::box() {
-  static const auto topology = of({{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}, 8);
+  static const auto topology =
+      of({{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}, 8);
   return topology;
 }
 

@@ -98,7 +98,8 @@ void Editor::populate() {
   }
   // What starts in a sensor has not entered it.
   std::vector<ContactResult> passages;
-  for (Index body = 0; world_.has_sensors && body < world_.bodies.size(); ++body) SensorWatch(world_).look(body, passages);
+  for (Index body = 0; world_.has_sensors && body < world_.bodies.size(); ++body)
+    SensorWatch(world_).look(body, passages);
 }
 
 /// An overlap that a body was placed with is kept, since pushing it out would add energy.
@@ -116,7 +117,8 @@ void Editor::raise_crush_limit(Index body) {
   const double speed = sim.arm < infinity ? fastest_point(sim, motion) : length(motion.velocity);
   CrushLimit& limit = world_.crush_limit;
   if (sim.fixed) {
-    limit.wall_speed = std::max(limit.wall_speed, speed + length(sim.path.shake.peak_velocity()) + length(sim.surface_velocity));
+    limit.wall_speed =
+        std::max(limit.wall_speed, speed + length(sim.path.shake.peak_velocity()) + length(sim.surface_velocity));
     return;
   }
   limit.speed_squared =

@@ -66,7 +66,8 @@ void persist(Archive& archive, CachedContact& cached) { CAROM_PERSIST_ALL(archiv
 void persist(Archive& archive, NearPair& near) { CAROM_PERSIST_ALL(archive, near, pair, gap) }
 
 void persist(Archive& archive, ContactPair& pair) {
-  [[maybe_unused]] auto& [a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place, axis, facet, role, facet_collider] = pair;
+  [[maybe_unused]] auto& [a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place, axis, facet,
+                          role, facet_collider] = pair;
   CAROM_PERSIST(archive, a, b, shift, size, allowance, floor, armed, in_step, idle_looks, cache, place, axis, facet)
 }
 
@@ -112,9 +113,11 @@ void persist_body(Archive& archive, WorldState& world, Index body) {
     make_body(world, static_cast<Index>(id), {.removed = removed});
   }
   [[maybe_unused]] auto& [own_id, fixed, mass, inverse_mass, root_inverse_mass, moment, inverse_moment,
-                          root_inverse_moment, inertia_tensor, size, arm, first_collider, end_collider, links, push, drag, surface_velocity, path, motion, motion_time, colliders_placed, placed_time, last_impact, impacts, island, slot,
-                          skin, reach, energy_credit, work, work_time, top_speed, unrest, last_step, released,
-                          still_steps, piled, unmended, has_stepped, last_blow, last_blow_time, sensed, pocket, sensor, yields, is_removed] = world.bodies[body];
+                          root_inverse_moment, inertia_tensor, size, arm, first_collider, end_collider, links, push,
+                          drag, surface_velocity, path, motion, motion_time, colliders_placed, placed_time, last_impact,
+                          impacts, island, slot, skin, reach, energy_credit, work, work_time, top_speed, unrest,
+                          last_step, released, still_steps, piled, unmended, has_stepped, last_blow, last_blow_time,
+                          sensed, pocket, sensor, yields, is_removed] = world.bodies[body];
   const Index count = end_collider - first_collider;
   CAROM_PERSIST(archive, size, first_collider, links, push, path, motion, motion_time, placed_time, last_impact,
                 impacts, island, slot, skin, reach, work, work_time, top_speed, unrest, last_step, released,
@@ -199,7 +202,8 @@ void remake_indices(WorldState& world) {
 void persist_world(Archive& archive, WorldState& world) {
   [[maybe_unused]] auto& [model, dimension, freedoms, precision, soft, now, bodies, ground_body, colliders,
                           free_colliders, planes, links, odometers, joined, tree, pairs, free_pairs, islands,
-                          stepping_islands, events, crush_limit, point_size, has_pockets, has_sensors, has_meshes] = world;
+                          stepping_islands, events, crush_limit, point_size, has_pockets, has_sensors, has_meshes] =
+      world;
   CAROM_PERSIST(archive, now, free_colliders, links, odometers, joined, pairs, islands, crush_limit, point_size)
   archive.require(islands.size() == bodies.size(), "the engine's bodies are not the scene's");
   // Making a body takes a free run of colliders and resets its island, so those are put aside meanwhile.

@@ -307,7 +307,9 @@ void RigidEngine::rewind() {
 void RigidEngine::restart_averages() {
   backup_.leads_here = false;
   books_.averages.restart(age(), readout_.moments(), model().drift());
-  const auto is_pushed = [](const BodySim& sim) { return !sim.fixed && (!is_zero(sim.push) || sim.drag.fastest() > 0); };
+  const auto is_pushed = [](const BodySim& sim) {
+    return !sim.fixed && (!is_zero(sim.push) || sim.drag.fastest() > 0);
+  };
   const auto has_forces = [](const Island& island) {
     return island.mode == Mode::stepping || !island.constraints.empty();
   };

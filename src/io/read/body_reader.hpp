@@ -22,9 +22,9 @@ inline const Keys& keys_of(ShapeKind kind) {
                                                          {"vertices"},
                                                          {"parts"},
                                                          {},
-{"vertices"},
-Keys{"radius", "length"},
-{"file", "scale", "vertices", "triangles"}};
+                                                         {"vertices"},
+                                                         Keys{"radius", "length"},
+                                                         {"file", "scale", "vertices", "triangles"}};
   return keys.at(static_cast<std::size_t>(kind));
 }
 
@@ -123,9 +123,10 @@ template <class Real> Oscillation read_oscillation(const Fields<Real>& fields) {
 }
 
 template <class Real> BasicBody<Real> read_body(const Fields<Real>& fields) {
-  static const Keys keys =
-      with_coefficients({"name", "shape", "position", "velocity", "mass", "inertia", "angle", "orientation", "spin",
-                         "material", "color", "fixed", "pocket", "removed", "oscillation", "sensor", "surface_velocity", "yields", "linear_drag", "angular_drag"});
+  static const Keys keys = with_coefficients(
+      {"name",        "shape",  "position",         "velocity", "mass",        "inertia",     "angle",
+       "orientation", "spin",   "material",         "color",    "fixed",       "pocket",      "removed",
+       "oscillation", "sensor", "surface_velocity", "yields",   "linear_drag", "angular_drag"});
   BasicBody<Real> body;
   read_placed_shape(fields, keys, body);
   fields.read("name", body.name);

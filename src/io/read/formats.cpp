@@ -18,12 +18,15 @@ void refuse_foreign(std::string_view source) {
       R"(this is a DynamO configuration, which Carom does not read. Convert it with )"
       R"(DynamO's dynamo2xyz, and make the second line of that file: Lattice="X Y Z" radius=R )"
       R"(Properties=species:S:1:pos:R:3:velo:R:3)";
-  constexpr std::string_view mesh = R"(this is a mesh. Name it in a scene, as a body: {"shape": "mesh", "file": "NAME"})";
+  constexpr std::string_view mesh =
+      R"(this is a mesh. Name it in a scene, as a body: {"shape": "mesh", "file": "NAME"})";
   constexpr std::string_view packed = "the file is compressed. Unpack it first.";
   constexpr std::array<std::pair<std::string_view, std::string_view>, 11> advice{
       {{".gsd", "this is a GSD file, which only Carom's Python package reads. Convert it there: "
                 "carom.read_gsd(FILE).save(\"start.json\")."},
-       {".obj", mesh}, {".stl", mesh}, {".xml", dynamo},
+       {".obj", mesh},
+       {".stl", mesh},
+       {".xml", dynamo},
        {".xml.bz2", dynamo},
        {".bin", "this looks like a binary dump. Convert it with LAMMPS's binary2txt, or dump as text."},
        {".gz", packed},

@@ -2,8 +2,8 @@
 #include "io/read/mesh_file.hpp"
 
 #include "collision/shapes/polygon.hpp"
-#include "text/words.hpp"
 #include "numeric/limits.hpp"
+#include "text/words.hpp"
 
 #ifndef __EMSCRIPTEN__
 #include <CGAL/IO/OBJ.h>
@@ -41,7 +41,8 @@ std::string plain_obj(std::string text) {
     const bool has_line_feed = i + 1 < text.size() && text[i + 1] == '\n';
     if (text[i] == '\r') text[i] = has_line_feed ? ' ' : '\n';
     if (text[i] == '\t') text[i] = ' ';
-    if ((i == 0 || text[i - 1] == '\n') && (text.compare(i, 2, "l ") == 0 || text.compare(i, 3, "mg ") == 0)) text[i] = '#';
+    if ((i == 0 || text[i - 1] == '\n') && (text.compare(i, 2, "l ") == 0 || text.compare(i, 3, "mg ") == 0))
+      text[i] = '#';
     if (text[i] != '\n' || i == 0) continue;
     if (const std::size_t last = text.find_last_not_of(' ', i - 1); last != std::string::npos && text[last] == '\\') {
       const std::size_t start = text.rfind('\n', last) + 1;
@@ -74,14 +75,16 @@ Soup read_stl(const std::string& bytes) {
 Soup read_soup(const Input& input, bool is_obj) {
   // Names and comments may be in any code page, and only a mark says that the numbers are in another.
   std::string bytes = input.bytes();
-  if (bytes.starts_with("\xEF\xBB\xBF") || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = input.text();
+  if (bytes.starts_with("\xEF\xBB\xBF") || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    bytes = input.text();
   return is_obj ? read_obj(bytes) : read_stl(bytes);
 }
 
 #endif
 
 /// It is cut into convex parts as it looks along its normal.
-void add_face(const std::vector<Vector>& vertices, const std::vector<Index>& face, std::vector<TriangleMesh::Triangle>& triangles) {
+void add_face(const std::vector<Vector>& vertices, const std::vector<Index>& face,
+              std::vector<TriangleMesh::Triangle>& triangles) {
   const auto add_fan = [&](const std::vector<Index>& part) {
     for (std::size_t i = 2; i < part.size(); ++i) triangles.push_back({part[0], part[i - 1], part[i]});
   };
@@ -104,7 +107,8 @@ void add_face(const std::vector<Vector>& vertices, const std::vector<Index>& fac
     by_place[{outline.back().x, outline.back().y}] = corner;
   }
   outline = tidied(outline);
-  if (!is_simple(outline)) refuse("a face with {} corners crosses or touches itself. Export the mesh as triangles.", face.size());
+  if (!is_simple(outline))
+    refuse("a face with {} corners crosses or touches itself. Export the mesh as triangles.", face.size());
   for (const Outline<double>& part : convex_parts(outline)) {
     std::vector<Index> corners;
     corners.reserve(part.size());
@@ -125,7 +129,8 @@ TriangleMesh mesh_of(const Soup& soup, double scale) {
   std::vector<TriangleMesh::Triangle> triangles;
   for (std::size_t number = 1; const std::vector<int>& face : soup.faces) {
     if (face.size() < 3 || face.size() > limit::vertices)
-      refuse("face {} has {} corners, but needs from 3 to {}. The file may be cut short.", number, face.size(), limit::vertices);
+      refuse("face {} has {} corners, but needs from 3 to {}. The file may be cut short.", number, face.size(),
+             limit::vertices);
     if (std::any_of(face.begin(), face.end(), [&](int corner) { return corner < 0 || corner >= std::ssize(vertices); }))
       refuse("face {} names a vertex that is not among the file's {}, which count from 1.", number, vertices.size());
     add_face(vertices, {face.begin(), face.end()}, triangles);
@@ -139,7 +144,8 @@ TriangleMesh mesh_of(const Soup& soup, double scale) {
 TriangleMesh parse_mesh(const Input& input, double scale) {
   const bool is_obj = lower_case(input.name()).ends_with(".obj");
   try {
-    if (!is_obj && !lower_case(input.name()).ends_with(".stl")) refuse("a mesh must be an .obj or .stl file. Export it as one of those.");
+    if (!is_obj && !lower_case(input.name()).ends_with(".stl"))
+      refuse("a mesh must be an .obj or .stl file. Export it as one of those.");
     if (!(scale > 0 && scale < infinity)) refuse("its scale is {}, but must be positive.", scale);
     return mesh_of(read_soup(input, is_obj), scale);
   } catch (const InputError& error) {

@@ -33,14 +33,17 @@ TriangleMesh read_mesh_keys(const Fields<double>& fields) {
   std::vector<TriangleMesh::Triangle> triangles;
   if (is_listed) {
     if (fields.find("file") != nullptr) fields.fail(source, R"(it has a "file" and its own "vertices". Remove one.)");
-    for (const Tree& point : fields.list(source, "vertices")) vertices.push_back(fields.vector(point, "vertices") * scale);
+    for (const Tree& point : fields.list(source, "vertices"))
+      vertices.push_back(fields.vector(point, "vertices") * scale);
     triangles = listed_triangles(fields);
   } else if (fields.scene_file.empty()) {
-    fields.fail(source, R"(only a scene that is a file can name a "file". Give the mesh's "vertices" and "triangles".)");
+    fields.fail(source,
+                R"(only a scene that is a file can name a "file". Give the mesh's "vertices" and "triangles".)");
   }
   const std::string name = is_listed ? "" : fields.text(source, "file");
   try {
-    return is_listed ? TriangleMesh(std::move(vertices), std::move(triangles)) : read_mesh(file_beside(name, fields.scene_file), scale);
+    return is_listed ? TriangleMesh(std::move(vertices), std::move(triangles))
+                     : read_mesh(file_beside(name, fields.scene_file), scale);
   } catch (const InputError& error) {
     fields.fail(source, error.what());
   }

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <filesystem>
 
 namespace carom::detail {
 

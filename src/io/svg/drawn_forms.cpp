@@ -20,7 +20,8 @@ std::vector<Stroke> clustered(const Facets& facets, double cell) {
     for (Index& corner : triangle) {
       const Vector& vertex = facets.vertices[corner];
       const Vector place = (vertex - facets.bounds().min) / cell;
-      corner = places.try_emplace({std::round(place.x), std::round(place.y), std::round(place.z)}, places.size()).first->second;
+      corner = places.try_emplace({std::round(place.x), std::round(place.y), std::round(place.z)}, places.size())
+                   .first->second;
       sums.resize(places.size());
       sums[corner] = {sums[corner].first + vertex, sums[corner].second + 1};
     }

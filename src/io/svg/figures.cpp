@@ -1,9 +1,9 @@
 #include "io/svg/figures.hpp"
 
 #include "collision/manifold/flat_touch.hpp"
+#include "io/svg/drawn_forms.hpp"
 #include "io/svg/solids.hpp"
 #include "text/words.hpp"
-#include "io/svg/drawn_forms.hpp"
 
 #include <numeric>
 
@@ -54,16 +54,20 @@ std::string cylinder_figure(const Canvas& canvas, const Piece<double>& piece, co
   const Stroke back = drawn_rim(piece, 1 - near);
   Stroke outline;
   std::string dim;
-  const auto side_normal = [&](std::size_t k) { return unit(front[k] + front[(k + 1) % front.size()] - piece.vertices[near] * 2.0); };
+  const auto side_normal = [&](std::size_t k) {
+    return unit(front[k] + front[(k + 1) % front.size()] - piece.vertices[near] * 2.0);
+  };
   for (std::size_t k = 0; k < front.size(); ++k) {
     const std::size_t next = (k + 1) % front.size();
     const bool is_seen = dot(side_normal(k), view.toward) > 0;
     const Stroke& rim = is_seen ? back : front;
     outline.insert(outline.end(), {rim[k], rim[next]});
-    if (is_seen && dot(side_normal(k), light_of(view)) < 0.4) dim += canvas.short_path({front[k], front[next], back[next], back[k]}, origin);
+    if (is_seen && dot(side_normal(k), light_of(view)) < 0.4)
+      dim += canvas.short_path({front[k], front[next], back[next], back[k]}, origin);
   }
   if (dot(piece.normals[near], light_of(view)) < 0.6) dim += canvas.short_path(front, origin);
-  std::string svg = fmt::format(R"(<path d="{}"/><path d="{}{}" fill="none"/>)", canvas.short_path(outline, origin), canvas.short_path(front, origin),
+  std::string svg = fmt::format(R"(<path d="{}"/><path d="{}{}" fill="none"/>)", canvas.short_path(outline, origin),
+                                canvas.short_path(front, origin),
                                 canvas.short_path({(piece.vertices[near] + front[0]) / 2.0, front[0]}, origin));
   return shaded && !dim.empty() ? svg + R"(<path class="dim" d=")" + dim + R"("/>)" : svg;
 }
@@ -133,7 +137,8 @@ std::string mesh_figure(const Canvas& canvas, const Body& body) {
   std::vector<std::pair<double, Stroke>> polygons;
   for (Stroke& polygon : drawn_facets(*body.shape.triangles.facets())) {
     double depth = 0;
-    for (Vector& corner : polygon) depth += dot(corner = pose.placed(corner), canvas.view().toward) / static_cast<double>(polygon.size());
+    for (Vector& corner : polygon)
+      depth += dot(corner = pose.placed(corner), canvas.view().toward) / static_cast<double>(polygon.size());
     polygons.emplace_back(depth, std::move(polygon));
   }
   std::stable_sort(polygons.begin(), polygons.end(), [](const auto& p, const auto& q) { return p.first < q.first; });
@@ -142,7 +147,8 @@ std::string mesh_figure(const Canvas& canvas, const Body& body) {
     const Vector normal = cross(polygon[1] - polygon[0], polygon[2] - polygon[0]);
     if (is_zero(normal)) continue;
     const double lit = dot(unit(dot(normal, canvas.view().toward) < 0 ? -normal : normal), light_of(canvas.view()));
-    svg += fmt::format(R"(<path d="{0}"/><path d="{0}" fill="#000" fill-opacity="{1:.2f}"/>)", canvas.short_path(polygon, canvas.origin()), 0.3 * (1 - lit));
+    svg += fmt::format(R"(<path d="{0}"/><path d="{0}" fill="#000" fill-opacity="{1:.2f}"/>)",
+                       canvas.short_path(polygon, canvas.origin()), 0.3 * (1 - lit));
   }
   return svg + "</g>\n";
 }
@@ -150,7 +156,8 @@ std::string mesh_figure(const Canvas& canvas, const Body& body) {
 std::string belt_figure(const Canvas& canvas, const Body& body, const Vector& origin) {
   constexpr double plane_share = 0.5;
   std::string path;
-  for (const Stroke& mark : belt_marks(body, canvas.scene().dimension, canvas.view().up, plane_share * length(canvas.region().extent()))) {
+  for (const Stroke& mark :
+       belt_marks(body, canvas.scene().dimension, canvas.view().up, plane_share * length(canvas.region().extent()))) {
     for (std::size_t k = 0; k < mark.size(); ++k)
       path += (k == 0 ? 'M' : 'L') + pixel_pair(canvas.projected(pose_of(body).turned(mark[k])) + origin);
   }
@@ -223,9 +230,8 @@ std::vector<std::size_t> painting_order(const Canvas& canvas) {
   };
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return nearness(a) < nearness(b); });
   // A shaded view has its planes in the backdrop.
-  std::erase_if(order, [&](std::size_t index) {
-    return canvas.view().is_shaded() && is_backdrop(scene.bodies[index]);
-  });
+  std::erase_if(order,
+                [&](std::size_t index) { return canvas.view().is_shaded() && is_backdrop(scene.bodies[index]); });
   return order;
 }
 

@@ -7,7 +7,9 @@ namespace carom::detail {
 
 std::string color_of(const Body& body);
 /// In a shaded view, it is behind all the rest.
-inline bool is_backdrop(const Body& body) { return body.shape.kind == ShapeKind::plane || body.shape.kind == ShapeKind::mesh; }
+inline bool is_backdrop(const Body& body) {
+  return body.shape.kind == ShapeKind::plane || body.shape.kind == ShapeKind::mesh;
+}
 
 /// A convex piece round the pixel `origin`, without its colour. Not for planes.
 std::string piece_figure(const Canvas& canvas, const Piece<double>& piece, const Vector& origin, bool filled = true);

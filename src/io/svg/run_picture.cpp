@@ -71,7 +71,8 @@ public:
     const bool solid = canvas_.view().kind == View::Kind::solid;
     // A plane or a mesh that moves is drawn on each page.
     const bool pistons = std::any_of(scene_.bodies.begin(), scene_.bodies.end(), [](const Body& body) {
-      return is_backdrop(body) && (!is_zero(body.velocity) || body.oscillation || (body.shape.kind == ShapeKind::mesh && !is_zero(body.spin)));
+      return is_backdrop(body) && (!is_zero(body.velocity) || body.oscillation ||
+                                   (body.shape.kind == ShapeKind::mesh && !is_zero(body.spin)));
     });
     std::vector<Canvas::Key> legend;
     if (has_arrows_) legend.push_back({ink::after, "velocity"});

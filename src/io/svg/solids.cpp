@@ -1,8 +1,8 @@
 #include "io/svg/solids.hpp"
 
 #include "io/svg/depth_order.hpp"
-#include "io/svg/figures.hpp"
 #include "io/svg/drawn_forms.hpp"
+#include "io/svg/figures.hpp"
 
 #include <fmt/format.h>
 
@@ -119,14 +119,17 @@ std::vector<std::string> solid_figures(const Canvas& canvas, const std::vector<B
                                   [&](const Wall& wall) { return dot(wall.normal, canvas.view().up) > 0.5; });
   std::vector<std::string> figures;
   for (const Piece<double>& piece : pieces) {
-    if (floor != walls.end() && pieces.size() <= most_shadows && !bodies[piece.body].pocket && !bodies[piece.body].sensor)
+    if (floor != walls.end() && pieces.size() <= most_shadows && !bodies[piece.body].pocket &&
+        !bodies[piece.body].sensor)
       figures.push_back(shadow_of(canvas, piece, *floor));
   }
   for (const std::size_t index : depth_order(pieces, canvas.view())) {
     const Body& body = bodies[pieces[index].body];
-    figures.push_back(fmt::format(R"(<g class="solid" fill="{}"{}>{}{}{}</g>)", color_of(body), body.sensor ? R"( stroke-dasharray="4 3")" : "",
+    figures.push_back(fmt::format(R"(<g class="solid" fill="{}"{}>{}{}{}</g>)", color_of(body),
+                                  body.sensor ? R"( stroke-dasharray="4 3")" : "",
                                   piece_figure(canvas, pieces[index], canvas.origin()),
-                                  spin_mark(canvas, body, canvas.projected(body.position) + canvas.origin()), belt_figure(canvas, body, canvas.projected(body.position) + canvas.origin())));
+                                  spin_mark(canvas, body, canvas.projected(body.position) + canvas.origin()),
+                                  belt_figure(canvas, body, canvas.projected(body.position) + canvas.origin())));
   }
   return figures;
 }

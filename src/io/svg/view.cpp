@@ -34,7 +34,10 @@ bool is_a_table(const Scene& scene, const Bounds& region, const Vector& up) {
 } // namespace
 
 bool needs_shading(const Scene& scene) {
-  const auto is_intricate = [](const Body& body) { return has_shape(body.shape, ShapeKind::hull) || has_shape(body.shape, ShapeKind::cylinder) || body.shape.kind == ShapeKind::mesh; };
+  const auto is_intricate = [](const Body& body) {
+    return has_shape(body.shape, ShapeKind::hull) || has_shape(body.shape, ShapeKind::cylinder) ||
+           body.shape.kind == ShapeKind::mesh;
+  };
   return scene.dimension == 3 && (has_turning_solids(scene) || has_friction(scene) || has_pockets(scene) ||
                                   std::any_of(scene.bodies.begin(), scene.bodies.end(), is_intricate));
 }

@@ -101,7 +101,8 @@ private:
     if (shape.kind == ShapeKind::segment) line.add("ends", points(shape.vertices));
     if (shape.kind == ShapeKind::cylinder) line.add("length", json_of(shape.length));
     if (shape.kind == ShapeKind::mesh) add_mesh(line, shape.triangles);
-    if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::segment || shape.kind == ShapeKind::cylinder) line.add("radius", json_of(shape.radius));
+    if (shape.kind == ShapeKind::ball || shape.kind == ShapeKind::segment || shape.kind == ShapeKind::cylinder)
+      line.add("radius", json_of(shape.radius));
     if (shape.kind == ShapeKind::compound) {
       line.add("parts", json_list(shape.parts, [this](const BasicPart<Real>& part) {
                  JsonLine part_line;

@@ -2,6 +2,7 @@
 #include "dynamics/balls/ball_engine.hpp"
 #include "dynamics/rigid/rigid_engine.hpp"
 #include "support/expect.hpp"
+#include "support/random_machines.hpp"
 #include "support/regressions.hpp"
 #include "support/rough_worlds.hpp"
 
@@ -30,6 +31,11 @@ TEST_P(RoughWorlds, FinishWithNoGainOverlapOrDrift) {
   }
 }
 INSTANTIATE_TEST_SUITE_P(Dimensions, RoughWorlds, testing::Values(2, 3));
+
+TEST(RandomMachines, FinishWithNoGainOverlapOrDrift) {
+  for (std::uint64_t seed = 0; seed < seeds(40); ++seed)
+    ASSERT_EQ(broken_guarantee(random_machine(seed), 1), "") << seed;
+}
 
 TEST(RoughWorld, KeepsItsGuaranteesWhereForcesAreOnlyRoundOff) {
   for (const std::string& name : regressions_in("forces-at-round-off"))

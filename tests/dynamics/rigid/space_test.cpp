@@ -196,8 +196,8 @@ TEST(SpaceGaps, AgreeWithGilbertsMethod) {
 double widest_gap(const Piece<double>& a, const Piece<double>& b) {
   std::vector<Vector> ways = a.normals;
   for (const Vector& normal : b.normals) ways.push_back(-normal);
-  for (Index i = 0; i < a.mesh->edge_count(); ++i) {
-    for (Index j = 0; j < b.mesh->edge_count(); j += 2)
+  for (Index i = 0; i < a.topology->edge_count(); ++i) {
+    for (Index j = 0; j < b.topology->edge_count(); j += 2)
       ways.push_back(cross(polytope_of(a).span(i), polytope_of(b).span(j)));
   }
   double widest = -infinity;
@@ -221,7 +221,7 @@ TEST(SpaceGaps, OfOverlapsAreThoseOfAnUnprunedSearch) {
       a = cubes[0];
       b = cubes[1];
     }
-    if (a.normals.empty() || !b.mesh || widest_gap(a, b) > -b.radius) continue;
+    if (a.normals.empty() || !b.topology || widest_gap(a, b) > -b.radius) continue;
     EXPECT_NEAR(gap_between(a, b), widest_gap(a, b), 1e-12) << seed;
   }
 }

@@ -2,6 +2,7 @@
 #include "numeric/vector_math.hpp"
 #include "storage/record.hpp"
 #include "support/checkpoints.hpp"
+#include "support/random_machines.hpp"
 #include "support/rough_worlds.hpp"
 #include "support/sections.hpp"
 
@@ -49,6 +50,11 @@ TEST(Checkpoint, ResumesRandomWorldsInSpaceExactly) {
     const Scene scene = random_world_3d(seed);
     ASSERT_TRUE(resumes_exactly(seed % 2 == 0 ? scene : roughened(scene, seed), 1, 8));
   }
+}
+
+TEST(Checkpoint, ResumesRandomMachinesExactly) {
+  for (std::uint64_t seed = 0; seed < seeds(20); ++seed)
+    ASSERT_TRUE(resumes_exactly(random_machine(seed), 0.7, 6)) << seed;
 }
 
 TEST(Checkpoint, ResumesSoftContactsCrowdsJointsAndPocketsExactly) {

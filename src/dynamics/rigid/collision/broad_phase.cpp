@@ -84,7 +84,8 @@ void BroadPhase::cover_meshes(Index body, double reach) {
   if (!world_.has_meshes) return;
   std::vector<std::pair<Index, bool>> scouts;
   world_.for_each_pair_of_any_role(body, [&](Index pair, Index mesh) {
-    if (world_.pairs[pair].role == ContactPair::Role::scout) scouts.emplace_back(pair, !world_.bodies[mesh].path.is_still());
+    if (world_.pairs[pair].role == ContactPair::Role::scout)
+      scouts.emplace_back(pair, !world_.bodies[mesh].path.is_still());
   });
   for (const auto& [pair, moves] : scouts) scout_.cover(pair, threshold::gathered_reach * reach * (moves ? 2 : 1));
 }
@@ -128,7 +129,8 @@ void BroadPhase::refile(Index body, double least_skin, const Vector& ahead) {
   for (Index i = sim.first_collider; i < sim.end_collider; ++i) {
     const std::vector<Index>& own = world_.colliders[i].pairs;
     const auto is_neighbour = [this](Index pair) { return world_.pairs[pair].facet == no_index; };
-    pairs += world_.has_meshes ? static_cast<std::size_t>(std::count_if(own.begin(), own.end(), is_neighbour)) : own.size();
+    pairs +=
+        world_.has_meshes ? static_cast<std::size_t>(std::count_if(own.begin(), own.end(), is_neighbour)) : own.size();
     smallest = std::min(smallest, world_.colliders[i].bound);
   }
   const std::size_t colliders = sim.end_collider - sim.first_collider;
@@ -164,7 +166,8 @@ void BroadPhase::file(Index index, const Vector& ahead) {
 bool BroadPhase::can_meet(Index a, Index b) const {
   const Index body = world_.colliders[a].body;
   const Index other = world_.colliders[b].body;
-  return body != other && !(world_.bodies[body].fixed && world_.bodies[other].fixed) && !(world_.bodies[body].sensor && world_.bodies[other].sensor) &&
+  return body != other && !(world_.bodies[body].fixed && world_.bodies[other].fixed) &&
+         !(world_.bodies[body].sensor && world_.bodies[other].sensor) &&
          !world_.joined.contains(std::minmax(body, other)) &&
          world_.model->collide(world_.bodies[body].id, world_.bodies[other].id);
 }
@@ -199,7 +202,7 @@ void BroadPhase::find_partners(Index index, std::vector<Found>& found) {
 void BroadPhase::add_pair(Index index, Index other, const Vector& shift) {
   const auto size = [this](Index collider) { return world_.bodies[world_.colliders[collider].body].size; };
   const Index pair = world_.introduce({std::min(index, other), std::max(index, other), index < other ? shift : -shift,
-                                     std::min(size(index), size(other))});
+                                       std::min(size(index), size(other))});
   if (world_.pairs[pair].role == ContactPair::Role::scout) scout_.cover(pair, 0);
 }
 

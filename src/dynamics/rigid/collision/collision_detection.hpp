@@ -8,7 +8,8 @@
 namespace carom::detail {
 
 struct CollisionDetection {
-  explicit CollisionDetection(WorldState& state) : world(state), broad_phase(state), time_of_impact(state), sensors(state) {}
+  explicit CollisionDetection(WorldState& state)
+      : world(state), broad_phase(state), time_of_impact(state), sensors(state) {}
 
   /// Looks ahead for bodies that have new paths.
   void watch(const std::vector<Index>& bodies);

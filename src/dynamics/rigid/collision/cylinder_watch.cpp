@@ -59,7 +59,8 @@ Series<double> rim_reach(const Series<Vector>& across, double sink, double& unti
 
 } // namespace
 
-Series<Vector> SeparationWatch::normal_of(const Feature& feature, const Side& base, const Side& other, double sense) const {
+Series<Vector> SeparationWatch::normal_of(const Feature& feature, const Side& base, const Side& other,
+                                          double sense) const {
   const Convex& a = base.collider->own;
   const Convex& b = other.collider->own;
   if (feature.has_face()) return base.sweep.carried(a.normals[feature.of_a]);
@@ -88,7 +89,8 @@ SeparationWatch::Verdict SeparationWatch::watch_along(const Series<Vector>& norm
     const Convex& piece = side.collider->own;
     for (int axis = 0; axis < 3; ++axis) slants.at(end).at(axis) = dot(normal, side.sweep.axes[axis]);
     if (piece.is_cylinder())
-      centres.add(rim_reach(cross_series(normal, side.sweep.carried(piece.normals[1] * piece.rim)), pair_.sink, until), -1);
+      centres.add(rim_reach(cross_series(normal, side.sweep.carried(piece.normals[1] * piece.rim)), pair_.sink, until),
+                  -1);
   }
   Verdict verdict{until};
   for (const Vector& of_a : pair_.a.collider->own.corners) {
@@ -98,6 +100,8 @@ SeparationWatch::Verdict SeparationWatch::watch_along(const Series<Vector>& norm
         if (of_a[axis] != 0) gap.add(slants[0].at(axis), -of_a[axis]);
         if (of_b[axis] != 0) gap.add(slants[1].at(axis), of_b[axis]);
       }
+      // Where parts are all but parallel, round-off can give them another direction here than it did before.
+      if (!(gap[0] >= pair_.gap - 2 * pair_.touch)) return {0, true};
       watch_gap(gap, verdict);
     }
   }
@@ -112,13 +116,12 @@ SeparationWatch::Verdict SeparationWatch::watch_cylinder(const Feature& feature)
     normal = normal_of(feature, pair_.a, pair_.b, 1);
   }
   if (feature.has_face()) return watch_along(normal, 1);
-  if (!is_finite(normal[0])) return {0, true};
   Verdict turning{0, true};
   if (size_of(normal[normal.degree]) < wildest_term)
     turning = watch_along(normal, trusted_span(normal, pair_.sink / pair_.size / threshold::gap_errors_a_sink, 1));
   if (turning.until == 1 || (turning.fails && turning.closing)) return turning;
   // The nearest parts may change fast though the pieces move little.
-  const Verdict steady = watch_along({{normal[0]}}, 1);
+  const Verdict steady = watch_along({{pair_.normal}}, 1);
   return steady.until > turning.until ? steady : turning;
 }
 

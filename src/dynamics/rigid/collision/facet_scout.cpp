@@ -9,10 +9,11 @@ namespace carom::detail {
 
 namespace {
 
-/// Besides those that it touches, a collider is paired with so many facets that come next.
+/// Besides those that it touches, each look pairs a collider with so many more facets that come next.
 constexpr std::size_t next_facets = 2;
 /// Steps towards a node, each of which cannot pass it.
-constexpr int steps_to_a_node = 3;
+constexpr int steps_to_a_branch = 2;
+constexpr int steps_to_a_facet = 3;
 /// Of a size: a facet is kept until it is this far, since a lasting contact may still name it. A piece that is no ball
 /// is paired from there on too, because the bounds on its turning are loose.
 constexpr double kept_share = 0.01;
@@ -40,16 +41,18 @@ struct Approach {
 
   /// The node is not reached before this, given that it is not before `time`.
   double earliest(const Facets::Node& node, double time) const {
-    for (int step = 0; step < steps_to_a_node; ++step) {
+    for (int step = 0; step < (node.facet == no_index ? steps_to_a_branch : steps_to_a_facet); ++step) {
       const Vector velocity = centre.slope_at(time);
       double wait = 0;
       double widest = -infinity;
-      for (const FacetGaps::Gap& gap : gaps.gaps(node, centre.at(time))) {
+      gaps.for_each_gap(node, centre.at(time), [&](const FacetGaps::Gap& gap) {
         const double closing = -dot(velocity, gap.direction);
-        wait = std::max({wait, time_to_close(gap.to_ball - reached - ball_swing * time, closing + ball_swing),
-                         time_to_close(gap.to_piece - reached - piece_swing * time, closing + piece_swing)});
+        wait = std::max(wait, time_to_close(gap.to_ball - reached - ball_swing * time, closing + ball_swing));
+        if (gap.to_piece > gap.to_ball)
+          wait = std::max(wait, time_to_close(gap.to_piece - reached - piece_swing * time, closing + piece_swing));
         widest = std::max(widest, gap.to_piece);
-      }
+        return time + wait < 1 || widest <= near;
+      });
       if (wait == 0 || (time == 0 && widest <= near)) break;
       time += wait;
       if (!(time < 1)) return infinity;
@@ -69,10 +72,9 @@ FacetScout::Ends FacetScout::ends_of(Index scout) {
   return ends;
 }
 
-/// All that an event or the end of a time step may take as touching.
+/// All that an event may take as touching.
 double FacetScout::least_gap(const ContactPair& pair) {
-  const Precision& precision = world_.precision;
-  return threshold::closed_gap * std::max({precision.pile_overlap * pair.size, precision.near_miss * pair.size, world_.margins(pair).touch});
+  return threshold::closed_gap * std::max(world_.precision.near_miss * pair.size, world_.margins(pair).touch);
 }
 
 std::vector<Index> FacetScout::paired_facets(Index scout, const Ends& ends) const {
@@ -121,9 +123,10 @@ double FacetScout::choose_window(const Ends& ends) {
   const Path& other = world_.bodies[world_.colliders[ends.mesh].body].path;
   const Motion& motion = world_.motion(mover.body);
   const Motion& mesh = world_.motion(world_.colliders[ends.mesh].body);
-  double window = std::min({elapsed(world_.now, own.end), threshold::widest_turn / size_of(mesh.spin),
-                            time_to_cover(world_.colliders[ends.mesh].bound + mover.bound, size_of(motion.velocity - mesh.velocity),
-                                          size_of(own.acceleration_at(world_.now)))});
+  double window =
+      std::min({elapsed(world_.now, own.end), threshold::widest_turn / size_of(mesh.spin),
+                time_to_cover(world_.colliders[ends.mesh].bound + mover.bound, size_of(motion.velocity - mesh.velocity),
+                              size_of(own.acceleration_at(world_.now)))});
   if (other.shake.acts()) window = std::min(window, threshold::widest_turn / other.shake.rate());
   if (world_.bodies[mover.body].arm == 0) return window;
   const double spin_up = own.end == never ? size_of(own.spin.term_or_zero(1)) : 0;
@@ -160,7 +163,8 @@ void FacetScout::look(Index scout) {
   }
   for (int k = 2; k <= approach.centre.degree; ++k) approach.acceleration += k * (k - 1) * length(approach.centre[k]);
   approach.ball_swing = sim.arm > 0 ? mover_sweep_.turn() * length(own_centre) : 0;
-  approach.piece_swing = approach.ball_swing + (mover_sweep_.turn() + mesh_sweep_.turn()) * (gaps.bound() - piece.radius);
+  approach.piece_swing =
+      approach.ball_swing + (mover_sweep_.turn() + mesh_sweep_.turn()) * (gaps.bound() - piece.radius);
   const double size = world_.pairs[scout].size;
   approach.reached = least_gap(world_.pairs[scout]) + sim.reach;
   approach.near = 2 * approach.reached + (approach.piece_swing > 0 ? kept_share * size : 0);
@@ -168,10 +172,12 @@ void FacetScout::look(Index scout) {
   wanted_.clear();
   std::size_t ahead = 0;
   double next = 1;
+  const std::vector<Index> paired = paired_facets(scout, ends);
   world_.colliders[ends.mesh].own.facets->best_first(
       [&](const Facets::Node& node, double time) { return approach.earliest(node, time); },
       [&](Index facet, double time) {
-        if (time > 0 && ahead++ == next_facets) {
+        const auto is_its = [&](Index pair) { return world_.pairs[pair].facet == facet; };
+        if (time > 0 && std::none_of(paired.begin(), paired.end(), is_its) && ahead++ == next_facets) {
           next = time;
           return false;
         }

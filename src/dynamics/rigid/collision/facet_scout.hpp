@@ -1,6 +1,6 @@
-// A mesh is one collider, and only the few facets that a body is about to touch are paired with it. They are found along
-// the body's path, through the mesh's tree by the earliest time that each node could be reached. So an impact costs the
-// logarithm of the count of triangles.
+// A mesh is one collider, and only the few facets that a body is about to touch are paired with it. They are found
+// along the body's path, through the mesh's tree by the earliest time that each node could be reached. So an impact
+// costs the logarithm of the count of triangles.
 #pragma once
 
 #include "dynamics/rigid/state/world_state.hpp"

@@ -38,7 +38,8 @@ void put_widest_triangle_last(std::span<Touch<double>> touches) {
 Index NarrowPhase::piece_for(const ContactPair& pair, Index index) {
   if (places_.size() <= index) places_.resize(world_.colliders.size());
   Index& place = places_[index];
-  if (place < colliders_.size() && colliders_[place] == index && world_.colliders[index].own.core != Core::mesh) return place;
+  if (place < colliders_.size() && colliders_[place] == index && world_.colliders[index].own.core != Core::mesh)
+    return place;
   place = static_cast<Index>(colliders_.size());
   colliders_.push_back(index);
   if (pieces_.size() == place) pieces_.emplace_back();
@@ -134,13 +135,16 @@ bool NarrowPhase::add_contacts(std::vector<Constraint>& constraints) {
   }
   turn_rings(pieces_, touches_, [this](Index body, const Vector& point) {
     const Motion& motion = world_.motion(body);
-    return motion.velocity + cross(motion.spin, point - motion.position) + world_.bodies[body].belt_velocity(motion.pose);
+    return motion.velocity + cross(motion.spin, point - motion.position) +
+           world_.bodies[body].belt_velocity(motion.pose);
   });
   if (touches_.size() > 1 || (!touches_.empty() && !touches_[0].choices.empty())) {
     Wholes wholes;
     const auto whole_of = [&](Index member) {
       const Motion& motion = world_.motion(member);
-      return world_.bodies[member].fixed && is_zero(motion.spin) && is_zero(world_.bodies[member].surface_velocity) ? wholes.of_scenery(member, motion.velocity) : member;
+      return world_.bodies[member].fixed && is_zero(motion.spin) && is_zero(world_.bodies[member].surface_velocity)
+                 ? wholes.of_scenery(member, motion.velocity)
+                 : member;
     };
     Seams<double>(pieces_, whole_of, touches_).hide();
   }
@@ -161,7 +165,8 @@ Separation NarrowPhase::entered_from(const ContactPair& pair, const std::array<P
   start_b_ = world_.collider_of(pair, pair.b).own;
   start_b_.place(world_.collider_of(pair, pair.b).own, starts[1]);
   const ConvexPair start{start_a_, start_b_, pair.shift};
-  if (start.has_cylinder() || (start.has_topology() && !start.has_plane())) return space_.entered_from(start, world_.placed(pair), best, allowed);
+  if (start.has_cylinder() || (start.has_topology() && !start.has_plane()))
+    return space_.entered_from(start, world_.placed(pair), best, allowed);
   Separation entry;
   for (const Separation& separation : separations_) {
     const auto& [kind, of_a, of_b, towards, along] = separation.feature;

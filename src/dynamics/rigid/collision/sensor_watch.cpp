@@ -35,7 +35,8 @@ ConvexPair SensorWatch::placed_at(const ContactPair& pair, const Instant& time) 
   for (std::size_t end = 0; end < 2; ++end) {
     const Collider& collider = world_.collider_of(pair, end == 0 ? pair.a : pair.b);
     pieces_.at(end).take_form_of(collider.own);
-    pieces_.at(end).place(collider.own, Motion::of(world_.bodies[collider.body].path.state_at(time, world_.dimension)).pose);
+    pieces_.at(end).place(collider.own,
+                          Motion::of(world_.bodies[collider.body].path.state_at(time, world_.dimension)).pose);
   }
   return {pieces_[0], pieces_[1], pair.shift};
 }
@@ -45,13 +46,15 @@ double SensorWatch::clearance(const Partner& partner, const Instant& time) {
   double least = infinity;
   for (const Index index : partner.pairs) {
     const ContactPair& pair = world_.pairs[index];
-    least = std::min(least, placed_at(pair, time).separations(separations_).gap - world_.margins(pair).touch * (partner.is_inside ? 2 : 1));
+    least = std::min(least, placed_at(pair, time).separations(separations_).gap -
+                                world_.margins(pair).touch * (partner.is_inside ? 2 : 1));
   }
   return least;
 }
 
 ContactResult SensorWatch::passage_of(Index body, const Partner& partner) {
-  ContactResult passage{.a = world_.bodies[body].id, .b = world_.bodies[partner.body].id,
+  ContactResult passage{.a = world_.bodies[body].id,
+                        .b = world_.bodies[partner.body].id,
                         .point = world_.model->wrapped(world_.motion(body).position),
                         .passage = partner.is_inside ? Passage::enter : Passage::leave};
   double least = infinity;
@@ -77,7 +80,9 @@ Instant SensorWatch::next_look(Index body, const Partner& partner) {
     const double arm = sim.arm < infinity ? sim.arm : apart + step + pair.size;
     wait = std::min({wait, sim.path.time_within(world_.now, step / 2, arm), elapsed(world_.now, sim.path.end)});
   }
-  const auto has_passed = [&](double time) { return (clearance(partner, later(world_.now, time)) <= 0) != partner.is_inside; };
+  const auto has_passed = [&](double time) {
+    return (clearance(partner, later(world_.now, time)) <= 0) != partner.is_inside;
+  };
   if (!(wait > 0) || later(world_.now, wait) == never) return never; // a new path brings a new look
   if (!has_passed(wait)) return later(world_.now, wait);
   double before = 0;
@@ -97,7 +102,10 @@ void SensorWatch::look(Index body, std::vector<ContactResult>& passages) {
     if (std::any_of(partners.begin(), partners.end(), is_it)) continue;
     // It was placed elsewhere, or a pocket took it.
     if (world_.model->bodies().has(id) || world_.model->is_wall(id))
-      passages.push_back({.a = world_.bodies[body].id, .b = id, .point = world_.model->wrapped(world_.motion(body).position), .passage = Passage::leave});
+      passages.push_back({.a = world_.bodies[body].id,
+                          .b = id,
+                          .point = world_.model->wrapped(world_.motion(body).position),
+                          .passage = Passage::leave});
   }
   for (Partner& partner : partners) {
     if ((clearance(partner, world_.now) <= 0) != partner.is_inside) {

@@ -1,5 +1,6 @@
-// When bodies enter and leave sensors. Two convex pieces cannot meet or part before one of them has moved as far as their
-// gap or their overlap, so the watch steps along their paths by that much, and closes in on a change by bisection.
+// When bodies enter and leave sensors. Two convex pieces cannot meet or part before one of them has moved as far as
+// their gap or their overlap, so the watch steps along their paths by that much, and closes in on a change by
+// bisection.
 #pragma once
 
 #include "dynamics/rigid/state/world_state.hpp"

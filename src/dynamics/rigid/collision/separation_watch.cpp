@@ -125,7 +125,8 @@ SeparationWatch::Verdict SeparationWatch::watch_edge(const Side& base, Index edg
   Verdict verdict = watch_distance(offset);
   const double scale = pair_.size / length(offset[0]);
   if (!piece.inwards.empty()) {
-    for (const Index way : {edge, Topology::way_back(edge)}) watch_behind(base, piece.inwards[way], offset, scale, verdict);
+    for (const Index way : {edge, Topology::way_back(edge)})
+      watch_behind(base, piece.inwards[way], offset, scale, verdict);
   }
   other.collider->own.for_each_spoke(corner,
                                      [&](const Vector& spoke) { watch_behind(other, spoke, offset, -scale, verdict); });

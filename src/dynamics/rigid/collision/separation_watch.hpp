@@ -24,6 +24,9 @@ struct PairSweep {
   double size = 0;
   double sink = 0;
   double touch = 0;
+  /// Of the best separation, where one is a cylinder.
+  double gap = 0;
+  Vector normal{};
   /// Sinking below this gap is an event.
   double floor = 0;
 

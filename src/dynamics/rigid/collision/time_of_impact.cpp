@@ -107,6 +107,10 @@ bool TimeOfImpact::look(Index index) {
   for (PairSweep::Side* side : {&sweep_.a, &sweep_.b}) {
     side->sweep.follow_axes(side->motion->pose, world_.dimension, side->sim->arm > 0 ? lever : 0, negligible);
   }
+  if (sweep_.a.collider->own.is_cylinder() || sweep_.b.collider->own.is_cylinder()) {
+    sweep_.gap = gap;
+    sweep_.normal = world_.placed(pair).normal_of(best.feature);
+  }
   sweep_.radii = radii_of(sweep_.a.collider->own, sweep_.b.collider->own);
   const SeparationWatch::Verdict verdict = SeparationWatch(sweep_).best_verdict(best, separations_);
   if (verdict.closing && pair.armed) return true;

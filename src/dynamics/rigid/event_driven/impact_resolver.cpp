@@ -1,8 +1,8 @@
 #include "dynamics/rigid/event_driven/impact_resolver.hpp"
 
+#include "dynamics/rigid/islands/yielding.hpp"
 #include "resolver/redundant_joints.hpp"
 #include "resolver/report.hpp"
-#include "dynamics/rigid/islands/yielding.hpp"
 
 namespace carom::detail {
 
@@ -35,9 +35,10 @@ void ImpactResolver::pose_impact(const Group& group) {
     link.material = world_.material(constraint);
     const double contact_time = world_.model->settings().contact_time;
     const bool is_squeezed = squeezes(world_, constraint, row);
-    if (is_squeezed || (contact_time > 0 && constraint.is_contact() &&
-        elapsed(std::max(world_.bodies[constraint.a].last_impact, world_.bodies[constraint.b].last_impact),
-                world_.now) < contact_time)) {
+    if (is_squeezed ||
+        (contact_time > 0 && constraint.is_contact() &&
+         elapsed(std::max(world_.bodies[constraint.a].last_impact, world_.bodies[constraint.b].last_impact),
+                 world_.now) < contact_time)) {
       link.restitution = is_squeezed ? 0 : 1;
       link.material.restitutions = nullptr;
     }

@@ -100,7 +100,8 @@ double SeriesSolver::longest_step() const {
       span = trusted_span(member.axes[axis], world_.precision.step_error, span);
     }
     // Friction spins up balls, whose axes are not followed.
-    for (int k = series_order - 2; k < series_order && (has_friction || world_.bodies[member.body].drag.angular > 0); ++k) {
+    for (int k = series_order - 2; k < series_order && (has_friction || world_.bodies[member.body].drag.angular > 0);
+         ++k) {
       span = trusted_span(size_of(member.spin[k]) * series_.unit() * std::min(size, limit::largest_number), k,
                           threshold::spin_errors * tolerance, span);
     }

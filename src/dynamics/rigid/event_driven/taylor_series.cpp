@@ -46,7 +46,8 @@ void TaylorSeries::start(const std::vector<Index>& bodies, const std::vector<Con
     tracks_[i].a = add_member(constraint.a);
     tracks_[i].b = add_member(constraint.b);
     carries(tracks_[i].a, !is_zero(constraint.on_a) || !is_zero(constraint.direction));
-    for (const Index end : {tracks_[i].a, tracks_[i].b}) carries(end, !is_zero(world_.bodies[members_[end].body].surface_velocity));
+    for (const Index end : {tracks_[i].a, tracks_[i].b})
+      carries(end, !is_zero(world_.bodies[members_[end].body].surface_velocity));
     carries(tracks_[i].b, !is_zero(constraint.on_b) || constraint.form == Constraint::Form::cross);
     // A rounded corner is fenced by its edges.
     if (!constraint.is_contact() || constraint.form == Constraint::Form::face) continue;
@@ -291,8 +292,7 @@ void TaylorSeries::accelerate(int k) {
     member.spin[k + 1] = (free.angular + member.push.angular * sim.inverse_moment) * share;
     if (sim.path.shake.acts() && k + 2 <= series_order)
       member.velocity[k + 1] = member.shaken[k + 2] * ((k + 2) / unit_);
-    if (sim.inertia_tensor)
-      tumble(member, (member.push.angular + torque) * share, k + 1);
+    if (sim.inertia_tensor) tumble(member, (member.push.angular + torque) * share, k + 1);
   }
 }
 

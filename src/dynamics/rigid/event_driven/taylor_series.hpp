@@ -5,9 +5,9 @@
 // order 12 takes a single factorisation, and gives positions, gaps and forces at every time within it.
 #pragma once
 
+#include "collision/manifold/rim_series.hpp"
 #include "dynamics/rigid/event_driven/soft_contact_series.hpp"
 #include "dynamics/rigid/islands/pace.hpp"
-#include "collision/manifold/rim_series.hpp"
 
 namespace carom::detail {
 

@@ -3,8 +3,9 @@
 namespace carom::detail {
 
 bool is_unforced(const WorldState& world, const std::vector<Index>& bodies) {
-  return is_zero(world.model->settings().gravity) &&
-         std::all_of(bodies.begin(), bodies.end(), [&](Index body) { return is_zero(world.bodies[body].push) && world.bodies[body].drag.fastest() == 0; });
+  return is_zero(world.model->settings().gravity) && std::all_of(bodies.begin(), bodies.end(), [&](Index body) {
+           return is_zero(world.bodies[body].push) && world.bodies[body].drag.fastest() == 0;
+         });
 }
 
 Twist momenta_of(const BodySim& sim, const Motion& motion, const Vector& centre) {

@@ -34,7 +34,7 @@ struct Stall {
   double count;
 };
 constexpr Stall smooth_stall{1e-5, 64};
-/// Series also shrink, for a while, wherever a slip curves as it starts or stops.
+/// Series also shrink, for a while, wherever a slip curves as it starts or stops, and as a cap wobbles down flat.
 constexpr Stall frictional_stall{1e-3, 256};
 /// Of the island's pace: after a longer series, its bodies' still steps no longer count.
 constexpr double real_motion_span = 1e-3;
@@ -167,7 +167,11 @@ Mode after_series(WorldState& world, Index leader, bool ran_out) {
   const Island& island = world.islands[leader];
   BodySim& first = world.bodies[leader];
   const double span = elapsed(world.now, first.path.end);
-  const Stall& stall = island.has_friction() ? frictional_stall : smooth_stall;
+  const auto is_on_rim = [](const Constraint& constraint) { return constraint.form == Constraint::Form::rim; };
+  const Stall& stall =
+      island.has_friction() || std::any_of(island.constraints.begin(), island.constraints.end(), is_on_rim)
+          ? frictional_stall
+          : smooth_stall;
   if (!world.soft && ran_out && span < stall.span * first.path.unit) {
     const double steps = elapsed(first.work_time, world.now) / (world.precision.time_step * first.path.unit);
     first.work = std::max(0.0, first.work - work_decay * steps) + most_work / stall.count;

@@ -45,7 +45,8 @@ Pace Pace::of(WorldState& world, const std::vector<Index>& bodies, const std::ve
          {std::pair(constraint.a, constraint.on_a), std::pair(constraint.b, constraint.on_b)}) {
       const BodySim& sim = world.bodies[body];
       const Motion& motion = world.motion(body);
-      pace.speed = std::max(pace.speed, length(motion.velocity) + length(motion.spin) * length(point) + length(sim.surface_velocity));
+      pace.speed = std::max(pace.speed, length(motion.velocity) + length(motion.spin) * length(point) +
+                                            length(sim.surface_velocity));
       if (const Shake& shake = sim.path.shake; shake.acts()) {
         pace.shake_rate = std::max(pace.shake_rate, shake.rate());
         pace.acceleration = std::max(pace.acceleration, length(shake.peak_acceleration()));

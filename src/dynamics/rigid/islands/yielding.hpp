@@ -5,8 +5,8 @@
 
 namespace carom::detail {
 
-/// Whether the contact is a blow from such a body on one that rattles ever faster in a closing gap. That would gain speed
-/// without bound before it was pinched, so it is to be pushed along instead.
+/// Whether the contact is a blow from such a body on one that rattles ever faster in a closing gap. That would gain
+/// speed without bound before it was pinched, so it is to be pushed along instead.
 bool squeezes(WorldState& world, const Constraint& contact, const JacobianRow& row);
 /// For each contact that takes an impulse, while its bodies still approach.
 void note_blow(WorldState& world, const Constraint& contact, const JacobianRow& row);

@@ -2,8 +2,8 @@
 
 #include "collision/shapes/inertia_tensor.hpp"
 #include "dynamics/rigid/state/path.hpp"
-#include "dynamics/world_model.hpp"
 #include "dynamics/twist.hpp"
+#include "dynamics/world_model.hpp"
 
 namespace carom::detail {
 
@@ -93,7 +93,9 @@ struct BodySim {
 
   bool is_moving_wall() const { return fixed && !(path.is_still() && is_zero(surface_velocity)); }
   /// Of its surface, beyond that of the body.
-  Vector belt_velocity(const Pose<double>& pose) const { return is_zero(surface_velocity) ? Vector{} : pose.turned(surface_velocity); }
+  Vector belt_velocity(const Pose<double>& pose) const {
+    return is_zero(surface_velocity) ? Vector{} : pose.turned(surface_velocity);
+  }
   /// As an impact takes it.
   RigidBody rigid_body(const Motion& at) const {
     RigidBody body{at.position, at.velocity, at.spin, mass, {}, fixed};

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "collision/manifold/convex.hpp"
+#include "collision/manifold/rim.hpp"
 #include "dynamics/rigid/state/compression.hpp"
 #include "dynamics/rigid/state/friction.hpp"
 #include "dynamics/rigid/state/path.hpp"
 #include "numeric/portable_math.hpp"
-#include "collision/manifold/rim.hpp"
 
 namespace carom::detail {
 
@@ -94,8 +94,10 @@ struct Constraint {
 
   /// Each part is in its body's frame.
   RimContact rim_contact() const {
-    return {{rim_parts[0], on_a, direction, rim_radii[0]}, {rim_parts[1], on_b, direction_b, rim_radii[1]},
-            rounded_rim, left_crossing};
+    return {{rim_parts[0], on_a, direction, rim_radii[0]},
+            {rim_parts[1], on_b, direction_b, rim_radii[1]},
+            rounded_rim,
+            left_crossing};
   }
 
   bool acts_on(Index body) const { return a == body || b == body; }

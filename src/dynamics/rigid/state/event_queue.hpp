@@ -25,8 +25,8 @@ public:
     /// Of a pair: it is to be looked at again.
     pair,
   };
-  static constexpr std::array body_kinds{Kind::step_end, Kind::step_start, Kind::impact, Kind::series_end,
-                                         Kind::fat_box, Kind::passage};
+  static constexpr std::array body_kinds{Kind::step_end,   Kind::step_start, Kind::impact,
+                                         Kind::series_end, Kind::fat_box,    Kind::passage};
   struct Event {
     Kind kind;
     Index subject;
@@ -61,7 +61,8 @@ private:
     Index entry = 0;
 
     bool operator<(const Turn& other) const {
-      return time < other.time || (time == other.time && std::tie(rank, facet, entry) < std::tie(other.rank, other.facet, other.entry));
+      return time < other.time ||
+             (time == other.time && std::tie(rank, facet, entry) < std::tie(other.rank, other.facet, other.entry));
     }
   };
 

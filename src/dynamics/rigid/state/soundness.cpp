@@ -17,7 +17,9 @@ bool fits(Feature feature, const Convex* a, const Convex* b) {
     feature = feature.mirrored();
     std::swap(a, b);
   }
-  const auto is_edge = [](const Convex& piece, Index edge) { return piece.topology && edge < piece.topology->edge_count(); };
+  const auto is_edge = [](const Convex& piece, Index edge) {
+    return piece.topology && edge < piece.topology->edge_count();
+  };
   if (b->core == Core::plane) return false;
   if (feature.kind == Feature::Kind::edges) return is_edge(*a, feature.of_a) && is_edge(*b, feature.of_b);
   const bool is_spot = b->is_cylinder() && feature.has_face() && !feature.is_pin();
@@ -72,7 +74,7 @@ private:
              is_tame(friction.force) && is_tame(friction.heading);
     };
     return c.form <= (c.is_box() || c.is_one_sided_link() ? Constraint::Form::twist : Constraint::Form::rim) &&
- (c.form != Constraint::Form::rim || (c.is_contact() && is_tame({c.rim_radii[0], c.rim_radii[1]}))) &&
+           (c.form != Constraint::Form::rim || (c.is_contact() && is_tame({c.rim_radii[0], c.rim_radii[1]}))) &&
            c.kind <= Constraint::Kind::box && is_length(c.lever()) &&
            (c.is_box() ? c.max_force > 0 : c.target_speed == 0) &&
            is_tame({c.target_speed, c.max_force, c.near_angle}) && c.origin <= Constraint::Origin::spring &&
@@ -198,7 +200,8 @@ private:
     const StepPlan& plan = island.plan;
     if (island.mode != Mode::stepping) return plan.pairs.empty() && plan.starts.empty() && plan.outcome.closed.empty();
     const auto is_own = [&](const NearPair& near) {
-      return is_pair(near.pair) && world_.pairs[near.pair].role == ContactPair::Role::contact && world_.pairs[near.pair].in_step &&
+      return is_pair(near.pair) && world_.pairs[near.pair].role == ContactPair::Role::contact &&
+             world_.pairs[near.pair].in_step &&
              all(world_.bodies_of(world_.pairs[near.pair]), [&](Index body) { return belongs(body, leader); });
     };
     const auto is_closed_well = [&](const ClosedConstraint& closed) {

@@ -176,8 +176,9 @@ Margins WorldState::margins(Index a, Index b, double size) {
 Twist WorldState::free_acceleration(const BodySim& sim) const {
   if (sim.fixed) return {};
   Twist acceleration{model->settings().gravity + sim.push.linear * sim.inverse_mass,
-          is_zero(sim.push.angular) ? Vector{} : sim.spin_for(sim.push.angular)};
-  if (sim.drag.fastest() > 0) acceleration += {sim.motion.velocity * -sim.drag.linear, sim.motion.spin * -sim.drag.angular};
+                     is_zero(sim.push.angular) ? Vector{} : sim.spin_for(sim.push.angular)};
+  if (sim.drag.fastest() > 0)
+    acceleration += {sim.motion.velocity * -sim.drag.linear, sim.motion.spin * -sim.drag.angular};
   return acceleration;
 }
 
@@ -213,7 +214,13 @@ JacobianRow WorldState::friction_row(const Constraint& constraint, const Jacobia
                                      const Vector& direction) {
   if (kind != Friction::sliding) return {{}, {}, {}, direction * constraint.size, direction * constraint.size};
   const auto [lever_a, lever_b] = levers(constraint, row);
-  return {direction, lever_a, lever_b, cross(lever_a, direction), cross(lever_b, direction), 0, dot(direction, belt_velocity(constraint, row.normal))};
+  return {direction,
+          lever_a,
+          lever_b,
+          cross(lever_a, direction),
+          cross(lever_b, direction),
+          0,
+          dot(direction, belt_velocity(constraint, row.normal))};
 }
 
 ContactResult WorldState::result_of(const Constraint& constraint, const JacobianRow& row) {
@@ -276,15 +283,19 @@ void WorldState::give_up(const std::vector<Constraint>& constraints) const {
   const auto jam = [&](std::string_view message) {
     return Jam(fmt::format(fmt::runtime(message), to_double(now), listed(names, 6)), jammed);
   };
-  if (std::none_of(bodies.begin(), bodies.end(), [](const BodySim& sim) { return sim.fixed && !sim.path.is_still(); })) {
-    throw jam("at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some "
-           "play.");
+  if (std::none_of(bodies.begin(), bodies.end(),
+                   [](const BodySim& sim) { return sim.fixed && !sim.path.is_still(); })) {
+    throw jam(
+        "at time {}, no forces can keep the contacts and joints at {}. They are too near to locked; give them some "
+        "play.");
   }
   if (joints) {
-    throw jam("at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop "
-           "that body.");
+    throw jam(
+        "at time {}, the joints contradict each other or the motion of a fixed body, at {}. Remove a joint, or stop "
+        "that body.");
   }
-  throw jam("at time {}, moving walls crush bodies that cannot give way, at {}. Stop the walls, leave the bodies room, or let a wall stop by itself with \"yields\".");
+  throw jam("at time {}, moving walls crush bodies that cannot give way, at {}. Stop the walls, leave the bodies room, "
+            "or let a wall stop by itself with \"yields\".");
 }
 
 void WorldState::enrol(const std::vector<Index>& members) {

@@ -93,7 +93,9 @@ struct WorldState {
   void make_due(Index pair);
   /// Lists the pair with its collider that is fixed, if it has one.
   void list_on_fixed_end(Index index);
-  void look_again(Index pair, const Instant& time) { events.set_pair(pair, pairs[pair].a, pairs[pair].b, pairs[pair].facet, time); }
+  void look_again(Index pair, const Instant& time) {
+    events.set_pair(pair, pairs[pair].a, pairs[pair].b, pairs[pair].facet, time);
+  }
   /// Gives it its role, and the collider of its facet.
   void furnish(ContactPair& pair) const;
   /// For its `a` or its `b`: that collider, or the facet that stands in for it.

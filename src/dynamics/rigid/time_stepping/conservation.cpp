@@ -78,9 +78,9 @@ Conservation::Energy Conservation::energy() const {
     const double before = kinetic(body, start);
     energy.before += before;
     if (!touched(k)) continue;
-    const double work =
-        body.mass * dot(world_.model->settings().gravity + body.push.linear * body.inverse_mass, end.position - start.position - drift * duration_) +
-        (is_zero(body.push.angular) ? 0 : dot(body.push.angular, turn_between(start, end)));
+    const double work = body.mass * dot(world_.model->settings().gravity + body.push.linear * body.inverse_mass,
+                                        end.position - start.position - drift * duration_) +
+                        (is_zero(body.push.angular) ? 0 : dot(body.push.angular, turn_between(start, end)));
     // Seen from walls that move, drag is a wind.
     const double wind = -body.mass * body.drag.linear * dot(drift, end.position - start.position - drift * duration_);
     energy.gain += kinetic(body, end) - before - work - wind;

@@ -47,7 +47,8 @@ bool StepContacts::holds(const Constraint& constraint, const JacobianRow& row, d
     const Vector direction = (fence.on_b ? pose_b : pose_a).turned(fence.direction);
     const Vector spoke = (fence.on_b ? row.arm_b : row.arm_a) - (fence.on_b ? pose_b : pose_a).turned(fence.centre);
     if (fence.watch == Fence::Watch::room_on_cap) return length(cross(spoke, direction)) <= fence.radius + slack;
-    if (fence.watch == Fence::Watch::outward_lean) return dot(spoke, fence.on_b ? -row.normal : row.normal) >= fence.least - lean;
+    if (fence.watch == Fence::Watch::outward_lean)
+      return dot(spoke, fence.on_b ? -row.normal : row.normal) >= fence.least - lean;
     if (fence.watch == Fence::Watch::normal) return dot(direction, row.normal * constraint.size) >= fence.least - lean;
     return dot(direction, fence.on_b ? row.arm_b : row.arm_a) >= fence.least - slack;
   });
@@ -129,7 +130,8 @@ double StepContacts::update_pair(NearPair& near, double travel) {
                       (row.gap < -tolerance || holds(constraint, row, tolerance, false));
     if (!real || !(row.gap < margin)) continue;
     const StepConstraint contact{constraint, static_cast<Index>(&near - pairs_.data()), row};
-    if ((placed.has_plane() && !placed.has_cylinder()) || !is_served(contact, std::span(contacts).subspan(begin, kept), tolerance))
+    if ((placed.has_plane() && !placed.has_cylinder()) ||
+        !is_served(contact, std::span(contacts).subspan(begin, kept), tolerance))
       contacts.push_back(contact);
   }
   return overlap;

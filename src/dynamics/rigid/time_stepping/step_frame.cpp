@@ -236,12 +236,19 @@ double StepFrame::search(StepPair& pair) {
 const std::vector<StepPoint>& StepFrame::manifold(StepPair& pair, double margin) {
   auto& [separations, space, features, points] = static_cast<Scratch&>(scratch_[Team::member()]);
   points.clear();
-  const auto belt_of = [this](Index slot) { return bodies[slot].fixed ? bodies[slot].sim->belt_velocity(bodies[slot].start->pose) : Vector{}; };
+  const auto belt_of = [this](Index slot) {
+    return bodies[slot].fixed ? bodies[slot].sim->belt_velocity(bodies[slot].start->pose) : Vector{};
+  };
   const Vector belt = belt_of(pair.b) - belt_of(pair.a);
   const auto belt_across = [&](const Vector& normal) { return is_zero(belt) ? belt : part_across(belt, normal); };
   if (pair.round) {
     const double radius_a = bodies[pair.a].sim->size / 2;
-    points.push_back({{}, pair.normal, pair.normal * radius_a, pair.normal * (radius_a - pair.radii), pair.axis.gap, belt_across(pair.normal)});
+    points.push_back({{},
+                      pair.normal,
+                      pair.normal * radius_a,
+                      pair.normal * (radius_a - pair.radii),
+                      pair.axis.gap,
+                      belt_across(pair.normal)});
     return points;
   }
   const ConvexPair pieces = placed(pair);

@@ -35,7 +35,8 @@ bool StepSolver::acts(const StepConstraint& stepped, Friction::Kind kind) const 
   const Motion b = contacts_.motion_at_start(constraint.b);
   const JacobianRow row = JacobianRow::of(constraint, a, b);
   const auto [lever_a, lever_b] = world_.levers(constraint, row, a, b);
-  const Vector slip = cross(row.normal, b.velocity + cross(b.spin, lever_b) - a.velocity - cross(a.spin, lever_a) + world_.belt_velocity(constraint, row.normal));
+  const Vector slip = cross(row.normal, b.velocity + cross(b.spin, lever_b) - a.velocity - cross(a.spin, lever_a) +
+                                            world_.belt_velocity(constraint, row.normal));
   return length(slip) * island_->plan.usual_duration <= threshold::roughness * tolerance_;
 }
 
