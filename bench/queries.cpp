@@ -17,15 +17,25 @@ void ray_row(std::string_view name, const Scene& scene) {
     ray = (ray + 4099) % bodies.size();
     cast_ray(world, bodies[ray].position, bodies[(ray + 7) % bodies.size()].velocity);
   };
-  seconds_a_call(cast);
-  fmt::print("| {} | {:.1f} |\n", name,
-             1e6 * median({seconds_a_call(cast), seconds_a_call(cast), seconds_a_call(cast)}));
+  // The time includes that of any index that is built for them.
+  const auto microseconds_each = [&](int rays) {
+    std::vector<double> turns;
+    for (int turn = 0; turn < 9; ++turn) {
+      world.advance_to(world.time() + 0.001);
+      const double start = cpu_seconds();
+      for (int i = 0; i < rays; ++i) cast();
+      turns.push_back(1e6 * (cpu_seconds() - start) / rays);
+    }
+    return median(turns);
+  };
+  const double many = microseconds_each(30'000);
+  fmt::print("| {} | {:.1f} | {:.1f} |\n", name, microseconds_each(1000), many);
 }
 
 } // namespace
 
 void rays() {
-  fmt::print("\n| 10,000 bodies | Microseconds a ray |\n|---|---|\n");
+  fmt::print("\n| 10,000 bodies | Microseconds a ray, of 1,000 at an instant | Of 30,000 |\n|---|---|---|\n");
   for (const int dimension : {2, 3}) {
     for (const bool boxes : {false, true}) {
       Gas gas{.count = 10'000, .packing = 0.1, .periodic = false};

@@ -253,6 +253,24 @@ double FrictionPlan::gain_noise() const {
   return noise;
 }
 
+bool FrictionPlan::is_driven() const {
+  return std::any_of(rows_.begin(), rows_.end(), [this](Index row) { return state_->problem().wall_speed[row] < 0; });
+}
+
+double FrictionPlan::fastest_contact() const {
+  double most = 0;
+  for (Index i = 0; i < rows_.size(); ++i) {
+    double before = 0;
+    double after = 0;
+    for (Index d = i * width_; d < (i + 1) * width_; ++d) {
+      before += square(speeds_[d]);
+      after += square(slack_[d] + goals_[d]);
+    }
+    most = std::max({most, before, after});
+  }
+  return std::sqrt(most);
+}
+
 double FrictionPlan::take() {
   const Problem<double>& problem = state_->problem();
   state_->worst_violation = std::max(state_->worst_violation, violation_);

@@ -26,6 +26,12 @@ public:
   double gain_noise() const;
   bool gains_energy() const { return gain() > gain_noise(); }
 
+  std::span<const Index> rows() const { return rows_; }
+  /// Whether a moving wall closes any of its rows.
+  bool is_driven() const;
+  /// The greatest relative speed at a contact, before the plan or after it.
+  double fastest_contact() const;
+
   /// Returns the energy that it cost.
   double take();
 

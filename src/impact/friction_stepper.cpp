@@ -51,7 +51,8 @@ std::optional<double> FrictionStepper::step() {
   const bool rebounds = std::any_of(goals_.begin(), goals_.end(), [](const Rebound& goal) {
     return goal.speed != 0 || goal.tangential_restitution > 0;
   });
-  const bool plastic = rebounds && plan_->solve(goals_, 0) == Verdict::solved && !plan_->gains_energy();
+  const Verdict without_rebound = rebounds ? plan_->solve(goals_, 0) : full;
+  const bool plastic = without_rebound == Verdict::solved && !plan_->gains_energy();
   if (plastic && full == Verdict::solved) {
     add_note(state_->notes, "gain",
              "With friction a full rebound would have added energy, so the restitution was lowered.");
@@ -64,7 +65,13 @@ std::optional<double> FrictionStepper::step() {
     return cost;
   }
   std::optional<double> cost;
-  if (plastic || (plan_->finish_without_friction() && !plan_->gains_energy())) cost = plan_->take();
+  const double fastest = plan_->fastest_contact();
+  const bool finished = plastic || plan_->finish_without_friction();
+  // A wall that drives into a self-locking wedge leaves no answer, and without friction it would shoot the body out.
+  const double plausible = without_rebound == Verdict::infeasible ? fastest : 2 * fastest;
+  if (without_rebound != Verdict::solved && plan_->is_driven() && plan_->fastest_contact() > plausible)
+    throw Crush({plan_->rows().begin(), plan_->rows().end()});
+  if (finished && !plan_->gains_energy()) cost = plan_->take();
   ++state_->friction_failures;
   add_note(state_->notes, "friction",
            "A solve for friction did not converge, and its step was finished plastically; see the residual.", 1,

@@ -164,7 +164,7 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
   const auto bodies = [this](const Touch<Real>& t) { return std::pair(pieces_[t.a].body, pieces_[t.b].body); };
   std::stable_sort(found.begin(), found.end(), [&](const auto& p, const auto& q) { return bodies(p) < bodies(q); });
   if constexpr (!is_exact<Real>) {
-    turn_rings(pieces_, found, [this](Index index, const Vector& point) {
+    turn_rings(pieces_, found, model_.scene().gravity, [this](Index index, const Vector& point) {
       const RigidBody body = model_.rigid_body(model_.body(index));
       return body.velocity + cross(body.spin, point - body.position) +
              pose_of(model_.body(index)).turned(model_.body(index).surface_velocity);

@@ -42,6 +42,11 @@ public:
   Convex placed(std::size_t piece) const {
     return figure_ != nullptr ? figure_->placed(piece, pose_) : Convex::of(ball_.shifted(pose_.origin));
   }
+  Bounds bounds() const {
+    Bounds whole;
+    for (std::size_t piece = 0; piece < pieces().size(); ++piece) whole.include(placed(piece).bounds());
+    return whole;
+  }
   /// Null unless it is a mesh.
   const Facets* facets() const { return pieces().empty() ? nullptr : pieces()[0].facets.get(); }
   /// Calls `visit` with each convex piece in place. Of a mesh, it leaves out facets that are not `within` a gap of the
@@ -83,9 +88,7 @@ public:
       visit(Vector{});
       return;
     }
-    Bounds own;
-    for (std::size_t piece = 0; piece < pieces().size(); ++piece) own.include(placed(piece).bounds());
-    detail::for_each_image(own.grown(touch(0)), region, model_.period(),
+    detail::for_each_image(bounds().grown(touch(0)), region, model_.period(),
                            [&](const Vector& counts) { visit(image_shift(counts, model_.period())); });
   }
 
@@ -129,6 +132,26 @@ Bounds bounds_of(const std::vector<Convex>& probe) {
   return bounds;
 }
 
+StillTree still_tree_of(const WorldParts& world) {
+  // An edit may end a crowd's step, which moves its bodies by less than this share of a size.
+  constexpr double margin = 0.03;
+  const WorldModel& model = *world.model;
+  StillTree tree;
+  std::vector<BoundsTree::Item> items;
+  for (std::size_t index = 0; index < model.bodies().count() + model.bodies().reserved_count(); ++index) {
+    const Index id = world.id_at(index);
+    const Target target(world, id);
+    if (target.pieces().empty()) continue;
+    if (model.size(id) == infinity) {
+      tree.planes.push_back(id);
+    } else {
+      items.push_back({target.bounds().grown(margin * model.size(id) + target.touch(0, model.size(id))), id});
+    }
+  }
+  tree.bounded = BoundsTree(std::move(items));
+  return tree;
+}
+
 /// Takes a box along a line, and offers the bodies near it until the first hit is sure.
 class Cast {
 public:
@@ -164,9 +187,18 @@ public:
       const Target target(world_, id, state);
       target.for_each_image(region, [&](const Vector& shift) { try_body(id, target, shift); });
     };
-    const RigidEngine* rigid = world_.rigid();
-    if (rigid != nullptr && is_zero(world_.model->period())) {
-      rigid->find_along(SweptBounds::along(start_, direction_), longest_, [&](Index id) { visit(id, {}); });
+    if (!is_zero(world_.model->period())) {
+      march(visit);
+      return hit_;
+    }
+    const SweptBounds box = SweptBounds::along(start_, direction_);
+    const auto visit_only_image = [&](Index id) { visit(id, {}); };
+    if (const auto still = world_.still_tree.get(world_.engine->time(), world_.epoch, world_.model->bodies().count(),
+                                                 [this] { return still_tree_of(world_); })) {
+      still->bounded.query_along(box, longest_, visit_only_image);
+      for (const Index id : still->planes) visit_only_image(id);
+    } else if (const RigidEngine* rigid = world_.rigid()) {
+      rigid->find_along(box, longest_, visit_only_image);
     } else {
       march(visit);
     }
@@ -266,8 +298,7 @@ std::vector<std::size_t> bodies_near(const WorldParts& world, const Bounds& prob
 /// The first is no mesh.
 Proximity nearest_points(const Target& first, const Target& second, const Vector& period) {
   Proximity best{.distance = infinity};
-  Bounds whole;
-  for (std::size_t piece = 0; piece < second.pieces().size(); ++piece) whole.include(second.placed(piece).bounds());
+  const Bounds whole = second.bounds();
   for (std::size_t piece = 0; piece < first.pieces().size(); ++piece) {
     const Convex own = first.placed(piece);
     const bool has_plane = own.core == Core::plane || second.pieces()[0].core == Core::plane;

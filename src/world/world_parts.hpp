@@ -4,6 +4,7 @@
 #include "dynamics/balls/fit.hpp"
 #include "scene/tabled_scene.hpp"
 #include "world/figures.hpp"
+#include "world/still_tree.hpp"
 
 #include <mutex>
 
@@ -46,6 +47,7 @@ public:
   std::unique_ptr<Engine> engine;
   History history;
   Figures figures;
+  StillTreeCache still_tree;
   unsigned threads = 1;
   /// The listener reads nothing of the world but its time and its model, so it may be told late.
   bool listener_is_passive = false;

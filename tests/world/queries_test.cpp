@@ -3,7 +3,7 @@
 #include "support/engines.hpp"
 #include "support/expect.hpp"
 #include "support/grain_scenes.hpp"
-#include "support/random_worlds.hpp"
+#include "support/random_machines.hpp"
 
 #include <numbers>
 
@@ -75,6 +75,23 @@ TEST(Casts, EndOnASurfaceWithNothingOnTheWay) {
       EXPECT_NEAR(clearance(pieces, now.period(), origin + direction * travel), radius, 1e-9) << seed;
       EXPECT_TRUE(near(hit->point + hit->normal * radius, origin + direction * travel, 1e-6)) << seed;
       EXPECT_LT(dot(hit->normal, direction), 0);
+    }
+  }
+}
+
+TEST(Casts, GiveTheSameHoweverManyCameBefore) {
+  for (std::uint64_t seed = 0; seed < seeds(12); ++seed) {
+    World world(random_machine(seed));
+    detail::Random random(seed);
+    const int dimension = world.scene().dimension;
+    for (int ray = 0; ray < 120; ++ray) {
+      if (ray == 40) world.advance_to(0.1);
+      if (ray == 80) world.remove_body(0);
+      const Vector origin = world.state(0).position + random_vector(random, dimension);
+      const Vector direction = random_vector(random, dimension);
+      const Hit first = cast_ray(World(world), origin, direction).value_or(Hit{});
+      const Hit later = cast_ray(world, origin, direction).value_or(Hit{});
+      ASSERT_EQ(std::pair(later.body, later.distance), std::pair(first.body, first.distance)) << seed;
     }
   }
 }

@@ -28,7 +28,7 @@ public:
       : pieces_(pieces), velocity_at_(velocity_at) {}
 
   /// `blow` is the hardest on the ring's body elsewhere, as a velocity.
-  void turn(std::span<Touch<double>> ring, const Vector& blow) const {
+  void turn(std::span<Touch<double>> ring, const Vector& blow, const Vector& gravity) const {
     const Piece<double>& piece = pieces_[ring_piece(ring[0])];
     const Vector& axis = piece.normals[1];
     Vector centre;
@@ -43,7 +43,10 @@ public:
     for (const Vector& next : {tipping, blow, slip}) {
       if (length(part_across(next, axis)) > length(way)) way = part_across(next, axis);
     }
-    if (length(way) <= tolerance::approach * length(slip)) return;
+    if (length(way) <= tolerance::approach * length(slip)) {
+      way = part_across(gravity, axis);
+      if (length(way) <= tolerance::approach * length(gravity)) return;
+    }
     const double first = spot_angle(axis, piece.normals[2], way);
     for (std::size_t k = 0; k < ring.size(); ++k) {
       const double angle = first + 2 * pi * static_cast<double>(k) / ring_spots;
@@ -94,7 +97,7 @@ void touch_cylinder(const Piece<double>& a, const Piece<double>& b, const Closen
   }
 }
 
-void turn_rings(const std::vector<Piece<double>>& pieces, std::vector<Touch<double>>& touches,
+void turn_rings(const std::vector<Piece<double>>& pieces, std::vector<Touch<double>>& touches, const Vector& gravity,
                 const std::function<Vector(Index, const Vector&)>& velocity_at) {
   if (std::none_of(touches.begin(), touches.end(), [](const Touch<double>& touch) { return touch.on_ring; })) return;
   const RingTurner turner(pieces, velocity_at);
@@ -111,7 +114,8 @@ void turn_rings(const std::vector<Piece<double>>& pieces, std::vector<Touch<doub
     const auto end = std::find_if(first + 1, touches.end(), [&](const Touch<double>& touch) {
       return !touch.on_ring || touch.a != first->a || touch.b != first->b || ring_piece(touch) != ring_piece(*first);
     });
-    if (first->on_ring && end - first == ring_spots) turner.turn({first, end}, blows[pieces[ring_piece(*first)].body]);
+    if (first->on_ring && end - first == ring_spots)
+      turner.turn({first, end}, blows[pieces[ring_piece(*first)].body], gravity);
     first = end;
   }
 }

@@ -12,8 +12,9 @@ void touch_cylinder(const Piece<double>& a, const Piece<double>& b, const Closen
                     std::vector<Touch<double>>& touches);
 
 /// A flat cap can tip over any point of its rim, but rests on only a few spots. This turns those to where it is
-/// tipping, being struck or sliding, so that no direction is favoured. `velocity_at` gives that of a body's point.
-void turn_rings(const std::vector<Piece<double>>& pieces, std::vector<Touch<double>>& touches,
+/// tipping, being struck or sliding, or else to where gravity pulls, so that no direction is favoured. `velocity_at`
+/// gives that of a body's point.
+void turn_rings(const std::vector<Piece<double>>& pieces, std::vector<Touch<double>>& touches, const Vector& gravity,
                 const std::function<Vector(Index body, const Vector& point)>& velocity_at);
 
 } // namespace carom::detail

@@ -2,6 +2,7 @@
 
 #include "dynamics/rigid/constraints/joint.hpp"
 #include "dynamics/rigid/constraints/joint_position.hpp"
+#include "dynamics/rigid/constraints/limit.hpp"
 #include "dynamics/rigid/constraints/link.hpp"
 #include "dynamics/rigid/constraints/motor.hpp"
 #include "dynamics/rigid/constraints/spring.hpp"
@@ -51,7 +52,11 @@ void check_joints(const WorldState& world, std::span<const Restatement> changes,
       const double after = miss(JacobianRow::of(link, a, b).gap);
       const Margins margins(world.precision, link.size,
                             std::max(largest_component(a.position), largest_component(b.position)));
-      if (after <= before + step_tolerance(world.precision, link.size, margins)) continue;
+      if (after <= before + step_tolerance(world.precision, link.size, margins) || missing_turn(world, link, a, b) != 0)
+        continue;
+      if (link.is_one_sided_link() && world.model->joint(link.source).limits)
+        refuse("the joint between {} would be {:.3g} past one of its limits. Give a pose within them.",
+               world.name(link), after / link.lever());
       refuse("the joint between {} would miss by {:.3g}. Give its bodies their new states in one call, in a pose that "
              "keeps it.",
              world.name(link), after);

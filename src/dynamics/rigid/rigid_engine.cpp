@@ -1,6 +1,7 @@
 #include "dynamics/rigid/rigid_engine.hpp"
 
 #include "collision/broad_phase/periodic_query.hpp"
+#include "dynamics/rigid/constraints/limit.hpp"
 #include "dynamics/rigid/editor.hpp"
 #include "dynamics/rigid/islands/mode_policy.hpp"
 #include "dynamics/rigid/islands/yielding.hpp"
@@ -422,6 +423,9 @@ void RigidEngine::restate(std::span<const Restatement> changes) {
   }
   const std::vector<SoftContactPast> pasts = soft_pasts_of(world_, loop_->graph, soft_bodies);
   for (const Restatement& change : changes) edit(change.id, [&](Index) { editor().restate(change); });
+  for (const Restatement& change : changes) {
+    if (change.moved) add_missing_turns(world_, world_.body_of(change.id));
+  }
   if (!soft_bodies.empty()) remake_soft_contacts(soft_bodies, pasts);
 }
 

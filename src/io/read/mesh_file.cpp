@@ -66,7 +66,8 @@ Soup read_obj(const std::string& bytes) {
 }
 
 Soup read_stl(const std::string& bytes) {
-  std::istringstream in(bytes);
+  // Some old programs write the words of a text file in capitals.
+  std::istringstream in(bytes.find("ENDSOLID") == std::string::npos ? bytes : lower_case(bytes));
   Soup soup;
   if (CGAL::IO::read_STL(in, soup.points, soup.faces)) return soup;
   refuse("it is cut short, or is not an STL file. Export the mesh again.");

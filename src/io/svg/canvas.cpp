@@ -5,6 +5,8 @@
 #include "scene/model.hpp"
 #include "text/words.hpp"
 
+#include <algorithm>
+
 namespace carom::detail {
 namespace {
 
@@ -203,6 +205,14 @@ std::string Canvas::label(std::size_t body) const {
   if (view_.is_shaded() && (is_scenery(labelled) || !ball)) return "";
   if (crowd_ > most_labels || labelled.name.empty() || room < 8 || labelled.shape.kind == ShapeKind::plane) return "";
   const double size = std::min(13.0, room);
+  // A ball's name has room on it, but those of limbs would be written over each other.
+  const auto is_in_the_way = [&](const Body& other) {
+    const Vector apart = other.position - labelled.position;
+    const auto letters = static_cast<double>(other.name.size() + labelled.name.size());
+    return &other != &labelled && !other.name.empty() && other.shape.kind != ShapeKind::plane &&
+           pixels(std::abs(apart.y)) < size && pixels(std::abs(apart.x)) < letters * size / 4;
+  };
+  if (!ball && std::ranges::any_of(scene_.bodies, is_in_the_way)) return "";
   return fmt::format(
       R"(<text y="{:.1f}" font-size="{:.1f}" text-anchor="middle" fill="{}" stroke="#fff" stroke-width="2" stroke-opacity="{}" paint-order="stroke">{}</text>)",
       (room < 24 && !has_points_in_space(scene_)) || is_scenery(labelled) ? 0.35 * size : -9.0, size, ink::line,

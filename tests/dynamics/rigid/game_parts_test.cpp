@@ -58,6 +58,31 @@ TEST(Drag, LeadsToTheTerminalVelocity) {
   EXPECT_NEAR(world.state(0).spin.z, 2 * std::exp(-4), 1e-9);
 }
 
+Scene pinch_off_centre(double offset, double friction) {
+  return {.restitution = 0,
+          .bodies = {fixed(ball({}, {1, 0})), ball({2.5, offset}), plane({-1, 0}, {3, 0})},
+          .friction = friction};
+}
+
+TEST(Paddle, DoesNotShootABallOutOfAWedgeThatFrictionLocks) {
+  // It locks while the wedge's half angle is within the angle of friction, here up to an offset of 0.55.
+  for (const double offset : {1e-9, 1e-3, 0.05, 0.5})
+    EXPECT_TRUE(refuses([&] { run(pinch_off_centre(offset, 0.3), 2); }, {"crush"})) << offset;
+  EXPECT_GT(run(pinch_off_centre(0.6, 0.3), 2).scene.bodies[1].position.y, 1);
+}
+
+TEST(Paddle, ThatYieldsStopsAtANarrowWedge) {
+  for (const double friction : {0.0, 0.3}) {
+    for (const double offset : {1e-9, 1e-3, 0.05}) {
+      Scene scene = pinch_off_centre(offset, friction);
+      scene.bodies[0].yields = true;
+      const Result result = run(scene, 2);
+      EXPECT_TRUE(has_velocities(result, {{}, {}})) << offset;
+      EXPECT_NEAR(result.scene.bodies[0].position.x, 2.5 - std::sqrt(1 - offset * offset), 1e-6);
+    }
+  }
+}
+
 TEST(Paddle, IsHeldBackByAPinchedBallOnlyIfItYields) {
   for (const double restitution : {0.0, 0.5, 1.0}) {
     Scene scene{.restitution = restitution,

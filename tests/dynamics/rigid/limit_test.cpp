@@ -21,6 +21,25 @@ Scene spinning_between(int dimension, double low, double high) {
   return scene;
 }
 
+TEST(Limit, LetsAHingeBePlacedOverHalfATurnAway) {
+  for (const double sense : {1.0, -1.0}) {
+    Scene scene = spinning_between(3, -2, 2);
+    const Vector axis = scene.bodies[0].spin / 2.0;
+    scene.bodies[0].spin = axis * (2 * sense);
+    World world(scene);
+    world.advance_to(0.95);
+    const auto place = [&](double angle) {
+      const Vector part = axis * std::sin(angle / 2);
+      world.set_state(0, {.orientation = {std::cos(angle / 2), part.x, part.y, part.z}, .spin = axis * -sense});
+    };
+    EXPECT_TRUE(refuses([&] { place(2.5); }, {"limits"}));
+    place(-1.9 * sense);
+    EXPECT_NEAR(world.joint_state(0).position, -1.9 * sense, 1e-9);
+    world.advance_to(2.05);
+    EXPECT_NEAR(world.joint_state(0).position, -1.5 * sense, 1e-8);
+  }
+}
+
 TEST(Limit, StopsATurnAfterAnyNumberOfThem) {
   for (const int dimension : {2, 3}) {
     for (const double reach : {1.0, 40.0}) {

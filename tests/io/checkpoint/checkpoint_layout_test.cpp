@@ -25,7 +25,7 @@ Layout layout_of(std::uint32_t number, Scene scene) {
 
 TEST(CheckpointLayout, AnEngineThatSavesOtherStateHasAnotherNumber) {
   const char* remedy = "Raise the number in src/io/checkpoint/layouts.hpp, and only then change this pair.";
-  EXPECT_EQ(layout_of(detail::layout::rigid_engine, example_scene("linkage")), Layout(7, 13628168676652076968U))
+  EXPECT_EQ(layout_of(detail::layout::rigid_engine, example_scene("linkage")), Layout(8, 15116229620895848664U))
       << remedy;
   // In cells, and in shells.
   EXPECT_EQ(layout_of(detail::layout::ball_engine, {.gas = Gas{400, 0.1}}), Layout(3, 10811786469424169103U)) << remedy;
@@ -37,7 +37,7 @@ TEST(CheckpointLayout, TheStablePartOnlyGrows) {
   BodyState state;
   detail::Tally tally;
   detail::History history;
-  EXPECT_EQ(outline_digest(scene, state, tally, history), 14982194357179856103U)
+  EXPECT_EQ(outline_digest(scene, state, tally, history), 6365353706151865852U)
       << "Only a field at the end of a record may be new. If that is all, change this number, and run "
          "scripts/add-checkpoints.";
   detail::Carryover carryover;

@@ -36,6 +36,8 @@ TEST(MeshFile, IsReadAsProgramsWriteIt) {
            {"concave.obj", "v 4 0 0\nv 1 1 0\nv 0 8 0\nv 0 0 0\nf 1 2 3 4\n"},
            {"text.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 3 0 0\nvertex 0 4 0\nendloop\n"
                         "endfacet\nendsolid a\n"},
+           {"old.stl", "SOLID\nFACET NORMAL 0 0 1\nOUTER LOOP\nVERTEX 0 0 0\nVERTEX 3 0 0\nVERTEX 0 4E0 0\nENDLOOP\n"
+                       "ENDFACET\nENDSOLID\n"},
            {"binary.stl", binary_stl()}}) {
     EXPECT_DOUBLE_EQ(area_of(read_mesh(folder.write(name, bytes), 2)), 24) << name;
   }

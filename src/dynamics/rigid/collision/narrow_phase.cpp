@@ -133,7 +133,7 @@ bool NarrowPhase::add_contacts(std::vector<Constraint>& constraints) {
                   [](const Touch<double>& touch) { return is_zero(touch.direction); })) {
     return false;
   }
-  turn_rings(pieces_, touches_, [this](Index body, const Vector& point) {
+  turn_rings(pieces_, touches_, world_.model->settings().gravity, [this](Index body, const Vector& point) {
     const Motion& motion = world_.motion(body);
     return motion.velocity + cross(motion.spin, point - motion.position) +
            world_.bodies[body].belt_velocity(motion.pose);

@@ -10,4 +10,10 @@ void add_limits(WorldState& world, Index first, const std::array<double, 2>& lim
 void describe_limit(const WorldState& world, const Constraint& stop, const Motion& a, const Motion& b,
                     std::array<double, 2>& limits);
 
+/// A pose in 3D does not show whole turns. This is the turn, forwards or back, that puts a hinge between its stops
+/// if the nearest angle is not, and otherwise zero. The stop may be either of its two.
+double missing_turn(const WorldState& world, const Constraint& stop, const Motion& a, const Motion& b);
+/// Adds those to the hinges of a body that has been placed.
+void add_missing_turns(WorldState& world, Index body);
+
 } // namespace carom::detail

@@ -116,6 +116,10 @@ bool ImpactResolver::follow_law(const Group& group, Tally& tally) {
   outcome_.friction_work = state.friction_work;
   const bool guarded_anyway = options.law == Law::serial || options.law == Law::hybrid;
   if (options.step_limit < own_limit && !guarded_anyway && state.reached_limit) return false;
+  const auto velocity_after = [&](Index slot) { return builder_.velocity_of(slot, state.velocity); };
+  for (const Index i : struck_) {
+    if (shoots_out(world_, group.bodies, group.constraints[i], velocity_after)) world_.give_up({group.constraints[i]});
+  }
 
   for (Index row = 0; row < struck_.size(); ++row) {
     const Constraint& constraint = group.constraints[struck_[row]];

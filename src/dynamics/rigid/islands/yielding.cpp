@@ -26,6 +26,19 @@ bool squeezes(WorldState& world, const Constraint& contact, const JacobianRow& r
          approach * elapsed(struck->last_blow_time, world.now) < struck->size;
 }
 
+bool shoots_out(WorldState& world, const std::vector<Index>& group, const Constraint& contact,
+                const std::function<Vector(Index)>& velocity_after) {
+  // A free blow gives at most three times the fastest speed before it.
+  constexpr double most_growth = 8;
+  const BodySim* struck = struck_by_yielding(world, contact);
+  if (struck == nullptr || struck->fixed) return false;
+  const Index paddle = world.bodies[contact.a].yields ? contact.a : contact.b;
+  double fastest = fastest_point(world.bodies[paddle], world.motion(paddle));
+  if (fastest == 0) return false;
+  for (const Index body : group) fastest = std::max(fastest, fastest_point(world.bodies[body], world.motion(body)));
+  return length(velocity_after(struck->slot)) > most_growth * fastest;
+}
+
 void note_blow(WorldState& world, const Constraint& contact, const JacobianRow& row) {
   if (BodySim* struck = struck_by_yielding(world, contact)) {
     struck->last_blow = std::max(0.0, -world.speed(contact, row));

@@ -3,11 +3,17 @@
 
 #include "dynamics/rigid/state/world_state.hpp"
 
+#include <functional>
+
 namespace carom::detail {
 
 /// Whether the contact is a blow from such a body on one that rattles ever faster in a closing gap. That would gain
 /// speed without bound before it was pinched, so it is to be pushed along instead.
 bool squeezes(WorldState& world, const Constraint& contact, const JacobianRow& row);
+/// Whether it is a blow from such a body that would shoot the other out of a narrow wedge. `velocity_after(slot)` is
+/// the answer of the impact, which the bodies have not yet taken.
+bool shoots_out(WorldState& world, const std::vector<Index>& group, const Constraint& contact,
+                const std::function<Vector(Index)>& velocity_after);
 /// For each contact that takes an impulse, while its bodies still approach.
 void note_blow(WorldState& world, const Constraint& contact, const JacobianRow& row);
 
