@@ -1,6 +1,7 @@
 """Plays the pinball table for a minute, at 60 frames a second, and times the frames.
 
-A flipper goes up when the ball enters its zone. A bumper kicks the ball that hits it, and a drained ball is served again.
+A flipper goes up when the ball enters its zone.
+A bumper kicks the ball that hits it, and a drained ball is served again.
 """
 
 import time

@@ -44,9 +44,7 @@ template <class Real> struct BasicShape {
   static BasicShape cylinder(const Real& radius, const Real& length) {
     return {.kind = ShapeKind::cylinder, .radius = radius, .length = length};
   }
-  static BasicShape mesh(TriangleMesh triangles) {
-    return {.kind = ShapeKind::mesh, .triangles = std::move(triangles)};
-  }
+  static BasicShape mesh(const TriangleMesh& triangles) { return {.kind = ShapeKind::mesh, .triangles = triangles}; }
   static BasicShape compound(std::vector<BasicPart<Real>> parts) {
     return {.kind = ShapeKind::compound, .parts = std::move(parts)};
   }

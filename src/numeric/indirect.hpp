@@ -10,7 +10,10 @@ public:
   Indirect() = default;
   Indirect(const Indirect& other) : value_(other ? std::make_unique<Value>(*other) : nullptr) {}
   Indirect(Indirect&&) noexcept = default;
-  Indirect& operator=(const Indirect& other) { return this == &other ? *this : *this = Indirect(other); }
+  Indirect& operator=(const Indirect& other) {
+    if (this != &other) *this = Indirect(other);
+    return *this;
+  }
   Indirect& operator=(Indirect&&) noexcept = default;
   ~Indirect() = default;
 

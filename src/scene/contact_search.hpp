@@ -158,6 +158,8 @@ template <class Real> std::vector<Touch<Real>> ContactSearch<Real>::touches(std:
       if (b < a) touch.reverse();
       check_overlap(touch, near, notes);
     }
+    // Doubling on the way to the limit would need far more memory than the limit does.
+    if (found.size() > limit::contacts / 3) found.reserve(limit::contacts + limit::contacts / 8);
     if (found.size() > limit::contacts)
       refuse("the bodies touch in more than the limit of {} places. Use fewer, or move them apart.", limit::contacts);
   });

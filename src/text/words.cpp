@@ -68,7 +68,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
     }
   }
   if (!best.empty()) return fmt::format("Did you mean {}?", in_quotes(best));
-  return fmt::format("The choices are {}.", listed({choices.begin(), choices.end()}, 24));
+  return fmt::format("The choices are {}.", listed({choices.begin(), choices.end()}, 36));
 }
 
 } // namespace carom::detail

@@ -296,15 +296,15 @@ std::vector<std::size_t> bodies_near(const WorldParts& world, const Bounds& prob
 }
 
 /// The first is no mesh.
-Proximity nearest_points(const Target& first, const Target& second, const Vector& period) {
+Proximity nearest_points(const Target& from, const Target& to, const Vector& period) {
   Proximity best{.distance = infinity};
-  const Bounds whole = second.bounds();
-  for (std::size_t piece = 0; piece < first.pieces().size(); ++piece) {
-    const Convex own = first.placed(piece);
-    const bool has_plane = own.core == Core::plane || second.pieces()[0].core == Core::plane;
+  const Bounds whole = to.bounds();
+  for (std::size_t piece = 0; piece < from.pieces().size(); ++piece) {
+    const Convex own = from.placed(piece);
+    const bool has_plane = own.core == Core::plane || to.pieces()[0].core == Core::plane;
     // The nearest image is among those within half a period of it.
     for_each_image(whole, own.bounds().grown(period * 0.5), has_plane ? Vector{} : period, [&](const Vector& counts) {
-      second.for_each_near(own, image_shift(counts, period), best.distance, [&](const Convex& other) {
+      to.for_each_near(own, image_shift(counts, period), best.distance, [&](const Convex& other) {
         const ConvexPair pair{own, other, image_shift(counts, period)};
         const PieceGap gap = gap_of(pair);
         if (gap.width >= best.distance) return;

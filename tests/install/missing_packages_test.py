@@ -16,19 +16,23 @@ def error_lines(build, *options):
 
 def test_one_error_names_them_all(tmp_path):
     lines = error_lines(tmp_path, NO_HEADERS, NO_FMT)
-    assert "Eigen, fast_float, RapidJSON, xxHash, CLI11, fmt" in lines
+    assert "Eigen, fast_float, RapidJSON, xxHash, CLI11, CGAL, Boost, fmt" in lines
     for command in [
         "Debian, Ubuntu: apt-get install libeigen3-dev libfast-float-dev rapidjson-dev libxxhash-dev libcli11-dev"
-        " libfmt-dev",
-        "Fedora: dnf install eigen3-devel fast_float-devel rapidjson-devel xxhash-devel cli11-devel fmt-devel",
-        "Homebrew: brew install eigen fast_float rapidjson xxhash cli11 fmt",
-        "conda-forge: conda install -c conda-forge eigen fast_float rapidjson xxhash cli11 fmt",
+        " libcgal-dev libboost-dev libfmt-dev",
+        "Fedora: dnf install eigen3-devel fast_float-devel rapidjson-devel xxhash-devel cli11-devel"
+        " CGAL-devel boost-devel fmt-devel",
+        "Homebrew: brew install eigen fast_float rapidjson xxhash cli11 cgal boost fmt",
+        "conda-forge: conda install -c conda-forge eigen fast_float rapidjson xxhash cli11"
+        " cgal-cpp libboost-headers fmt",
     ]:
         assert command in lines
 
 
 def test_the_library_alone_does_not_ask_for_cli11(tmp_path):
-    assert "Eigen, fast_float, RapidJSON, xxHash" in error_lines(tmp_path, NO_HEADERS, "-DCAROM_BUILD_CLI=OFF")
+    assert "Eigen, fast_float, RapidJSON, xxHash, CGAL, Boost" in error_lines(
+        tmp_path, NO_HEADERS, "-DCAROM_BUILD_CLI=OFF"
+    )
 
 
 def test_the_tests_needs_are_named_with_the_rest(tmp_path):

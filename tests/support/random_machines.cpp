@@ -20,7 +20,8 @@ void turn_some_into_cylinders(Random& random, Scene& scene, bool stacked) {
 
 /// The domain's floor makes way for a belt or a mesh.
 void lay_floor(Random& random, Scene& scene, bool stacked) {
-  Domain& domain = scene.domain.value();
+  if (!scene.domain) return;
+  Domain& domain = *scene.domain;
   const Vector middle{domain.max.x / 2, 0, domain.max.z / 2};
   domain.min.y = -1;
   if (scene.dimension == 2 || random.below(4) == 0) {
@@ -47,7 +48,7 @@ void equip_joints(Random& random, Scene& scene) {
 
 /// It comes down from above all the others, and does not stop by itself.
 Body random_paddle(Random& random, const Scene& scene) {
-  const Vector top = scene.domain.value().max;
+  const Vector top = scene.domain.value_or(Domain{}).max;
   return {.shape = Shape::box({0.8, 0.2, scene.dimension == 3 ? 0.8 : 0}),
           .position = {random.uniform(0.5, top.x - 0.5), top.y - 0.5, top.z / 2},
           .velocity = {0, -random.uniform(1, 4)},

@@ -192,7 +192,7 @@ double overrun(const Scene& start, const Result& now, double size) {
   for (std::size_t i = 0; i < start.joints.size(); ++i) {
     const auto& limits = start.joints[i].limits;
     if (!limits) continue;
-    const double position = now.run.value().joints.at(i).position.value();
+    const double position = now.run.value_or(RunReport{}).joints.at(i).position.value_or(infinity);
     const double past = std::max((*limits)[0] - position, position - (*limits)[1]);
     worst = std::max(worst, start.joints[i].kind == JointKind::slider ? past / size : past);
   }

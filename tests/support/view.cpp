@@ -45,6 +45,22 @@ void reverse_order(Scene& scene) {
   std::reverse(scene.springs.begin(), scene.springs.end());
 }
 
+void scale_shape(Shape& shape, double length) {
+  shape.radius *= length;
+  shape.length *= length;
+  shape.size = shape.size * length;
+  if (shape.kind == ShapeKind::mesh) {
+    std::vector<Vector> vertices = shape.triangles.vertices();
+    for (Vector& vertex : vertices) vertex = vertex * length;
+    shape.triangles = {vertices, shape.triangles.triangles()};
+  }
+  for (Vector& vertex : shape.vertices) vertex = vertex * length;
+  for (Part& part : shape.parts) {
+    part.position = part.position * length;
+    scale_shape(part.shape, length);
+  }
+}
+
 } // namespace
 
 Scene View::operator()(Scene scene) const {
@@ -69,23 +85,8 @@ Scene View::operator()(Scene scene) const {
 }
 
 Scene in_units(Scene scene, double length, double time, double mass) {
-  const auto scale = [&](const auto& self, Shape& shape) -> void {
-    shape.radius *= length;
-    shape.length *= length;
-    shape.size = shape.size * length;
-    if (shape.kind == ShapeKind::mesh) {
-      std::vector<Vector> vertices = shape.triangles.vertices();
-      for (Vector& vertex : vertices) vertex = vertex * length;
-      shape.triangles = {vertices, shape.triangles.triangles()};
-    }
-    for (Vector& vertex : shape.vertices) vertex = vertex * length;
-    for (Part& part : shape.parts) {
-      part.position = part.position * length;
-      self(self, part.shape);
-    }
-  };
   for (Body& body : scene.bodies) {
-    scale(scale, body.shape);
+    scale_shape(body.shape, length);
     body.position = body.position * length;
     body.velocity = body.velocity * (length / time);
     body.spin = body.spin / time;

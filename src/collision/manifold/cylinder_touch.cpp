@@ -115,7 +115,7 @@ void turn_rings(const std::vector<Piece<double>>& pieces, std::vector<Touch<doub
       return !touch.on_ring || touch.a != first->a || touch.b != first->b || ring_piece(touch) != ring_piece(*first);
     });
     if (first->on_ring && end - first == ring_spots)
-      turner.turn({first, end}, blows[pieces[ring_piece(*first)].body], gravity);
+      turner.turn({&*first, ring_spots}, blows[pieces[ring_piece(*first)].body], gravity);
     first = end;
   }
 }

@@ -98,7 +98,10 @@ void add_face(const std::vector<Vector>& vertices, const std::vector<Index>& fac
   };
   bool is_convex = true;
   for (std::size_t i = 0; i < face.size() && face.size() > 3; ++i) is_convex = is_convex && !is_hollow(i);
-  if (is_convex) return add_fan(face);
+  if (is_convex) {
+    add_fan(face);
+    return;
+  }
 
   const auto [first, second] = perpendiculars(unit(normal));
   Outline<double> outline;

@@ -212,7 +212,7 @@ std::string Canvas::label(std::size_t body) const {
     return &other != &labelled && !other.name.empty() && other.shape.kind != ShapeKind::plane &&
            pixels(std::abs(apart.y)) < size && pixels(std::abs(apart.x)) < letters * size / 4;
   };
-  if (!ball && std::ranges::any_of(scene_.bodies, is_in_the_way)) return "";
+  if (!ball && std::any_of(scene_.bodies.begin(), scene_.bodies.end(), is_in_the_way)) return "";
   return fmt::format(
       R"(<text y="{:.1f}" font-size="{:.1f}" text-anchor="middle" fill="{}" stroke="#fff" stroke-width="2" stroke-opacity="{}" paint-order="stroke">{}</text>)",
       (room < 24 && !has_points_in_space(scene_)) || is_scenery(labelled) ? 0.35 * size : -9.0, size, ink::line,

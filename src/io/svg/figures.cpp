@@ -66,9 +66,9 @@ std::string cylinder_figure(const Canvas& canvas, const Piece<double>& piece, co
       dim += canvas.short_path({front[k], front[next], back[next], back[k]}, origin);
   }
   if (dot(piece.normals[near], light_of(view)) < 0.6) dim += canvas.short_path(front, origin);
-  std::string svg = fmt::format(R"(<path d="{}"/><path d="{}{}" fill="none"/>)", canvas.short_path(outline, origin),
-                                canvas.short_path(front, origin),
-                                canvas.short_path({(piece.vertices[near] + front[0]) / 2.0, front[0]}, origin));
+  const std::string svg = fmt::format(R"(<path d="{}"/><path d="{}{}" fill="none"/>)",
+                                      canvas.short_path(outline, origin), canvas.short_path(front, origin),
+                                      canvas.short_path({(piece.vertices[near] + front[0]) / 2.0, front[0]}, origin));
   return shaded && !dim.empty() ? svg + R"(<path class="dim" d=")" + dim + R"("/>)" : svg;
 }
 

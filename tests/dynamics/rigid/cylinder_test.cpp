@@ -8,7 +8,7 @@ namespace {
 
 using namespace detail;
 
-const Body level_ground = plane({0, 1, 0}, {});
+Body level_ground() { return plane({0, 1, 0}, {}); }
 
 Body upright_cylinder(double radius, double length, Vector position, Vector velocity = {}) {
   return {.shape = Shape::cylinder(radius, length),
@@ -35,7 +35,7 @@ TEST(Cylinder, RollsWithoutLossOnPlanesTilesMeshesAndRails) {
     return fixed({.shape = Shape::segment({-11, 0, 0}, {11, 0, 0}, 0.1), .position = {0, -0.1, z}});
   };
   const Body mesh = fixed({.shape = Shape::mesh(terrain(20, 24, [](double, double) { return 0; }))});
-  for (std::vector<Body> bodies : {{level_ground}, tiles, {mesh}, {rail(-0.3), rail(0.3)}}) {
+  for (std::vector<Body> bodies : {{level_ground()}, tiles, {mesh}, {rail(-0.3), rail(0.3)}}) {
     bodies.insert(bodies.begin(), roller({0, 0.5, 0}, 1));
     const Result result = run(cylinder_scene(bodies, 0.5), 10);
     EXPECT_TRUE(near(result.scene.bodies[0].position, {10, 0.5, 0}, 1e-7)) << bodies.size();
@@ -44,7 +44,7 @@ TEST(Cylinder, RollsWithoutLossOnPlanesTilesMeshesAndRails) {
 }
 
 TEST(Cylinder, RollsDownASlopeAtTwoThirdsOfTheSlide) {
-  Scene scene = cylinder_scene({roller({0, 0.5, 0}, 0), level_ground}, 0.5);
+  Scene scene = cylinder_scene({roller({0, 0.5, 0}, 0), level_ground()}, 0.5);
   scene.gravity.x = 3;
   EXPECT_TRUE(has_velocities(run(scene, 2), {{4, 0, 0}}, 1e-7));
 }
@@ -60,19 +60,20 @@ TEST(Cylinder, LeavesAnEdgeAsABallOfItsMomentDoes) {
 
 TEST(Cylinder, CarriesABoardAtTwiceItsOwnSpeed) {
   const Scene scene = cylinder_scene(
-      {box({8, 0.2, 0.8}, {0, 1.1, 0}, {1, 0, 0}), roller({-1, 0.5, 0}, 0.5), roller({2, 0.5, 0}, 0.5), level_ground},
+      {box({8, 0.2, 0.8}, {0, 1.1, 0}, {1, 0, 0}), roller({-1, 0.5, 0}, 0.5), roller({2, 0.5, 0}, 0.5), level_ground()},
       0.5);
   EXPECT_TRUE(has_velocities(run(scene, 3), {{1, 0, 0}, {0.5, 0, 0}, {0.5, 0, 0}}, 1e-7));
 }
 
 TEST(Cylinder, OnItsCapSlidesStraightToRest) {
-  const Scene scene = cylinder_scene({upright_cylinder(0.5, 0.2, {0, 0.1, 0}, {2.4, 0, 1.8}), level_ground}, 0.5);
+  const Scene scene = cylinder_scene({upright_cylinder(0.5, 0.2, {0, 0.1, 0}, {2.4, 0, 1.8}), level_ground()}, 0.5);
   EXPECT_TRUE(near(run(scene, 3).scene.bodies[0].position, {0.72, 0.1, 0.54}, 1e-6));
 }
 
 TEST(Cylinder, PucksMeetAsDisksDo) {
   Scene scene = cylinder_scene(
-      {upright_cylinder(0.5, 0.2, {0, 0.1, 0}, {1, 0, 0}), upright_cylinder(0.5, 0.2, {2, 0.1, 0.6}), level_ground}, 0);
+      {upright_cylinder(0.5, 0.2, {0, 0.1, 0}, {1, 0, 0}), upright_cylinder(0.5, 0.2, {2, 0.1, 0.6}), level_ground()},
+      0);
   scene.restitution = 1;
   EXPECT_TRUE(has_velocities(run(scene, 2), {{0.36, 0, -0.48}, {0.64, 0, 0.48}}, 1e-7));
 }
@@ -80,7 +81,7 @@ TEST(Cylinder, PucksMeetAsDisksDo) {
 TEST(Cylinder, TipsWhenItsWeightPassesItsRimInAnyDirection) {
   for (const double bearing : {0.0, 0.4, 2.0}) {
     const auto moved = [&](double slope) {
-      Scene scene = cylinder_scene({upright_cylinder(0.25, 2, {0, 1, 0}), level_ground}, 1);
+      Scene scene = cylinder_scene({upright_cylinder(0.25, 2, {0, 1, 0}), level_ground()}, 1);
       scene.gravity += Vector{std::cos(bearing), 0, std::sin(bearing)} * (10 * slope);
       return length(run(scene, 1).scene.bodies[0].position - Vector{0, 1, 0});
     };
