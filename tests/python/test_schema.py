@@ -6,6 +6,8 @@ import pytest
 
 import carom
 
+TRIANGLE = {"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "triangles": [[0, 1, 2]]}
+
 
 @pytest.fixture
 def schema(root):
@@ -28,6 +30,7 @@ def test_examples_and_their_saved_states_are_valid(name, schema, root):
         {"gravity": [1]},
         {"gas": {"count": 9}},
         {"bodies": [{"radius": "big"}]},
+        {"bodies": [{"shape": "compound", "parts": [{"shape": "mesh", **TRIANGLE}]}]},
         {"bodies": [{"shape": "compound", "parts": [{"radius": 1, "mass": 1}]}]},
     ],
 )
@@ -52,16 +55,17 @@ def test_the_schema_has_the_readers_keys(schema):
         schema["definitions"]["shape"]["enum"],
         schema["definitions"]["joint"]["properties"]["type"]["enum"],
     )
+    pieces = [shape for shape in shapes if shape != "mesh"]  # a mesh is only ever a whole body
     places = {
         "body": [{"bodies": [{"shape": shape, **odd}]} for shape in shapes],
-        "part": [{"bodies": [{"shape": "compound", "parts": [{"shape": shape, **odd}]}]} for shape in shapes],
+        "part": [{"bodies": [{"shape": "compound", "parts": [{"shape": shape, **odd}]}]} for shape in pieces],
         "joint": [{"joints": [{"type": kind, **odd}]} for kind in joints],
         "motor": [
             {"bodies": [{"radius": 1}], "joints": [{"type": "pin", "bodies": ["0"], "point": [0, 0], "motor": odd}]}
         ],
         "species": [{"gas": {"count": 2, "packing": 0.1, "mixture": [odd]}}],
         **{key: [{key: odd}] for key in ("domain", "thermostat")},
-        "gas": [{"gas": {"shape": shape, **odd}} for shape in shapes if shape != "plane"],
+        "gas": [{"gas": {"shape": shape, **odd}} for shape in pieces if shape != "plane"],
         "oscillation": [{"bodies": [{"radius": 1, "oscillation": odd}]}],
         **{key: [{f"{key}s": [odd]}] for key in ("pair", "spring", "contact", "dent")},
     }
