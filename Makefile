@@ -5,9 +5,11 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 IMPACTS ?= 100000
 SCENES ?= 5000
 SEED ?= 0
-SOURCES = $(shell find bench c cli examples frontend include lab/native python src tests -name '*.[ch]pp' -o -name '*.[ch]')
+SOURCES = $(shell find bench c cli examples frontend include python src tests -name '*.[ch]pp' -o -name '*.[ch]')
 PYTHON_SOURCES = bench examples python scripts tests
+WEB_SOURCES = js lab eslint.config.js
 VENV = build/venv
+NODE_MODULES = node_modules/.package-lock.json
 PYTHON = PYTHONPATH=$(CURDIR)/build/python/package $(VENV)/bin/python
 CONFIGURE = cmake --preset test -DCAROM_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python $(UNITY)
 # Debian's emscripten does not find its own modules under another Node.
@@ -15,7 +17,7 @@ EMSCRIPTEN = NODE_PATH=/usr/share/nodejs
 # A first build is soonest done in groups of files. After that, the build folder keeps its own choice.
 UNITY = $(if $(wildcard build/CMakeCache.txt),,-DCAROM_UNITY_BUILD=ON)
 
-.PHONY: all run lab lab-page check test bench validation format lint sanitize threads fuzz soak wasm portability clean
+.PHONY: all run npm lab lab-page check test bench validation format lint sanitize threads fuzz soak wasm portability clean
 
 all:
 	cmake --preset release
@@ -33,14 +35,22 @@ $(VENV)/installed: requirements-dev.txt
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
 	@touch $@
 
-lab/node_modules/.package-lock.json: lab/package-lock.json
+$(NODE_MODULES): package-lock.json
 	@scripts/setup lab
-	cd lab && npm ci --silent
+	npm ci --silent
 
-lab-page: lab/node_modules/.package-lock.json
+npm: $(NODE_MODULES)
 	@scripts/setup build test wasm
 	$(EMSCRIPTEN) emcmake cmake --preset wasm
 	$(EMSCRIPTEN) cmake --build --preset wasm -j $(JOBS)
+	rm -rf js/dist
+	npm run --silent --workspace js compile
+	cp build/wasm/bin/carom.js js/dist/loader.js
+	cp build/wasm/bin/carom.wasm js/dist
+	cmake --install build/wasm --component npm --prefix js/dist > /dev/null
+	npm pack --silent --workspace js --pack-destination build
+
+lab-page: npm
 	cd lab && npx vite build
 
 lab: lab-page
@@ -58,6 +68,7 @@ test: $(VENV)/installed lab-page
 	cmake --build --preset test -j $(JOBS)
 	ctest --preset test -j $(JOBS)
 	$(PYTHON) -m pytest
+	node --test js/tests/*.test.js
 	cd lab && npx playwright test
 
 bench: $(VENV)/installed
@@ -76,19 +87,20 @@ validation: $(VENV)/installed
 	cmake --build --preset test -j $(JOBS) --target carom_python
 	$(PYTHON) bench/validation.py "$(DATA)" docs
 
-format: $(VENV)/installed lab/node_modules/.package-lock.json
+format: $(VENV)/installed $(NODE_MODULES)
 	@scripts/setup lint
 	@clang-format-19 -i $(SOURCES)
 	@$(PYTHON) -m ruff format --no-cache $(PYTHON_SOURCES)
-	@cd lab && npx prettier --log-level warn --write .
+	@npx prettier --log-level warn --write $(WEB_SOURCES)
 
-lint: $(VENV)/installed lab/node_modules/.package-lock.json
+lint: $(VENV)/installed $(NODE_MODULES)
 	@scripts/setup build test bench lint
 	@clang-format-19 --dry-run --Werror $(SOURCES)
 	$(PYTHON) -m ruff format --no-cache --check $(PYTHON_SOURCES)
 	$(PYTHON) -m ruff check --no-cache $(PYTHON_SOURCES)
 	$(VENV)/bin/mypy
-	cd lab && npx prettier --check . && npx eslint . && npx tsc
+	npm run --silent --workspace js compile
+	npx prettier --check $(WEB_SOURCES) && npx eslint $(WEB_SOURCES) && npx tsc --project lab
 	cmake --preset test $(UNITY)
 	JOBS=$(JOBS) scripts/lint
 

@@ -25,3 +25,8 @@ dependencies:
   - ase
   - git
   - ccache
+  # For the npm package, the lab and the site.
+  - emscripten
+  - nodejs
+  - doxygen
+  - firefox

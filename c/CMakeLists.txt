@@ -1,11 +1,15 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(carom_c SHARED ${sources})
+if(EMSCRIPTEN)
+  add_library(carom_c OBJECT ${sources})
+else()
+  add_library(carom_c SHARED ${sources})
+endif()
 add_library(carom::c ALIAS carom_c)
 carom_set_library_flags(carom_c)
 carom_join_sources(carom_c)
 target_include_directories(carom_c
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(carom_c PRIVATE CAROM_BUILDING_C CAROM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(carom_c PRIVATE carom::carom carom_fmt)
 # Its users need no C++.

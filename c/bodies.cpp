@@ -126,3 +126,10 @@ carom_status carom_body_apply_impulse(carom_world* world, carom_id body, const c
 carom_status carom_body_set_drag(carom_world* world, carom_id body, double linear, double angular) {
   return edit_body(world, body, [&](carom::World& own, std::size_t index) { own.set_drag(index, linear, angular); });
 }
+
+carom_status carom_body_strike(carom_world* world, carom_id ball, const carom_stroke* stroke) {
+  return edit_body(world, ball, [&](carom::World& own, std::size_t index) {
+    const carom_stroke& given = needed(stroke, "stroke");
+    strike(own, index, {given.speed, from_c(given.aim), given.side, given.height, given.elevation, given.pinned});
+  });
+}

@@ -46,6 +46,13 @@ template <class Write> void give_written(char** output, Write write) {
   give_text(output, text.str());
 }
 
+inline std::filesystem::path needed_path(const char* file) {
+  const std::string_view name = needed_text(file, "file");
+  return std::u8string(name.begin(), name.end());
+}
+
+inline std::string json_of_flag(bool flag) { return flag ? "true" : "false"; }
+
 inline Vector from_c(const carom_vector& v) { return {v.x, v.y, v.z}; }
 inline carom_vector to_c(const Vector& v) { return {v.x, v.y, v.z}; }
 

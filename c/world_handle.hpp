@@ -3,10 +3,27 @@
 #include "boundary.hpp"
 #include "world/world_parts.hpp"
 
+#include <map>
+
+namespace carom::c {
+
+/// What has happened in a world since it was last taken.
+struct EventRecord {
+  bool is_kept = false;
+  std::vector<carom_event> events{};
+  /// As JSON.
+  std::vector<std::string> notes{};
+  std::map<std::string, std::uint64_t> note_counts{};
+  std::optional<Vector> last_point{};
+};
+
+} // namespace carom::c
+
 struct carom_world { // NOLINT(readability-identifier-naming): carom.h names it
   carom::World world;
-  std::vector<carom_event> recorded{};
+  carom::c::EventRecord record{};
   std::vector<carom_event> taken{};
+  std::optional<carom::Output> log{};
 };
 
 namespace carom::c {

@@ -1,5 +1,7 @@
 #include "world_handle.hpp"
 
+#include "io/write/json_text.hpp"
+
 using namespace carom::c;
 
 namespace {
@@ -11,19 +13,6 @@ template <class Make> carom_status create_world(carom_world** output, Make make)
   });
 }
 
-carom_event event_of(const carom::World& world, double time, const carom::ContactResult& contact) {
-  static_assert(static_cast<int>(carom::Passage::enter) == CAROM_ENTER &&
-                static_cast<int>(carom::Passage::leave) == CAROM_LEAVE);
-  return {time,
-          id_at(world, contact.a),
-          id_at(world, contact.b),
-          to_c(contact.point),
-          to_c(contact.normal),
-          contact.impulse,
-          to_c(contact.friction_impulse),
-          static_cast<int32_t>(contact.passage)};
-}
-
 } // namespace
 
 carom_status carom_world_create(const char* scene, carom_world** world) {
@@ -32,8 +21,7 @@ carom_status carom_world_create(const char* scene, carom_world** world) {
 
 carom_status carom_world_open(const char* file, carom_world** world) {
   return create_world(world, [&] {
-    const std::string_view name = needed_text(file, "file");
-    const std::filesystem::path path(std::u8string(name.begin(), name.end()));
+    const std::filesystem::path path = needed_path(file);
     return carom::is_checkpoint(path) ? carom::read_checkpoint(path).world : carom::read_world(path);
   });
 }
@@ -70,8 +58,35 @@ carom_status carom_world_result(const carom_world* world, bool summary, char** j
   });
 }
 
+carom_status carom_world_measure(const carom_world* world, const char* series, char** json) {
+  return guarded([&] {
+    const std::string_view name = needed_text(series, "series");
+    carom::World copy = world_of(world);
+    carom::SurveyOptions options;
+    // Counting pairs is most of a sample's cost.
+    if (name != "pair_correlation" && copy.body_count() > 0) {
+      if (const double size = carom::detail::WorldParts::of(copy).listed().size(0); std::isnormal(size))
+        options.pair_range = size;
+    }
+    const auto json_of_value = [](double value) {
+      return std::isfinite(value) ? carom::detail::json_of(value) : "null";
+    };
+    carom::detail::JsonLine line;
+    for (const auto& column : carom::Survey(copy, options).series(name).columns)
+      line.add(column.name, carom::detail::json_list(column.values, json_of_value));
+    give_text(json, line.text());
+  });
+}
+
 carom_status carom_world_advance_to(carom_world* world, double time) {
   return guarded([&] { world_of(world).advance_to(time); });
+}
+
+carom_status carom_world_advance_at_most(carom_world* world, double time, uint64_t collisions) {
+  return guarded([&] {
+    carom::World& own = world_of(world);
+    own.advance_to(time, own.collisions() + std::min(collisions, carom::World::no_limit - own.collisions()));
+  });
 }
 
 carom_status carom_world_advance_to_next_impact(carom_world* world, double latest, bool* met) {
@@ -87,25 +102,3 @@ uint64_t carom_world_collisions(const carom_world* world) { return world == null
 int32_t carom_world_dimension(const carom_world* world) { return world == nullptr ? 0 : dimension_of(world->world); }
 size_t carom_world_body_count(const carom_world* world) { return world == nullptr ? 0 : world->world.body_count(); }
 size_t carom_world_joint_count(const carom_world* world) { return world == nullptr ? 0 : world->world.joint_count(); }
-
-carom_status carom_world_record_events(carom_world* world, bool records) {
-  return guarded([&] {
-    std::function<void(double, const carom::ContactResult&)> listener;
-    if (records) {
-      listener = [world](double time, const carom::ContactResult& contact) {
-        world->recorded.push_back(event_of(world->world, time, contact));
-      };
-    }
-    world_of(world).on_collision(std::move(listener));
-  });
-}
-
-carom_status carom_world_take_events(carom_world* world, const carom_event** events, size_t* count) {
-  return guarded([&] {
-    carom_world& handle = needed(world, "world");
-    handle.taken.swap(handle.recorded);
-    handle.recorded.clear();
-    give(events, handle.taken.data());
-    give(count, handle.taken.size());
-  });
-}

@@ -165,16 +165,26 @@ CAROM_API carom_status carom_resolve_matrices(carom_resolver* resolver, const ca
 
 /** @}
  * @name Scenes
- * Each takes the text of a scene file, and gives the command line's JSON, for carom_free.
+ * A scene is the text of a scene file, and a result is the command line's JSON. What they give is for carom_free.
  * @{ */
 
+/** A list of the laws, each with its "name", "summary" and "takes_friction". */
+CAROM_API carom_status carom_laws(char** json);
+/** A list of the names of the built-in scenes. */
+CAROM_API carom_status carom_examples(char** json);
 /** The text of a built-in scene. */
 CAROM_API carom_status carom_example(const char* name, char** scene);
+/** Rewrites any scene file or table of balls as plain JSON. `name` stands for it in messages. */
+CAROM_API carom_status carom_read_scene(const char* bytes, size_t size, const char* name, char** scene);
+/** The velocities just after this instant. */
 CAROM_API carom_status carom_resolve_scene(const char* scene, char** json);
-/** The same, with the derivative. */
+/** Resolves it, and lists the rounds inside the impact. */
+CAROM_API carom_status carom_trace_scene(const char* scene, char** json);
+/** Resolves it, and gives the derivative. */
 CAROM_API carom_status carom_differentiate_scene(const char* scene, char** json);
+/** Resolves it under every law. */
 CAROM_API carom_status carom_compare_scene(const char* scene, char** json);
-/** With 0 for `samples` it takes 1,000. */
+/** Every outcome of its first impact. With 0 for `samples` it takes 1,000. */
 CAROM_API carom_status carom_scene_outcomes(const char* scene, size_t samples, char** json);
 
 /** @}
@@ -215,9 +225,13 @@ CAROM_API carom_status carom_world_restore(const char* bytes, size_t size, carom
 CAROM_API carom_status carom_world_scene(const carom_world* world, char** scene);
 /** The command line's JSON, for carom_free. A summary has no bodies and contacts. */
 CAROM_API carom_status carom_world_result(const carom_world* world, bool summary, char** json);
+/** One series of docs/measuring.md, such as "speeds", from this moment alone: its columns by name, for carom_free. */
+CAROM_API carom_status carom_world_measure(const carom_world* world, const char* series, char** json);
 
 /** If walls crush a body it fails, and the world stays as it was at that moment. */
 CAROM_API carom_status carom_world_advance_to(carom_world* world, double time);
+/** Stops sooner, at the impact that makes so many more collisions. */
+CAROM_API carom_status carom_world_advance_at_most(carom_world* world, double time, uint64_t collisions);
 /** If no impact comes by `latest`, it stops there. */
 CAROM_API carom_status carom_world_advance_to_next_impact(carom_world* world, double latest, bool* met);
 /** 0 is all cores. No result depends on it. */
@@ -261,6 +275,22 @@ CAROM_API carom_status carom_body_set_force(carom_world* world, carom_id body, c
 CAROM_API carom_status carom_body_apply_impulse(carom_world* world, carom_id body, const carom_vector* impulse,
                                                 const carom_vector* point);
 CAROM_API carom_status carom_body_set_drag(carom_world* world, carom_id body, double linear, double angular);
+
+/** A stroke of a pool cue, as in docs/pool.md. */
+typedef struct carom_stroke {
+  double speed;
+  /** Where the cue points, seen from above. */
+  carom_vector aim;
+  /** Where the tip touches: to the right of the centre and above it, as shares of the radius. */
+  double side, height;
+  /** Of the butt above the level, in radians. */
+  double elevation;
+  /** The cue pins the ball to the table, as in a massé. */
+  bool pinned;
+} carom_stroke;
+
+/** Gives a ball the velocity and spin that the stroke would give it at rest. */
+CAROM_API carom_status carom_body_strike(carom_world* world, carom_id ball, const carom_stroke* stroke);
 
 /** @}
  * @name Joints
@@ -307,6 +337,12 @@ typedef struct carom_event {
 CAROM_API carom_status carom_world_record_events(carom_world* world, bool records);
 /** Those since the last call. They belong to the world, and are valid until the next call. */
 CAROM_API carom_status carom_world_take_events(carom_world* world, const carom_event** events, size_t* count);
+/** The notes that came since the last call while events were recorded, for carom_free. Each has its "code" and "time",
+ * and the "point" of the last impact, if there was one. */
+CAROM_API carom_status carom_world_take_notes(carom_world* world, char** json);
+/** Starts the command line's event log. The file appears whole at carom_world_finish_log, or not at all. */
+CAROM_API carom_status carom_world_start_log(carom_world* world, const char* file);
+CAROM_API carom_status carom_world_finish_log(carom_world* world);
 
 /** @}
  * @name Queries
@@ -350,6 +386,18 @@ CAROM_API carom_status carom_bodies_in(const carom_world* world, const char* sha
                                        size_t* count);
 CAROM_API carom_status carom_body_proximity(const carom_world* world, carom_id a, carom_id b,
                                             carom_proximity* proximity);
+
+/** @}
+ * @name Drawing and editing
+ * docs/c.md describes the JSON, which is for carom_free.
+ * @{ */
+
+/** Each body's outlines and pose, with the region that they take up. */
+CAROM_API carom_status carom_scene_figure(const char* scene, char** json);
+/** Where the ends of the joints and springs are now. */
+CAROM_API carom_status carom_world_links(const carom_world* world, char** json);
+/** In 2D: the shift that makes the body of this index just touch its one or two nearest neighbours within `reach`. */
+CAROM_API carom_status carom_scene_snap(const char* scene, size_t body, double reach, carom_vector* shift);
 
 /** @} */
 

@@ -21,6 +21,7 @@ if(SKBUILD)
   install(TARGETS carom_python LIBRARY DESTINATION carom COMPONENT python)
   install(TARGETS carom_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
   include(${PROJECT_SOURCE_DIR}/cmake/Licences.cmake)
+  carom_install_licences(python ${SKBUILD_METADATA_DIR}/licenses Boost CGAL CLI11 Eigen fast_float fmt RapidJSON xxHash GMP)
 else()
   # So that PYTHONPATH=build/python/package finds the whole package.
   set(package ${CMAKE_CURRENT_BINARY_DIR}/package/carom)

@@ -3,7 +3,7 @@ add_executable(carom_fingerprint fingerprint.cpp)
 carom_set_flags(carom_fingerprint)
 target_link_libraries(carom_fingerprint PRIVATE carom::carom)
 if(EMSCRIPTEN)
-  target_link_options(carom_fingerprint PRIVATE -sALLOW_MEMORY_GROWTH -sSINGLE_FILE)
+  target_link_options(carom_fingerprint PRIVATE -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=5242880 -sSINGLE_FILE)
   return()
 endif()
 

@@ -166,9 +166,9 @@ export interface Card {
   setup: Setup;
 }
 
-export function cardOf(name: string, text: string): Card {
+export function cardOf(name: string, example: Scene): Card {
   const staging = Object.values(shelves).find((shelf) => name in shelf)?.[name] ?? { pace: 1 };
-  const scene = JSON.parse(text) as Scene;
+  const scene = structuredClone(example);
   scene.description = staging.watch ?? scene.description;
   let play = staging.play;
   if (!play && !staging.pace && !scene.contacts) {

@@ -53,7 +53,7 @@ export function addBody(scene: Scene, kind: Addition, place: Vec, size: number, 
   const [x, y] = minus(middle, place);
   const masses = bodies.filter((body) => !isFixed(body)).map((body) => body.mass ?? 1);
   const mass = masses.sort((a, b) => a - b)[masses.length >> 1];
-  const shapes = {
+  const shapes: Record<Addition, Partial<Body>> = {
     ball: { radius: size / 2, mass },
     box: { shape: "box", size: [size, size], mass },
     wall: { shape: "plane", normal: Math.abs(x) > Math.abs(y) ? [Math.sign(x), 0] : [0, Math.sign(y) || 1] },
@@ -65,8 +65,10 @@ export function removeBody(scene: Scene, index: number): void {
   // Ties go by name, and a body with none goes by its index.
   if (tiesOf(scene).length > 0) bodiesOf(scene).forEach((body, place) => (body.name ??= String(place)));
   const name = nameOf(scene, index);
-  for (const key of ["joints", "springs", "contacts"] as const)
-    scene[key] &&= scene[key].filter((tie) => !tie.bodies.includes(name));
+  const stays = (tie: Tie) => !tie.bodies.includes(name);
+  scene.joints &&= scene.joints.filter(stays);
+  scene.springs &&= scene.springs.filter(stays);
+  scene.contacts &&= scene.contacts.filter(stays);
   bodiesOf(scene).splice(index, 1);
 }
 

@@ -1,8 +1,8 @@
 // Links and files, in and out.
 import { byId, h, tell } from "./dom";
+import { textOf } from "./edits";
 import { type Lab, report } from "./lab";
 import { hashOf, largestText, setupIn } from "./link";
-import type { Scene } from "./model";
 import type { Stage } from "./view/stage";
 
 function download(name: string, contents: Blob): void {
@@ -90,8 +90,8 @@ export class Files {
       if (file.size > largestText)
         throw new Error(`${file.name}: the lab opens files of up to 8 MB. Run it with the command line.`);
       const bytes = new Uint8Array(await file.arrayBuffer());
-      const text = await this.lab.insist(() => this.lab.engine.ask("read", file.name, bytes));
-      const { law = "cascade" } = JSON.parse(text) as Scene;
+      const scene = await this.lab.insist(() => this.lab.engine.ask("read", file.name, bytes));
+      const [text, law] = [textOf(scene), scene.law ?? "cascade"];
       await this.lab.open({ text, laws: [law, law === "cascade" ? "simultaneous" : "cascade"] }, { isNew: true });
     } catch (error) {
       report(error);

@@ -40,7 +40,7 @@ export class Gallery {
     private readonly lab: Lab,
     private readonly sideEngine: Engine,
   ) {
-    this.cards = new Map(lab.listing.examples.map(({ name, text }) => [name, cardOf(name, text)]));
+    this.cards = new Map(lab.listing.examples.map(({ name, scene }) => [name, cardOf(name, scene)]));
     const sections = Object.entries(shelves).map(([title, shelf]) => {
       const buttons = Object.keys(shelf)
         .flatMap((name) => this.cards.get(name) ?? [])

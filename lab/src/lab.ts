@@ -2,7 +2,7 @@
 import { tell } from "./dom";
 import { textOf } from "./edits";
 import { Abandoned, Engine } from "./engine";
-import { type Figure, type Frame, messageOf, type Scene } from "./model";
+import { type Figure, type Frame, type Law, messageOf, type Scene } from "./model";
 import type { Listing } from "./worker/service";
 
 /** All that a link holds, and that undo brings back. */
@@ -114,9 +114,8 @@ export class Lab {
   }
 
   private async show(setup: Setup, isNew: boolean, remember?: (earlier: Setup) => void): Promise<void> {
-    const laws = setup.laws.map((law) => this.lawNames.indexOf(law));
     const foresight = isNew ? { duration: setup.duration } : undefined;
-    const parts = await this.insist(() => this.engine.ask("open", setup.text, laws, foresight));
+    const parts = await this.insist(() => this.engine.ask("open", setup.text, setup.laws as Law[], foresight));
     const earlier = this.opened;
     if (earlier) remember?.(earlier.setup);
     const opened = (this.opened = {

@@ -1,105 +1,40 @@
 // What passes between the page and its worker.
+import type * as carom from "carom";
+
 import { add, cross, type Vec, vec } from "./vector";
 
-/** A scene file as the core writes it: with keys in lower case, and numbers as numbers. */
-export interface Scene extends Surface {
-  title?: string;
-  description?: string;
-  dimension: number;
-  time?: number;
-  law?: string;
-  gravity?: number[];
-  domain?: Surface;
-  pairs?: Pair[];
-  gas?: object;
+export type { BodyFigure as Look, Law, Outline } from "carom";
+
+/** As the core writes it: every body has its position, and is named by text. */
+export interface Scene extends carom.Scene {
+  dimension: 2 | 3;
   bodies?: Body[];
-  joints?: Tie[];
-  springs?: Tie[];
-  contacts?: Tie[];
+  joints?: Named<carom.Joint>[];
+  springs?: Named<carom.Spring>[];
+  contacts?: Named<carom.Contact>[];
 }
 
-export interface Surface {
-  restitution?: number;
-  friction?: number;
-}
-
-/** A coefficient may be a table of [speed, value]. */
-export type Pair = { [Key in keyof Surface]: number | [number, number][] };
-
-export interface Body extends Surface {
-  name?: string;
-  shape?: string;
-  position: number[];
-  velocity?: number[];
-  angle?: number;
-  radius?: number;
-  size?: number[];
-  normal?: number[];
-  mass?: number;
-  fixed?: boolean;
-}
-
-export interface Tie extends Surface {
-  type?: string;
-  bodies: string[];
-  point?: number[];
-  points?: number[][];
-  length?: number;
-}
-
-/** In the body's frame. frontend/outlines.hpp says what each kind's points are. */
-export interface Outline {
-  kind: "ball" | "segment" | "polygon" | "face" | "plane" | "mark";
-  points: Vec[];
-  radius: number;
-}
-
-export interface Look {
-  name: string;
-  color: string;
-  fixed: boolean;
-  pocket: boolean;
-  sensor: boolean;
-  size: number;
-  outlines: Outline[];
-}
+export type Body = carom.Body & { position: number[] };
+type Named<Kind> = Omit<Kind, "bodies"> & { bodies: string[] };
+export type Tie = Named<Partial<carom.Joint>>;
+export type Surface = Pick<carom.Scene, "restitution" | "friction">;
 
 export interface Posed {
   /** `poseSize` numbers for each body. */
   poses: Float64Array;
-  links: { ends: Vec[]; spring: boolean }[];
+  links: carom.Link[];
 }
 
 /** A scene at its start, ready to draw. */
-export interface Figure extends Posed {
-  dimension: number;
-  bodies: Look[];
-  region: Vec[];
-  up: Vec;
-  toward: Vec;
-  domain?: Vec[];
-  periodic?: boolean[];
-}
-
-export interface Note {
-  code: string;
-  text: string;
-  count: number;
-}
-
-/** Where and when a note came. */
-export interface Mark {
-  code: string;
-  time: number;
-  point?: Vec;
-}
+export type Figure = carom.Figure & Posed;
+export type Mark = carom.NoteEvent;
 
 /** One law's world at one moment. */
 export interface Sight extends Posed {
   collisions: number;
   energy: number;
   momentum: number[];
-  notes: Note[];
+  notes: carom.Note[];
   /** These two are new since the last sight. */
   hits: Vec[];
   marks: Mark[];
@@ -111,19 +46,9 @@ export interface Frame {
   lanes: { sight?: Sight; error?: string }[];
 }
 
-export interface Round {
-  contacts: number[];
-  impulses: number[];
-  bodies: { name: string; velocity: number[] }[];
-}
-
 /** The inside of one impact. The poses are those just before it. */
 export interface Trace extends Posed {
-  result: {
-    contacts: { bodies: string[]; point: number[]; normal: number[] }[];
-    trace: Round[];
-    notes: Note[];
-  };
+  result: carom.TracedResult;
 }
 
 export interface Pull {

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
+"""An array of doubles."""
 PathLike: TypeAlias = str | os.PathLike[str]
+"""The name of a file or a folder."""
 
 
 def floats(name: str, value: Any) -> Floats:

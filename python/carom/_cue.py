@@ -14,6 +14,8 @@ class Cue:
     """A pool cue with a chalked leather tip. Its masses are multiples of the ball's, so it suits any units.
 
     `end_mass` is the mass that the tip has against a sideways push. It causes squirt.
+
+    Each attribute may be given as a keyword, as in `Cue(mass=3)`. docs/pool.md lists the defaults.
     """
 
     mass: float = _core.usual_cue[0]

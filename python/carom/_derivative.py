@@ -22,7 +22,7 @@ class Derivative:
         by_mass: A column for each moving body, or for each change of a mass matrix.
         smooth: False where the outcome jumps or kinks. The matrices then hold only for changes that keep the
             law's steps.
-        smooth_in_restitution: The same if the restitutions change too.
+        smooth_in_restitution: As `smooth`, if the restitutions change too.
     """
 
     matrix: Floats
@@ -40,7 +40,7 @@ def _shaped(matrix: Floats, by_restitution: Floats, by_mass: Floats, rows: int, 
 
 
 def derivative(scene: SceneLike, law: str | None = None, *, gaps: ArrayLike = (), **changes: Any) -> Derivative:
-    """Of what `resolve` gives with the same arguments, under any law but `spring` and `hertz`.
+    """The derivative of what `resolve` gives with the same arguments, under any law but `spring` and `hertz`.
 
     >>> derivative("one-hits-one").matrix[::3, ::3]
     array([[0., 1.],
@@ -59,7 +59,7 @@ def impact_derivative(
     mass_changes: Iterable[Any] = (),
     **more: Any,
 ) -> Derivative:
-    """Of the velocity that `impact` gives with the same arguments.
+    """The derivative of the velocity that `impact` gives with the same arguments.
 
     Each of `mass_changes` is the symmetric derivative of the mass matrix by something, such as a link's mass. Without
     them, `by_mass` is by each entry of its diagonal.

@@ -16,7 +16,7 @@ class BodyId:
 
 @dataclass(frozen=True, order=True)
 class JointId:
-    """The same for a joint."""
+    """Names a joint as a `BodyId` names a body."""
 
     index: int
     generation: int

@@ -38,6 +38,7 @@ class ImpactOutcomes:
 
     @property
     def unique(self) -> bool:
+        """Whether only one outcome was found."""
         return len(self) == 1
 
     @property

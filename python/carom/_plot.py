@@ -142,7 +142,7 @@ def plot(
 def animate(subject: SceneLike | World, duration: float, *, frames: int = 100, ax: Axes | None = None) -> FuncAnimation:
     """Plays a scene, or a copy of a world, for `duration`. It needs matplotlib.
 
-    Jupyter shows the animation, as does `plt.show()` if `ax` is given, and `.save("run.gif")` writes it.
+    Jupyter shows the animation, as does `plt.show()` if `ax` is given, and its `save("run.gif")` writes it.
     """
     animation = optional_module("matplotlib.animation")
     world = subject.copy() if isinstance(subject, World) else World(subject)

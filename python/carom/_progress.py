@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-#: True for a bar, or a function that is told the share that is done.
 Progress: TypeAlias = bool | Callable[[float], object]
+"""True for a bar, or a function that is told the share that is done."""
 
 _WIDTH = 20
 

@@ -20,25 +20,32 @@ _WALLS = ("x-min", "x-max", "y-min", "y-max", "z-min", "z-max")
 
 @dataclass(frozen=True, eq=False)
 class Hit:
-    """What a ray or a shape meets first. As in `World.events`, the domain's walls follow the bodies."""
+    """What a ray or a shape meets first. As in `World.events`, the domain's walls follow the bodies.
+
+    Attributes:
+        body: Its index.
+        distance: How far the ray or the shape has gone.
+        normal: Out of the body.
+    """
 
     body: int
-    #: How far it has gone.
     distance: float
     point: Floats
-    #: Out of the body.
     normal: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Proximity:
-    """Where two bodies are nearest."""
+    """Where two bodies are nearest.
 
-    #: Negative if they overlap.
+    Attributes:
+        distance: Between the surfaces, and negative if they overlap.
+        normal: From a to b.
+    """
+
     distance: float
     on_a: Floats
     on_b: Floats
-    #: From a to b.
     normal: Floats
 
 

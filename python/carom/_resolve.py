@@ -51,6 +51,8 @@ def resolve(
 class Comparison(Mapping[str, Result]):
     """A `Result` for each law, by name. Those that take no friction are left out if there is some.
 
+    Comparisons come from `compare`. Do not call the constructor.
+
     Attributes:
         pulls: By law, whether any contact pulled.
         keeps_symmetry: By law, whether contacts that nothing tells apart ended alike. None if there are none.
@@ -60,7 +62,6 @@ class Comparison(Mapping[str, Result]):
     """
 
     def __init__(self, summary: Mapping[str, Any], table: str, results: list[Result]) -> None:
-        """Comparisons come from `compare`."""
         self._results = {result.law: result for result in results}
         self._table = table
         self.pulls: dict[str, bool] = {law["law"]: law["pulls"] for law in summary["laws"]}

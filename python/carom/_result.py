@@ -23,13 +23,17 @@ _MEASURED = ("temperature", "rotational_temperature", "packing", *_MEANS, *(f"{m
 
 @dataclass(frozen=True)
 class Note:
-    """Something that was not routine, such as "locked" or "collapse": how often, and the energy that it cost."""
+    """Something that was not routine, such as "locked" or "collapse": how often, and the energy that it cost.
+
+    Attributes:
+        bodies: Of the "crowd" note: the names of the first 20 bodies that were stepped.
+        body_count: Of the "crowd" note: the count of all the bodies that were stepped.
+    """
 
     code: str
     text: str
     count: int
     energy: float
-    #: Of the "crowd" note: the names of the first 20 bodies that were stepped, and the count of them all.
     bodies: tuple[str, ...] = ()
     body_count: int = 0
 
@@ -73,10 +77,11 @@ class Result:
 
     Arrays have a row for each body, and hold fractions if the result is exact. `result[key]` is that part of the
     command line's JSON, and `print` gives its table.
+
+    Results come from `resolve`, `compare` and `World.result`. Do not call the constructor.
     """
 
     def __init__(self, json_text: str, scene_text: str, table: str, velocities_before: ArrayLike) -> None:
-        """Results come from `resolve`, `compare` and `World.result`."""
         self._native: _core.Result | None = None
         self._stored = _Record(json_text, scene_text, table, np.asarray(velocities_before, dtype=float))
 
@@ -126,6 +131,7 @@ class Result:
 
     @property
     def time(self) -> Any:
+        """The time on the clock: a float, or an exact number if the result is exact."""
         time = self._summary["time"]
         return float(time) if isinstance(time, int) else time
 
@@ -144,6 +150,7 @@ class Result:
 
     @property
     def positions(self) -> NDArray[Any]:
+        """Of the centres of mass."""
         return self._column("position")
 
     @property
@@ -177,6 +184,7 @@ class Result:
 
     @property
     def energy(self) -> Change:
+        """Kinetic, gravity's, springs' and soft contacts'."""
         return self._change("energy")
 
     @property
@@ -185,6 +193,7 @@ class Result:
 
     @property
     def angular_momentum(self) -> Change:
+        """About the origin. It is a number in 2D."""
         return self._change("angular_momentum")
 
     @property
@@ -194,6 +203,7 @@ class Result:
 
     @property
     def notes(self) -> list[Note]:
+        """What was not routine."""
         return notes_in(self._summary)
 
     @property

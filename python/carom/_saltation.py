@@ -71,7 +71,9 @@ def saltation(
     accelerations: ArrayLike | None = None,
     **changes: Any,
 ) -> Saltation:
-    """Of the impact that `resolve` gives. Positions go as velocities do: by moving body, its place and then its turn.
+    """The saltation matrix of the impact that `resolve` gives.
+
+    Positions go as velocities do: by moving body, its place and then its turn.
 
     Args:
         scene: At the instant of the impact.

@@ -20,6 +20,7 @@ from ._files import svg_of
 from ._mesh import with_own_mesh
 
 SceneLike: TypeAlias = PathLike | Mapping[str, Any]
+"""A file, an example's name, a dict in the form of a scene file, or a Scene."""
 
 
 class Motor(TypedDict):

@@ -24,10 +24,10 @@ from ._scene import Scene, SceneLike, source_of
 from ._state_arrays import StateArrays
 from ._tables import events_of, table_of
 
-#: A body's index, name or id.
 BodyLike: TypeAlias = int | str | BodyId
-#: The same for a joint.
+"""A body's index, name or id."""
 JointLike: TypeAlias = int | str | JointId
+"""A joint's index, name or id."""
 
 
 class JointState(NamedTuple):
@@ -191,7 +191,7 @@ class World:
         return self._arrays.moving().add_body(source_of({"dimension": self.dimension, "bodies": [keys]}))
 
     def remove_body(self, body: BodyLike) -> None:
-        """Its joints and springs go with it. Later bodies move down by one index, and keep their names and ids."""
+        """Removes a body with its joints and springs. Later bodies move down an index, and keep their names and ids."""
         self._arrays.moving().remove_body(self._body_index(body))
 
     def set_state(
@@ -222,7 +222,7 @@ class World:
         self._arrays.set_rows(rows, {name: values for name, values in given.items() if values is not None})
 
     def set_force(self, body: BodyLike, force: ArrayLike, torque: ArrayLike = 0) -> None:
-        """They act at the centre of mass until they are set again. A torque is a number in 2D."""
+        """A force at the centre of mass and a torque, which is a number in 2D. They act until set again."""
         push, turn = in_space("force", force, self.dimension), components("torque", torque)
         flat = self.dimension == 2
         if not isinstance(turn, list) and (flat or turn == 0):
@@ -264,7 +264,7 @@ class World:
         return JointState(*self._arrays.synced().joint_state(self._joint_index(joint)))
 
     def set_motor(self, joint: JointLike, speed: float, max_force: float) -> None:
-        """A `max_force` of 0 turns it off."""
+        """Holds a joint at `speed` with a force or torque of at most `max_force`. With 0, the motor is off."""
         values = number("speed", speed, -math.inf), number("max_force", max_force, 0)
         self._arrays.moving().set_motor(self._joint_index(joint), *values)
 
@@ -342,7 +342,7 @@ class World:
         return BodyId(*self._core.body_id(self._body_index(body)))
 
     def joint_id(self, joint: JointLike) -> JointId:
-        """The same for a joint."""
+        """It names the joint for as long as that is in the world, while its index may move down."""
         return JointId(*self._core.joint_id(self._joint_index(joint)))
 
     @property
@@ -369,6 +369,7 @@ class World:
 
     @property
     def names(self) -> list[str]:
+        """Of the bodies, in the order of the rows."""
         return self._core.names()
 
     @property
@@ -446,10 +447,12 @@ class World:
 
     @property
     def momentum(self) -> Floats:
+        """Of the bodies that are not fixed."""
         return np.array(self._summary()["momentum"]["after"], dtype=float)
 
     @property
     def notes(self) -> list[Note]:
+        """What was not routine so far."""
         return notes_in(self._summary())
 
     @property

@@ -81,6 +81,17 @@ static void scenes(void) {
   EXPECT(carom_differentiate_scene(scene, &json) == CAROM_OK && says(json, "\"smooth\": false"));
   EXPECT(carom_compare_scene(scene, &json) == CAROM_OK && says(json, "\"hertz\""));
   EXPECT(carom_scene_outcomes(scene, 0, &json) == CAROM_OK && says(json, "\"unique\": false"));
+  EXPECT(carom_trace_scene(scene, &json) == CAROM_OK && says(json, "\"impulses\""));
+  EXPECT(carom_scene_figure(scene, &json) == CAROM_OK && says(json, "\"kind\": \"ball\""));
+  carom_free(scene);
+  EXPECT(carom_laws(&json) == CAROM_OK && says(json, "[{\"name\": \"cascade\""));
+  EXPECT(carom_examples(&json) == CAROM_OK && says(json, "\"cradle\""));
+  const char rows[] = "x,y,radius\n0,0,1\n2.125,0,1\n";
+  OK(carom_read_scene(rows, strlen(rows), "balls.csv", &scene));
+  carom_vector shift;
+  OK(carom_scene_snap(scene, 1, 0.25, &shift));
+  NEAR(shift.x, -0.125);
+  REFUSED(carom_scene_snap(scene, 2, 0.25, &shift), "no body 2");
   carom_free(scene);
   REFUSED(carom_resolve_scene("{\"bodies\": [", &json), "line 1");
   REFUSED(carom_example(NULL, &json), "name is NULL");
@@ -178,6 +189,32 @@ static void copies(const carom_world* world, carom_id ball) {
   EXPECT(carom_world_scene(world, &bytes) == CAROM_OK && says(bytes, "\"cue\""));
 }
 
+static void strokes_and_logs(void) {
+  carom_world* world = NULL;
+  carom_id cue = CAROM_NO_ID;
+  carom_state state;
+  char* json = NULL;
+  char text[100] = "";
+  OK(carom_world_create(table, &world));
+  OK(carom_body_find(world, "cue", &cue));
+  OK(carom_body_strike(world, cue, &(carom_stroke){.speed = 1, .aim = {1, 0, 0}}));
+  OK(carom_body_state(world, cue, &state));
+  NEAR(state.velocity.x, 1.73 * 10 / 13);
+  EXPECT(carom_world_measure(world, "speeds", &json) == CAROM_OK && says(json, "\"maxwell\""));
+  EXPECT(carom_world_links(world, &json) == CAROM_OK && says(json, "[]"));
+
+  REFUSED(carom_world_finish_log(world), "no log");
+  OK(carom_world_start_log(world, "c-events.csv"));
+  OK(carom_world_advance_at_most(world, 100, 1));
+  NEAR(carom_world_time(world), 8.5 / state.velocity.x);
+  OK(carom_world_finish_log(world));
+  FILE* log = fopen("c-events.csv", "r");
+  EXPECT(log != NULL && fread(text, 1, sizeof text - 1, log) > 0 && fclose(log) == 0 && strstr(text, "cue") != NULL);
+  EXPECT(remove("c-events.csv") == 0);
+  EXPECT(carom_world_take_notes(world, &json) == CAROM_OK && says(json, "[]"));
+  carom_world_destroy(world);
+}
+
 int main(void) {
   carom_resolver* resolver = NULL;
   OK(carom_resolver_create(&resolver));
@@ -185,6 +222,7 @@ int main(void) {
   impacts_of_matrices(resolver);
   carom_resolver_destroy(resolver);
   scenes();
+  strokes_and_logs();
 
   carom_world* world = NULL;
   carom_id cue = CAROM_NO_ID, ball = CAROM_NO_ID;

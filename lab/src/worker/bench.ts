@@ -1,7 +1,9 @@
 // One scene under several laws, on one clock.
-import { type Frame, messageOf, type Pull, type Trace } from "../model";
-import { call, posed, Refusal } from "./core";
+import { CaromError, InputError, type Law } from "carom";
+
+import { type Frame, messageOf, type Pull, type Scene, type Trace } from "../model";
 import { Lane, type TimedPull } from "./lane";
+import { traceOf } from "./sights";
 
 /** Milliseconds of work before the page gets a frame, whether the clock has caught up or not. */
 const patience = 12;
@@ -10,7 +12,7 @@ function orRefusal<Outcome>(work: () => Outcome): Outcome | string {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Refusal) return messageOf(error);
+    if (error instanceof CaromError) return messageOf(error);
     throw error;
   }
 }
@@ -24,13 +26,15 @@ export class Bench {
   private stride = 0;
 
   constructor(
-    private readonly scene: string,
-    private readonly laws: number[],
-    start: number,
-    private readonly isInstant: boolean,
+    private readonly scene: Scene,
+    private readonly laws: Law[],
   ) {
-    this.time = start;
-    this.lanes = laws.map((law) => (isInstant ? "" : orRefusal(() => new Lane(scene, law, start, this.pulls))));
+    this.time = scene.time ?? 0;
+    this.lanes = laws.map((law) => (this.isInstant ? "" : orRefusal(() => new Lane(scene, law, this.pulls))));
+  }
+
+  private get isInstant(): boolean {
+    return this.scene.contacts !== undefined;
   }
 
   private get running(): Lane[] {
@@ -45,7 +49,7 @@ export class Bench {
   lane(index: number): Lane {
     const lane = this.lanes[index];
     if (lane instanceof Lane) return lane;
-    throw new Refusal(lane || "this scene holds for one instant, and does not run.");
+    throw new InputError(lane || "this scene holds for one instant, and does not run.");
   }
 
   frame(): Frame {
@@ -102,7 +106,7 @@ export class Bench {
   /** Goes to the first impact under any law, and gives each law's rounds there. Undefined if none comes by `latest`. */
   nextImpact(latest: number): { frame: Frame; traces: (Trace | string | undefined)[] } | undefined {
     if (this.isInstant) {
-      const traces = this.laws.map((law) => orRefusal(() => posed<Trace>(call("trace", [law], this.scene))));
+      const traces = this.laws.map((law) => orRefusal(() => traceOf(this.scene, law)));
       return { frame: this.frame(), traces };
     }
     const times = this.lanes.map((lane) => (lane instanceof Lane ? lane.nextImpact(latest) : Infinity));

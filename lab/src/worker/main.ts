@@ -1,6 +1,7 @@
 // The worker's first message is the compiled core. Each later one is a call, and they are answered in order.
+import { CaromError, initFrom } from "carom";
+
 import { messageOf } from "../model";
-import { Refusal, startCore } from "./core";
 import { type Service, service } from "./service";
 
 interface Question {
@@ -19,7 +20,7 @@ let started: Promise<void> | undefined;
 
 self.onmessage = async ({ data }: MessageEvent<WebAssembly.Module | Question>) => {
   if (!("name" in data)) {
-    started = startCore(data);
+    started = initFrom(data);
     return;
   }
   const { name, values } = data;
@@ -28,7 +29,7 @@ self.onmessage = async ({ data }: MessageEvent<WebAssembly.Module | Question>) =
     await started;
     reply = { value: (service[name] as (...values: unknown[]) => unknown)(...values) };
   } catch (error) {
-    reply = { error: messageOf(error), fatal: !(error instanceof Refusal) };
+    reply = { error: messageOf(error), fatal: !(error instanceof CaromError) };
   }
   self.postMessage(reply);
 };

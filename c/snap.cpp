@@ -1,10 +1,10 @@
 // Moves a body in 2D until it exactly touches its one or two nearest neighbours.
-#include "calls.hpp"
+#include "boundary.hpp"
 #include "collision/manifold/piece_touch.hpp"
 #include "scene/keywords.hpp"
 #include "scene/model.hpp"
 
-namespace carom::lab {
+namespace carom::c {
 namespace {
 
 using namespace detail;
@@ -40,14 +40,9 @@ Vector closing_step(const std::vector<Touch<double>>& touches) {
   return a.direction * a.gap;
 }
 
-} // namespace
-
-Message snap(const Message& scene) {
+Vector snapping_shift(const Model<double>& model, Index moved, double reach) {
   constexpr int rounds = 12;
-  const Model<double> model(parse_small_scene(scene.text));
-  const auto moved = static_cast<Index>(scene.index(0));
-  const double reach = scene.numbers.at(1);
-  const Body& body = model.scene().bodies.at(moved);
+  const Body& body = model.body(moved);
   const auto is_joined = [&](Index other) {
     return std::any_of(model.scene().joints.begin(), model.scene().joints.end(), [&](const Joint& joint) {
       return !has_two_points(joint.kind) &&
@@ -70,9 +65,19 @@ Message snap(const Message& scene) {
     if (touches.empty()) break;
     shift += closing_step(touches);
   }
-  Message moved_by;
-  moved_by.add(shift);
-  return moved_by;
+  return shift;
 }
 
-} // namespace carom::lab
+} // namespace
+} // namespace carom::c
+
+carom_status carom_scene_snap(const char* scene, size_t body, double reach, carom_vector* shift) {
+  using namespace carom::c;
+  return guarded([&] {
+    const Model<double> model(carom::parse_scene(needed_text(scene, "scene")));
+    if (model.scene().dimension != 2) refuse("only bodies in 2D can be snapped.");
+    if (body >= model.own_body_count()) refuse("there is no body {}.", body);
+    if (!std::isfinite(reach) || reach < 0) refuse("the reach is {}, but must be finite and not negative.", reach);
+    give(shift, to_c(snapping_shift(model, static_cast<Index>(body), reach)));
+  });
+}

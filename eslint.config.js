@@ -1,8 +1,8 @@
 import js from "@eslint/js";
 import ts from "typescript-eslint";
 
-export default ts.config(js.configs.recommended, ts.configs.strict, {
-  files: ["src/**/*.ts"],
+export default ts.config({ ignores: ["js/dist", "js/src/scene.ts"] }, js.configs.recommended, ts.configs.strict, {
+  files: ["*/src/**/*.ts"],
   extends: [ts.configs.recommendedTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
   rules: {

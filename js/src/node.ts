@@ -1,0 +1,8 @@
+import { readFile } from "node:fs/promises";
+import { start } from "./core.js";
+
+export * from "./index.js";
+
+/** Loads the engine. Wait for it before any other call. */
+export const init = (): Promise<void> =>
+  start(async () => WebAssembly.compile(new Uint8Array(await readFile(new URL("carom.wasm", import.meta.url)))));
