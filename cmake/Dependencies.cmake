@@ -16,7 +16,7 @@ endif()
 # because /usr/include as a whole would hide a cross compiler's own C library.
 function(carom_header_library dependency header)
   string(TOLOWER ${dependency} name)
-  find_path(CAROM_${name}_INCLUDE_DIR ${header} PATHS /usr/include /usr/local/include
+  find_path(CAROM_${name}_INCLUDE_DIR ${header} PATHS $ENV{CONDA_PREFIX}/include /usr/include /usr/local/include
             PATH_SUFFIXES eigen3 NO_CMAKE_FIND_ROOT_PATH)
   set(headers ${CAROM_${name}_INCLUDE_DIR})
   set(source "")

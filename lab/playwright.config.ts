@@ -1,5 +1,14 @@
-import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
+
+import { browsers } from "./tests/browsers.js";
+
+// A user who asks for less motion gets each scene paused, which is also what most tests want.
+// Firefox takes that as a preference, and cannot be told to feign anything.
+const contexts = {
+  chromium: { offline: true, reducedMotion: "reduce" },
+  firefox: { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null },
+};
+const names = Object.keys(browsers);
 
 export default defineConfig({
   testDir: "tests",
@@ -9,13 +18,12 @@ export default defineConfig({
   workers: 2,
   fullyParallel: true,
   reporter: "dot",
-  use: {
-    viewport: { width: 1200, height: 760 },
-    offline: true,
-    launchOptions: {
-      executablePath:
-        process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-      args: ["--enable-unsafe-swiftshader", "--disable-quic", "--disable-sync"],
-    },
-  },
+  use: { viewport: { width: 1200, height: 760 } },
+  // The first browser runs every test, and a second the short set.
+  projects: Object.entries(browsers).map(([name, launchOptions]) => ({
+    name,
+    use: { browserName: name, launchOptions, channel: launchOptions.channel, ...contexts[name] },
+    grep: name === names[0] ? undefined : /@short/,
+    grepInvert: name === "chromium" ? undefined : /@chromium/,
+  })),
 });

@@ -112,9 +112,7 @@ class Lab {
   }
 }
 
-// A user who asks for less motion gets each scene paused, which is also what most tests want.
 export const test = base.extend({
-  contextOptions: { reducedMotion: "reduce" },
   lab: async ({ page }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));

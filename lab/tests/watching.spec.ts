@@ -11,8 +11,8 @@ test("it is one small file", () => {
   expect(statSync(address).size).toBeLessThan(3e6);
 });
 
-test.describe(() => {
-  test.use({ contextOptions: {} });
+test.describe("@chromium", () => {
+  test.use({ reducedMotion: "no-preference" });
   test("it opens on a moving scene, which starts again", async ({ lab }) => {
     const first = await lab.picture();
     await expect.poll(() => lab.picture()).not.toBe(first);
