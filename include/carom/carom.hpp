@@ -20,7 +20,7 @@
 
 namespace carom {
 
-/// Such as "0.1.0".
+/// The library's version, such as "0.1.0".
 std::string_view version();
 
 } // namespace carom

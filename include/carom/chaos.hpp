@@ -14,13 +14,14 @@ namespace carom {
 /// Bytes drawn from the collisions of a gas of disks. NOT FOR CRYPTOGRAPHY: they show the gas's state.
 ///
 /// Within one version of Carom, a seed gives the same bytes on every platform, however they are cut
-/// into calls. A copy goes on as the original would. It also serves as a generator for <random>.
+/// into calls. A copy goes on as the original would. It also serves as a generator for `<random>`.
 class RandomStream {
 public:
   using result_type = std::uint32_t;
 
   explicit RandomStream(std::uint64_t seed = 1);
 
+  /// Fills them with the next bytes.
   void fill(std::span<std::byte> bytes);
   /// Writes the next `count` bytes to a file, which appears whole or not at all. `on_progress` hears
   /// now and then how many are written, and may throw to give up.
@@ -45,14 +46,17 @@ struct LyapunovResult {
   /// For each unit of time.
   double exponent = 0;
   double exponent_per_mean_free_time = 0;
-  /// Standard errors, by block averaging. A run that is too short has none.
+  /// The standard error, by block averaging. A run that is too short has none.
   std::optional<double> exponent_error{};
+  /// As `exponent_error`.
   std::optional<double> exponent_per_mean_free_time_error{};
   /// The mean time between one ball's collisions, those with walls included.
   double mean_free_time = 0;
-  /// The times between which it was measured, and the collisions between them.
+  /// The time at which the measurement started.
   double from = 0;
+  /// The time at which it ended.
   double until = 0;
+  /// Between those times.
   std::uint64_t collisions = 0;
   /// The run's, and those that cast doubt on the exponent: short, unsettled, unsteady and simultaneous.
   std::vector<Note> notes{};
@@ -69,7 +73,7 @@ public:
   LyapunovMeter& operator=(LyapunovMeter&& other) noexcept;
   ~LyapunovMeter();
 
-  /// As World's.
+  /// As `World::advance_to`.
   void advance_to(double time, std::uint64_t collision_limit = World::no_limit);
   /// Measures from now on. Call it after a warm-up, in which the change turns to its fastest direction.
   void restart_averages();

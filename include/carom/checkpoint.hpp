@@ -11,6 +11,7 @@ namespace carom {
 /// Byte strings of the caller's, by name. Names that start with "carom." are the command line's.
 using Attachments = std::map<std::string, std::string>;
 
+/// What a checkpoint holds.
 struct Checkpoint {
   /// It has no listener.
   World world;
@@ -31,8 +32,9 @@ Checkpoint read_checkpoint(const std::filesystem::path& file, const CustomLaw* c
 /// Whether the file bears the marks of a checkpoint, sound or damaged.
 bool is_checkpoint(const std::filesystem::path& file);
 
-// The same in memory. The bytes are those of a file.
+/// The bytes that `write_checkpoint` would put in a file.
 std::string checkpoint_bytes(const World& world, const Attachments& attachments = {});
+/// As `read_checkpoint`, from the bytes of a file.
 Checkpoint parse_checkpoint(std::string_view bytes, const CustomLaw* custom_law = nullptr);
 
 } // namespace carom

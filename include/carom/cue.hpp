@@ -20,8 +20,9 @@ struct Stroke {
   double speed = 0;
   /// Where the cue points, seen from above. Its length and its upward part do not count.
   Vector aim{1, 0, 0};
-  /// Where the tip touches, seen along the cue: to the right of the centre and above it, as shares of the radius.
+  /// How far the tip touches to the right of the centre, seen along the cue, as a share of the radius.
   double side = 0;
+  /// How far it touches above the centre, as a share of the radius.
   double height = 0;
   /// Of the butt above the level, in radians up to pi / 2.
   double elevation = 0;
@@ -36,6 +37,7 @@ struct Stroke {
 /// it into the table, from which a run then bounces it. Throws InputError, and changes nothing, for a miscue or a bad
 /// value.
 void strike(Scene& scene, std::size_t ball, const Stroke& stroke);
+/// As for a scene, in a world between advances.
 void strike(World& world, std::size_t ball, const Stroke& stroke);
 inline void strike(World& world, BodyId ball, const Stroke& stroke) { strike(world, world.index_of(ball), stroke); }
 

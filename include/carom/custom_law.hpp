@@ -29,9 +29,11 @@ public:
   virtual void newton_step(const std::vector<std::size_t>& contacts) = 0;
   /// Gives each of these contacts its impulse.
   virtual void apply(const std::vector<std::size_t>& contacts, const std::vector<double>& impulses) = 0;
+  /// Adds a `Note` to the result.
   virtual void note(std::string_view code, std::string_view text) = 0;
 };
 
+/// Derive from it, and give it as `ImpactOptions::custom_law`.
 class CustomLaw {
 public:
   CustomLaw() = default;

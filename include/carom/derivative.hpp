@@ -18,15 +18,16 @@ struct Derivative {
   Rows by_mass{};
   /// False where the outcome jumps or kinks. The matrices then hold only for changes that keep the law's steps.
   bool smooth = true;
-  /// The same if the restitutions change too. Redundant contacts of equal restitution kink where only one of them does.
+  /// As `smooth`, if the restitutions change too. Redundant contacts of equal restitution kink where only one of them
+  /// does.
   bool smooth_in_restitution = true;
 };
 
-/// Of `resolve_with_gaps(scene, gaps)`. Throws InputError.
+/// The derivative of `resolve_with_gaps(scene, gaps)`. Throws InputError.
 Derivative derivative(Scene scene, const std::vector<double>& gaps = {});
 
-/// Of `resolve(problem, options)`. Each of `mass_changes` is the symmetric derivative of the mass matrix by something.
-/// Without them, `by_mass` is by each entry of its diagonal. Throws InputError.
+/// The derivative of `resolve(problem, options)`. Each of `mass_changes` is the symmetric derivative of the mass matrix
+/// by something. Without them, `by_mass` is by each entry of its diagonal. Throws InputError.
 Derivative derivative(const MatrixProblem& problem, const ImpactOptions& options = {},
                       const std::vector<Matrix>& mass_changes = {});
 

@@ -1,3 +1,4 @@
+// The exceptions that Carom throws.
 #pragma once
 
 #include <stdexcept>

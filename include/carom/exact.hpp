@@ -53,7 +53,9 @@ private:
 using ExactScene = BasicScene<Exact>;
 using ExactResult = BasicResult<Exact>;
 
+/// As `read_scene`, with the numbers kept exact.
 ExactScene read_exact_scene(const std::filesystem::path& file);
+/// As `parse_scene`, with the numbers kept exact.
 ExactScene parse_exact_scene(std::string_view text, std::string_view source = "scene");
 
 /// As `resolve`, with contacts and ties decided exactly. Throws InputError if the scene or its law
@@ -85,6 +87,7 @@ struct ExactStop {
   double time = 0;
 };
 
+/// What `run_exactly` gives.
 struct ExactRun {
   /// If the run stopped, the last state that it could have exactly.
   ExactResult result{};
@@ -97,7 +100,7 @@ struct ExactRun {
 /// docs/certainty.md says which scenes it takes. Throws InputError for the others.
 ExactRun run_exactly(ExactScene scene, const ExactRunOptions& options);
 
-/// The same result in doubles.
+/// The result in doubles.
 Result rounded(const ExactResult& result);
 
 void write_scene(std::ostream& out, const ExactScene& scene);

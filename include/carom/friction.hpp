@@ -33,7 +33,7 @@ struct FrictionSolution {
   bool converged = false;
 };
 
-/// Throws InputError on bad input.
+/// Finds impulses that obey Coulomb's law. Throws InputError on bad input.
 FrictionSolution solve_friction(const FrictionProblem& problem, const FrictionOptions& options = {});
 
 } // namespace carom

@@ -18,6 +18,7 @@ namespace carom {
 /// Stands for the immovable world where a body's index is expected.
 inline constexpr std::size_t ground = std::numeric_limits<std::size_t>::max();
 
+/// A body without a shape, whose contacts the caller finds.
 template <class Real> struct BasicRigidBody {
   /// The centre of mass.
   BasicVector<Real> position{};
@@ -40,6 +41,7 @@ enum class ContactKind : std::uint8_t {
   angular_joint,
 };
 
+/// A contact, or one row of a joint, between the bodies with the indices `a` and `b`. Either may be `ground`.
 struct Contact {
   std::size_t a = 0;
   std::size_t b = 0;
@@ -60,16 +62,20 @@ struct Contact {
 
 /// One step inside an impact.
 template <class Real> struct BasicStep {
-  /// The contacts that fired, and the impulse of each.
+  /// The contacts that fired.
   std::vector<std::size_t> contacts{};
+  /// One for each of those contacts.
   std::vector<Real> impulses{};
-  /// The bodies that it moved, and their motion after it.
+  /// The bodies that it moved.
   std::vector<std::size_t> bodies{};
+  /// Of those bodies, after the step.
   std::vector<BasicVector<Real>> velocities{};
+  /// Of those bodies, after the step.
   std::vector<BasicVector<Real>> spins{};
 };
 using Step = BasicStep<double>;
 
+/// What `resolve` gives for bodies and contacts.
 struct BodyImpact {
   /// The bodies, with their new velocities and spins.
   std::vector<RigidBody> bodies;
@@ -86,6 +92,7 @@ struct BodyImpact {
   std::vector<Vector> friction_impulse;
 };
 
+/// Gives the velocities and spins just after the impact.
 BodyImpact resolve(const std::vector<RigidBody>& bodies, const std::vector<Contact>& contacts,
                    const ImpactOptions& options = {});
 
@@ -127,9 +134,9 @@ struct MatrixProblem {
   /// For friction: each contact's one or two rows of slip, contact by contact. They are at right angles to each other,
   /// and in the units of its row of `jacobian`.
   Matrix tangents{};
-  /// Coulomb's coefficient, and the share of its slip that a contact that sticks gives back, reversed. One for each
-  /// contact, or one for all. Empty means 0.
+  /// Coulomb's coefficient: one for each contact, or one for all. Empty means 0.
   std::vector<double> friction{};
+  /// The share of its slip that a contact that sticks gives back, reversed. It is listed as `friction` is.
   std::vector<double> tangential_restitution{};
   /// What moving walls add to the speed of each tangent. Optional.
   std::vector<double> tangent_wall_speed{};
@@ -144,6 +151,7 @@ struct MatrixStep {
   std::vector<double> velocity;
 };
 
+/// What `resolve` gives for a `MatrixProblem`.
 struct MatrixImpact {
   std::vector<double> velocity;
   std::vector<double> impulse;
@@ -159,6 +167,7 @@ struct MatrixImpact {
   std::vector<double> friction_impulse;
 };
 
+/// Gives the velocity just after the impact, in the problem's coordinates.
 MatrixImpact resolve(const MatrixProblem& problem, const ImpactOptions& options = {});
 
 /// For an engine that resolves impacts every frame. It keeps its memory, and allocates only when an impact needs more

@@ -14,7 +14,7 @@ Scene read_scene(const std::filesystem::path& file);
 /// `World(read_scene(file))`, but plain balls from a table are not made into bodies, and so take the memory of a gas.
 World read_world(const std::filesystem::path& file);
 
-/// The same from text, which cannot name a data file. `source` stands for it in messages.
+/// As `read_scene`, from text, which cannot name a data file. `source` stands for it in messages.
 Scene parse_scene(std::string_view text, std::string_view source = "scene");
 
 /// Reads the atoms of an extended XYZ file or a LAMMPS dump, which get this radius unless they have a column of their
@@ -24,6 +24,7 @@ Scene read_xyz(const std::filesystem::path& file, double radius);
 /// A number as a scene may write it, such as "sqrt(3)/2". Throws InputError.
 double parse_number(std::string_view text);
 
+/// A built-in scene.
 struct Example {
   std::string_view name;
   /// The scene file.
@@ -33,18 +34,20 @@ struct Example {
 /// The built-in scenes, by name.
 std::span<const Example> examples();
 
-/// Throws InputError with the nearest name.
+/// The built-in scene of that name. Throws InputError with the nearest name.
 const Example& example(std::string_view name);
 
 /// As a scene file that reads back to the same numbers.
 void write_scene(std::ostream& out, const Scene& scene);
 
+/// How much of a result is written.
 enum class Listing : std::uint8_t {
   everything,
   /// Without bodies and contacts.
   summary,
 };
 
+/// As the command line prints it with `--json`.
 void write_json(std::ostream& out, const Result& result, Listing listing = Listing::everything);
 /// For a person to read. Long lists are cut short.
 void write_table(std::ostream& out, const Result& result, Listing listing = Listing::everything);
@@ -73,12 +76,13 @@ public:
   /// Whether `add_collision` is of use to it.
   bool wants_collisions() const;
 
+  /// Records the world as it is now.
   void add_frame(const World& world);
   /// Call it from the world's listener.
   void add_collision(const World& world, const ContactResult& contact);
   /// Adds the final state, unless that was the last frame, and puts the file in place.
   void finish(const Result& result);
-  /// The same. For frames and events, it does not need a gas made into bodies.
+  /// As with a result. For frames and events, it does not need a gas made into bodies.
   void finish(const World& world);
 
   /// Returns what to attach to a checkpoint, which is to be written next. Frames and events are put on the disk

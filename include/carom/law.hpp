@@ -9,6 +9,7 @@
 
 namespace carom {
 
+/// The built-in impact laws.
 enum class Law : std::uint8_t {
   cascade,
   simultaneous,
@@ -32,6 +33,7 @@ struct LawInfo {
 /// Every law, the default first.
 std::span<const LawInfo> laws();
 
+/// As a scene file writes it.
 std::string_view law_name(Law law);
 
 /// The law of that name, in any letter case. Throws InputError with the nearest name.
@@ -49,12 +51,13 @@ struct ImpactOptions {
   /// Whether the result lists the steps inside the impact.
   bool trace = false;
 
-  // For the serial law.
+  /// For the serial law's random order.
   std::uint64_t seed = 1;
+  /// For the serial law.
   Order order = Order::random;
-  /// Take joint rows singly, as contacts that also pull, instead of with each contact's step.
+  /// For the serial law: take joint rows singly, as contacts that also pull, instead of with each contact's step.
   bool separate_joints = false;
-  /// End with one plastic step on all contacts.
+  /// For the serial law: end with one plastic step on all contacts.
   bool last_pass = true;
 
   /// If given, it is used in place of `law`. It must outlive whatever holds these options.
@@ -64,7 +67,7 @@ struct ImpactOptions {
   double accuracy = 1e-9;
 };
 
-/// Of the custom law, if there is one.
+/// The name of the custom law if there is one, and else of `options.law`.
 std::string_view law_name(const ImpactOptions& options);
 
 /// Something that was not routine. A result has one note for each code.
@@ -74,8 +77,9 @@ struct Note {
   std::uint64_t count = 0;
   /// The energy that it cost, in total.
   double energy = 0;
-  /// Of the `crowd` note: the names of the first 20 bodies that were stepped, and the count of them all.
+  /// Of the `crowd` note: the names of the first 20 bodies that were stepped.
   std::vector<std::string> bodies{};
+  /// Of the `crowd` note: the count of all the bodies that were stepped.
   std::uint64_t body_count = 0;
 };
 

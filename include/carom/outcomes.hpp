@@ -31,8 +31,9 @@ template <class State> struct BasicOutcomes {
 
   /// The distinct ones, by falling share.
   std::vector<Outcome> outcomes{};
-  /// The least and the greatest of each component.
+  /// The least of each component.
   State min{};
+  /// The greatest of each component.
   State max{};
   /// All were found, and their shares are exact. If not, they are those of a sample.
   bool complete = false;
@@ -44,6 +45,7 @@ template <class State> struct BasicOutcomes {
 
 using MatrixOutcomes = BasicOutcomes<std::vector<double>>;
 
+/// What `outcomes` gives for a scene.
 struct Outcomes : BasicOutcomes<std::vector<BodyMotion>> {
   /// Just before the impact, with the cascade law.
   Scene scene{};
@@ -57,7 +59,7 @@ struct Outcomes : BasicOutcomes<std::vector<BodyMotion>> {
 /// Follows the cascade law on the scene's first impact, to which it is run if nothing approaches yet. Throws
 /// InputError.
 Outcomes outcomes(Scene scene, const OutcomeOptions& options = {});
-/// Of `impact`, only the seed and the step limit are read.
+/// Follows the cascade law on bare matrices. Of `impact`, only the seed and the step limit are read.
 MatrixOutcomes outcomes(const MatrixProblem& problem, const OutcomeOptions& options = {},
                         const ImpactOptions& impact = {});
 

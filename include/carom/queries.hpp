@@ -12,6 +12,7 @@ struct CastOptions {
   std::vector<std::size_t> ignored{};
 };
 
+/// What a ray or a shape meets first.
 struct Hit {
   /// As in a contact, the domain's walls follow the bodies.
   std::size_t body = 0;
@@ -32,8 +33,9 @@ std::optional<Hit> cast_ray(const World& world, const Vector& origin, const Vect
 std::optional<Hit> cast_shape(const World& world, const Part& shape, const Vector& direction,
                               const CastOptions& options = {});
 
-/// The bodies and walls that overlap or touch a shape, or hold a point, by rising index.
+/// The bodies and walls that overlap or touch a shape, by rising index.
 std::vector<std::size_t> bodies_in(const World& world, const Part& shape);
+/// The bodies and walls that hold a point, by rising index.
 std::vector<std::size_t> bodies_at(const World& world, const Vector& point);
 
 struct Proximity {

@@ -16,13 +16,15 @@ template <class Real> struct BasicContactResult {
   /// Of unit length, from `a` to `b`.
   BasicVector<Real> normal{};
   Real impulse{};
-  /// Separation speeds, negative for an approach.
+  /// The separation speed before the impact, negative for an approach.
   Real before{};
+  /// The separation speed after it.
   Real after{};
   /// Along the normal, at a lasting contact.
   Real force{};
   /// On `b`, across the normal.
   BasicVector<Real> friction_impulse{};
+  /// On `b`, across the normal, at a lasting contact.
   BasicVector<Real> friction_force{};
   /// For a listener: unless this is `none`, one of the two is a sensor, and there is no impulse.
   Passage passage = Passage::none;
@@ -50,7 +52,7 @@ struct Measurements {
   /// The mean force on the domain's walls, over their area.
   std::optional<double> wall_pressure{};
   std::optional<double> mean_temperature{};
-  /// Standard errors of the means, by block averaging.
+  /// This and the other errors are standard errors of the means, by block averaging.
   std::optional<double> pressure_error{};
   std::optional<double> compressibility_error{};
   std::optional<double> mean_free_time_error{};
@@ -68,11 +70,13 @@ struct Measurements {
 struct JointLoad {
   Vector force{};
   Vector torque{};
-  /// Of a pin in 2D, a hinge or a slider: the angle or travel of `a` against `b` since the start, and its rate.
+  /// Of a pin in 2D, a hinge or a slider: the angle or travel of `a` against `b` since the start.
   std::optional<double> position{};
+  /// The rate of `position`.
   std::optional<double> speed{};
 };
 
+/// What only the result of a run has.
 struct RunReport {
   /// Spent advancing since the averages started.
   double cpu_seconds = 0;
@@ -80,12 +84,13 @@ struct RunReport {
   std::optional<Measurements> measurements;
   /// One for each of the scene's joints.
   std::vector<JointLoad> joints{};
-  /// A summary does not list them.
+  /// The count of the bodies, which a summary does not list.
   std::size_t body_count = 0;
   /// The lasting contacts that carry a force.
   std::size_t contact_count = 0;
 };
 
+/// The state after an impact or a run, and what happened on the way.
 template <class Real> struct BasicResult {
   /// The final state, which can be resolved, run or saved.
   BasicScene<Real> scene{};
@@ -111,7 +116,7 @@ using Result = BasicResult<double>;
 
 /// Finds the contacts and gives the velocities just after this instant. Throws InputError.
 Result resolve(Scene scene);
-/// The same with a vanishing gap for each of the result's contacts, as `outcomes` lists them.
+/// As `resolve`, with a vanishing gap for each of the result's contacts, as `outcomes` lists them.
 Result resolve_with_gaps(Scene scene, const std::vector<double>& gaps);
 
 } // namespace carom

@@ -13,6 +13,7 @@ enum class ShapeKind : std::uint8_t { ball, box, plane, segment, polygon, compou
 
 template <class Real> struct BasicPart;
 
+/// Make one with a function such as `Shape::ball`. Only the fields of its kind count.
 template <class Real> struct BasicShape {
   ShapeKind kind = ShapeKind::ball;
   /// Of a ball, a cylinder, or a segment that is a capsule.
@@ -66,12 +67,13 @@ template <class Real> struct BasicSurface {
   std::optional<Real> stiffness{};
   /// Coulomb's coefficient.
   std::optional<Real> friction{};
-  /// Lengths: the most torque against rolling, and against spinning about the normal, for each unit of force.
+  /// A length: the most torque against rolling, for each unit of force.
   std::optional<Real> rolling_resistance{};
+  /// A length: the most torque against spinning about the normal, for each unit of force.
   std::optional<Real> spinning_resistance{};
   /// The share of its slip that a contact that sticks gives back, reversed.
   std::optional<Real> tangential_restitution{};
-  /// For the hertz law, in place of a stiffness.
+  /// For the hertz law, with `poisson_ratio`, in place of a stiffness.
   std::optional<Real> youngs_modulus{};
   std::optional<Real> poisson_ratio{};
 };
@@ -116,8 +118,9 @@ template <class Real> struct BasicBody {
   BasicVector<Real> surface_velocity{};
   /// Of a fixed body that moves: it stops where it would crush something, in place of an error.
   bool yields = false;
-  /// Rates: left alone, its velocity and its angular momentum fall as exp(−rate × time).
+  /// A rate: left alone, its velocity falls as exp(−rate × time).
   double linear_drag = 0;
+  /// A rate, at which its angular momentum falls in the same way.
   double angular_drag = 0;
 };
 
@@ -135,14 +138,15 @@ template <class Real> struct BasicMaterialPair {
   std::optional<Real> tangential_restitution{};
   std::optional<Real> youngs_modulus{};
   std::optional<Real> poisson_ratio{};
-  /// In place of `restitution` and `friction`: by the speed of approach, and by that of slip.
+  /// In place of `restitution`: by the speed of approach.
   BasicSpeedTable<Real> restitution_by_speed{};
+  /// In place of `friction`: by the speed of slip.
   BasicSpeedTable<Real> friction_by_speed{};
   /// If false, the two pass through each other, and may start overlapped.
   bool collide = true;
 };
 
-/// Sides that are not periodic are walls.
+/// The box that holds the bodies. Sides that are not periodic are walls.
 template <class Real> struct BasicDomain {
   BasicVector<Real> min{};
   BasicVector<Real> max{};
@@ -175,13 +179,15 @@ template <class Real> struct BasicJoint {
   std::optional<Real> length{};
   /// Of a pin in 2D, a hinge or a slider.
   std::optional<BasicMotor<Real>> motor{};
-  /// Of the same: the lowest and the highest angle or travel from the present pose, in the motor's sense.
+  /// Of a joint that may have a motor: the lowest and the highest angle or travel from the present pose, in the motor's
+  /// sense.
   std::optional<std::array<Real, 2>> limits{};
   /// At those limits. Without it, that of the bodies.
   std::optional<Real> restitution{};
   std::string name{};
 };
 
+/// A spring and a damper between a point on `a` and one on `b`, in world coordinates.
 template <class Real> struct BasicSpring {
   std::size_t a = 0;
   std::size_t b = ground;
@@ -208,7 +214,7 @@ template <class Real> struct BasicListedContact {
 
 /// What a soft contact has kept of its deepest overlap. A saved state lists these.
 struct Dent {
-  /// Bodies, or walls of the domain.
+  /// `a` and `b` are bodies, or walls of the domain.
   std::size_t a = 0;
   std::size_t b = 0;
   /// In the frame of `b`. It tells the contacts of one pair apart.
@@ -224,8 +230,9 @@ struct Dent {
 struct Species {
   /// Of the count, in proportion to the other species' shares.
   double share = 1;
-  /// Without them, the gas's.
+  /// Without it, the gas's.
   std::optional<double> radius{};
+  /// Without it, the gas's.
   std::optional<double> mass{};
 };
 
@@ -266,6 +273,7 @@ struct Thermostat {
   std::uint64_t seed = 1;
 };
 
+/// All that a scene file holds.
 template <class Real> struct BasicScene {
   std::string title{};
   std::string description{};
@@ -290,7 +298,7 @@ template <class Real> struct BasicScene {
   bool soft = false;
   /// The share of a body's size below which a run does not resolve motion. Larger is faster.
   double accuracy = 1e-9;
-  /// For bodies that give none.
+  /// For bodies that give none, as are the two resistances.
   std::optional<Real> friction{};
   std::optional<Real> rolling_resistance{};
   std::optional<Real> spinning_resistance{};
@@ -301,7 +309,7 @@ template <class Real> struct BasicScene {
   std::string passed_over{};
   /// If false, a run follows every impact as an event, and stops with an error where it cannot.
   bool stepping = true;
-  /// For bodies that give none.
+  /// For bodies that give none, as are `youngs_modulus` and `poisson_ratio`.
   std::optional<Real> tangential_restitution{};
   std::optional<Real> youngs_modulus{};
   std::optional<Real> poisson_ratio{};

@@ -33,7 +33,7 @@ struct BodyId {
   friend auto operator<=>(const BodyId&, const BodyId&) = default;
 };
 
-/// The same for a joint.
+/// Names a joint as a `BodyId` names a body.
 struct JointId {
   std::uint32_t index = std::numeric_limits<std::uint32_t>::max();
   std::uint32_t generation = 0;
@@ -47,8 +47,11 @@ struct JointState {
   double speed = 0;
 };
 
-/// Moves a scene from impact to impact. The results do not depend on how the time is cut into calls.
-/// Any number of threads may call its const functions at once.
+/// Moves a scene from impact to impact. The results do not depend on how the time is cut into calls. Any number of
+/// threads may call its const functions at once.
+///
+/// Bodies and joints may be changed between calls, by index or by id. Each change costs what its body touches, and
+/// changes nothing else. One that is refused with an InputError leaves the world as it was.
 class World {
 public:
   static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
@@ -87,9 +90,6 @@ public:
   void set_threads(int count);
   int threads() const;
 
-  // Changes between calls. Each costs what its body touches, and changes nothing else. One that is refused with an
-  // InputError leaves the world as it was.
-
   /// Returns the body's index, which is the last.
   std::size_t add_body(Body body);
   /// Its joints and springs go with it. Later bodies move down by one index, and keep their names.
@@ -99,13 +99,13 @@ public:
   /// Places a body where it overlaps nothing, with its springs. If a pocket took it, a state that is not `removed` puts
   /// it back, without its joints and springs.
   void set_state(std::size_t body, const BodyState& state);
-  /// The same for several bodies at once, as those with joints need. Their joints must hold in the new pose.
+  /// As `set_state`, for several bodies at once, as those with joints need. Their joints must hold in the new pose.
   void set_states(const std::vector<std::size_t>& bodies, const std::vector<BodyState>& states);
-  /// One for each body.
+  /// Places all the bodies, with one state for each.
   void set_states(const std::vector<BodyState>& states);
   /// A force at the centre of mass and a torque, which act until they are set again.
   void set_force(std::size_t body, const Vector& force, const Vector& torque = {});
-  /// The same, with the torque that the force has now at this point of the world.
+  /// As `set_force`, with the torque that the force has now at this point of the world.
   void set_force_at(std::size_t body, const Vector& force, const Vector& point);
   /// As a body's `linear_drag` and `angular_drag`.
   void set_drag(std::size_t body, double linear, double angular);
@@ -144,6 +144,7 @@ public:
   void restart_averages();
 
   double time() const;
+  /// The number of times so far that a contact took an impulse.
   std::uint64_t collisions() const;
   std::size_t body_count() const;
   /// What the bodies are, with a gas made into bodies. Where they are now is in `state`.
@@ -164,13 +165,14 @@ public:
   /// False once it has been removed. What a pocket took is still there.
   bool contains(BodyId body) const;
   bool contains(JointId joint) const;
-  /// These throw InputError unless the world contains it.
+  /// Throws InputError unless the world contains the body.
   std::size_t index_of(BodyId body) const;
+  /// Throws InputError unless the world contains the joint.
   std::size_t index_of(JointId joint) const;
 
   /// The present state, with the lasting contacts, totals and measurements so far.
   Result result() const;
-  /// The same without the bodies and contacts.
+  /// As `result`, without the bodies and contacts.
   Result summary() const;
 
 private:
