@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parents[1]
 
 project = "Carom"
 [release] = re.findall(r"project\(carom VERSION ([0-9.]+)", (ROOT / "CMakeLists.txt").read_text(encoding="utf-8"))
-extensions = ["autoapi.extension", "breathe", "myst_parser"]
+# The last writes .nojekyll, without which GitHub Pages drops the folders whose names start with "_".
+extensions = ["autoapi.extension", "breathe", "myst_parser", "sphinx.ext.githubpages"]
 
 # A link that leads nowhere is an error, but for other libraries' types and for code that is no name.
 nitpicky = True
@@ -24,8 +25,8 @@ nitpick_ignore_regex = [
 ]
 
 myst_heading_anchors = 6
-# Quotes and dashes stay as they are typed: "--json" is a flag.
-smartquotes = False
+# Only dashes are prettified. Quotes stay straight, since many are of text to type.
+smartquotes_action = "D"
 
 breathe_projects = {"carom": ROOT / "build/site-work/xml"}
 breathe_default_project = "carom"

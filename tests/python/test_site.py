@@ -100,7 +100,9 @@ def test_a_header_has_every_declaration_and_comment_on_its_page(pages: dict[Path
     assert not declared - Counter(word for signature in page.select(".sig") for word in words(signature.get_text()))
     shown = " ".join(words(page.get_text()))
     for line, block in re.findall(r"///([^\n]*)|/\*\*(.*?)\*/", public_part(header), re.DOTALL):
-        assert " ".join(words((line + block).replace("@name", ""))) in shown
+        # The name of a page of the manual may have become a link, under its title.
+        for stretch in re.split(r"@name|docs/[\w-]+\.md", line + block):
+            assert " ".join(words(stretch)) in shown
 
 
 @pytest.mark.parametrize("name", carom.__all__)
