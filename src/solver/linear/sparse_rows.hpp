@@ -52,7 +52,8 @@ public:
 
   void assign_transpose(const SparseRows& other, std::size_t columns) {
     // Counting two places ahead leaves each cursor on the start of the next row when done.
-    start_.assign(columns + 2, 0);
+    start_.clear();
+    start_.resize(columns + 2);
     for (const Entry& entry : other.entries_) ++start_[entry.column + 2];
     for (std::size_t i = 2; i < start_.size(); ++i) start_[i] += start_[i - 1];
     entries_.resize(other.entries_.size());
