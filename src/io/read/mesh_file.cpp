@@ -20,9 +20,7 @@ namespace detail {
 
 namespace {
 
-struct MeshPoint : std::array<double, 3> {
-  friend std::istream& operator>>(std::istream& in, MeshPoint& point) { return in >> point[0] >> point[1] >> point[2]; }
-};
+struct MeshPoint : std::array<double, 3> {};
 
 struct Soup {
   std::vector<MeshPoint> points;
@@ -34,6 +32,8 @@ struct Soup {
 Soup read_soup(const Input& /*input*/, bool /*is_obj*/) { refuse("the lab reads no mesh files."); }
 
 #else
+
+std::istream& operator>>(std::istream& in, MeshPoint& point) { return in >> point[0] >> point[1] >> point[2]; }
 
 /// CGAL takes only spaces between a face's corners, no line that is continued, and no loose edges.
 std::string plain_obj(std::string text) {
