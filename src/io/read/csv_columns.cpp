@@ -127,11 +127,13 @@ std::vector<std::string> words_in_heading(std::string_view heading) {
 
 /// A vector's word without an axis counts only if it is the whole heading.
 bool is_other_name(std::string_view name, const Column& column, bool is_whole) {
-  const auto* entry =
-      std::find_if(other_words.begin(), other_words.end(), [&](const auto& pair) { return pair.first == column.key; });
-  if (entry == other_words.end() || name.empty()) return false;
+  std::string_view words;
+  for (const auto& [key, its_words] : other_words) {
+    if (key == column.key) words = its_words;
+  }
+  if (words.empty() || name.empty()) return false;
   const auto is_word = [&](std::string_view word) {
-    return entry->second.find(fmt::format(" {} ", word)) != std::string_view::npos;
+    return words.find(fmt::format(" {} ", word)) != std::string_view::npos;
   };
   if (column.place < 0) return is_word(name);
   const char axis = column.name.back();

@@ -138,8 +138,8 @@ private:
       if (!columns_.emplace(names[i], i).second)
         refuse("the column {} appears twice. Remove one.", in_quotes(names[i]));
     }
-    const std::array<std::string_view, 4> styles{"", "u", "s", "su"};
-    const auto* style = std::find_if(styles.begin(), styles.end(), [&](std::string_view ending) {
+    const std::vector<std::string_view> styles{"", "u", "s", "su"};
+    const auto style = std::find_if(styles.begin(), styles.end(), [&](std::string_view ending) {
       return has(fmt::format("x{}", ending)) && has(fmt::format("y{}", ending));
     });
     if (style == styles.end()) refuse("atoms need a position. Dump the columns x, y and z.");
