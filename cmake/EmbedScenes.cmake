@@ -7,6 +7,8 @@ function(carom_embed_scenes output)
   set(initialisers "")
   foreach(name IN LISTS names)
     file(READ ${PROJECT_SOURCE_DIR}/scenes/${name}.json text)
+    # MSVC takes at most 16,380 bytes in one piece of a literal, so each line is a piece.
+    string(REPLACE "\n" "\n)scene\" R\"scene(" text "${text}")
     string(APPEND initialisers "{\"${name}\", R\"scene(${text})scene\"},\n")
   endforeach()
   file(WRITE ${output}.new "${initialisers}")

@@ -1,8 +1,21 @@
+option(CAROM_STANDARD_CXX "Use none of the extensions of GCC and Clang, as with any other compiler" OFF)
+
 # The flags of every target of the project.
 function(carom_set_flags target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Fusing a multiply and an add changes the last bit, and results must be the same everywhere.
-  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+    target_compile_options(${target} PRIVATE /utf-8 /bigobj /permissive- /Zc:__cplusplus)
+    # It would warn of each pragma and attribute that is a hint for GCC, and of standard functions such as getenv.
+    target_compile_options(${target} PRIVATE /wd4068 /wd5030)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  else()
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic)
+  endif()
+  if(CAROM_STANDARD_CXX)
+    target_compile_definitions(${target} PRIVATE CAROM_STANDARD_CXX)
+  endif()
   # GCC 12 sees overlapping copies in ordinary string concatenation (its bug 105329).
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   if(WIN32)
@@ -29,5 +42,7 @@ endfunction()
 
 # For code that spends its time in a library, and compiles much sooner this way.
 function(carom_optimise_lightly target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1> $<$<CONFIG:Sanitize>:-Og>)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1> $<$<CONFIG:Sanitize>:-Og>)
+  endif()
 endfunction()

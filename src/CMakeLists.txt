@@ -36,7 +36,7 @@ set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(io/read/mesh_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS CGAL_DISABLE_GMP)
 # Its wide vectors are passed only between functions that are inlined, so their calling convention does not matter.
 set_source_files_properties(solver/stepping/sweep_batch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                            COMPILE_OPTIONS -Wno-psabi)
+                            COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-Wno-psabi>)
 
 if(TARGET carom_gmp)
   add_library(carom_exact OBJECT ${exact_sources})

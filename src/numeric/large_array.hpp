@@ -10,11 +10,6 @@ namespace carom::detail {
 void* allocate_large(std::size_t bytes);
 void free_large(void* memory, std::size_t bytes) noexcept;
 
-inline void fetch_early(const void* address) {
-  __builtin_prefetch(address);
-  asm volatile(""); // or GCC drops a function that only prefetches, as having no effect
-}
-
 template <class Item> struct LargeAllocator {
   using value_type = Item; // NOLINT(readability-identifier-naming): the standard's name
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collision/broad_phase/bounds.hpp"
+#include "system/wide_integer.hpp"
 
 #include <optional>
 #include <set>
@@ -11,8 +12,6 @@ namespace carom::detail {
 
 /// Anticlockwise seen from outside.
 using Triangle = std::array<Index, 3>;
-
-__extension__ using WideInteger = __int128;
 
 /// Exact numbers serve as they are. Doubles are rounded to a grid of 2^41 steps, on which a volume fits
 /// a wide integer.
@@ -27,7 +26,7 @@ template <class Real> auto without_round_off(const std::vector<Vec<Real>>& point
     std::vector<Vec<WideInteger>> on_grid(points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
       for (int axis = 0; axis < 3; ++axis)
-        on_grid[i][axis] = std::llround(std::ldexp(points[i][axis] - bounds.min[axis], 41 - exponent));
+        on_grid[i][axis] = WideInteger{std::llround(std::ldexp(points[i][axis] - bounds.min[axis], 41 - exponent))};
     }
     return on_grid;
   }

@@ -10,6 +10,7 @@
 
 #include "numeric/large_array.hpp"
 #include "numeric/real.hpp"
+#include "system/compiler.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,6 +3,7 @@
 #include "dynamics/balls/checklist.hpp"
 #include "dynamics/balls/list_search.hpp"
 #include "numeric/portable_math.hpp"
+#include "system/compiler.hpp"
 
 namespace carom::detail {
 namespace {
@@ -154,7 +155,7 @@ void Cells::remove(Index cell, Index ball) {
   Index* place = last->balls.data();
   for (;; previous = last, last = &cells_[last->next()]) {
     const unsigned matches = places_among<8>(last, ball) & ((1U << last->count()) - 1);
-    if (matches != 0) place = &last->balls[__builtin_ctz(matches)];
+    if (matches != 0) place = &last->balls[lowest_bit(matches)];
     if (last->next() == 0) break;
   }
   --last->count_and_next;

@@ -3,6 +3,7 @@
 
 #include "dynamics/balls/checklist.hpp"
 #include "numeric/portable_math.hpp"
+#include "system/compiler.hpp"
 
 #include <utility>
 
@@ -121,7 +122,7 @@ template <int Dimension> void GridLevel::remove(const Balls& balls, Index ball) 
     for (Index k = 0; k < CellLine::room; ++k) matches |= static_cast<unsigned>(line->balls[k] == ball) << k;
     if ((matches & line->filled) != 0) {
       holder = line;
-      place = __builtin_ctz(matches);
+      place = lowest_bit(matches);
     }
     if (line->next == 0) break;
   }

@@ -3,6 +3,7 @@
 
 #include "collision/broad_phase/bounds.hpp"
 #include "dynamics/balls/balls.hpp"
+#include "system/compiler.hpp"
 
 #include <span>
 
@@ -35,7 +36,7 @@ struct alignas(64) CellLine {
   /// The line that takes what does not fit, or 0.
   Index next = 0;
 
-  Index count() const { return __builtin_ctz(filled + 1); }
+  Index count() const { return lowest_bit(filled + 1); }
 };
 
 class GridLevel {

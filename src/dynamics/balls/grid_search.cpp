@@ -1,7 +1,8 @@
 // The search of one grid, in whole numbers, so that every processor finds the same.
 #include "dynamics/balls/grid_level.hpp"
+#include "system/compiler.hpp"
 
-#ifdef __SSE2__
+#ifdef CAROM_HAS_SSE2_CODE
 #include <emmintrin.h>
 #endif
 
@@ -20,7 +21,7 @@ Probe probe_part(int part, int value) { return Probe{static_cast<std::uint16_t>(
 
 /// A bit for each of the line's shells that meets the probe.
 unsigned meetings(const CellLine& line, Probe probe) {
-#ifdef __SSE2__
+#ifdef CAROM_HAS_SSE2_CODE
   // NOLINTBEGIN(portability-simd-intrinsics): the portable code follows
   const __m128i parts = _mm_set_epi64x(0, static_cast<std::int64_t>(probe));
   const auto four = [&](int half) {
@@ -71,7 +72,7 @@ public:
   void empty() {
     Index* out = finds_.room_for(0); // NOLINT(misc-const-correctness): the check misses the write below
     for (; hits_ != 0; hits_ &= hits_ - 1) {
-      const auto bit = static_cast<unsigned>(__builtin_ctzll(hits_));
+      const auto bit = static_cast<unsigned>(lowest_bit(hits_));
       const unsigned line = bit * 37 >> 8U; // bit / 7
       *out++ = lines_[line]->balls[bit - CellLine::room * line];
     }

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "numeric/real.hpp"
+#include "system/compiler.hpp"
 
 #include <array>
 #include <cstring>
 
-#ifdef __SSE2__
+#ifdef CAROM_HAS_SSE2_CODE
 #include <emmintrin.h>
 #endif
 
@@ -13,7 +14,7 @@ namespace carom::detail {
 
 /// A bit for each of 8 or 12 entries, set where it is `value`.
 template <unsigned Count> unsigned places_among(const void* entries, Index value) {
-#ifdef __SSE2__
+#ifdef CAROM_HAS_SSE2_CODE
   // NOLINTBEGIN(portability-simd-intrinsics): the portable code follows
   const auto equal = [&](int four) {
     return _mm_cmpeq_epi32(_mm_loadu_si128(static_cast<const __m128i*>(entries) + four),

@@ -2,6 +2,7 @@
 
 #include "dynamics/balls/checklist.hpp"
 #include "numeric/random.hpp"
+#include "system/lanes.hpp"
 
 #include <cstring>
 
@@ -62,12 +63,12 @@ void NeighbourLists::assign(Index owner, std::span<const Index> neighbours) {
   }
   Index* list = in_place(owner);
   if (list[0] == moved) free_spills_.push_back(list[1]);
-  using Four [[gnu::vector_size(step * sizeof(Index))]] = std::int32_t;
+  static_assert(sizeof(FourIntegers) == step * sizeof(Index));
+  const auto all = [](Index value) { return FourIntegers{} + static_cast<std::int32_t>(value); };
   for (Index k = 0; k < stride_; k += step) {
-    Four four;
+    FourIntegers four;
     std::memcpy(&four, neighbours.data() + k, sizeof four);
-    const Four listed = Four{0, 1, 2, 3} < static_cast<std::int32_t>(count - k);
-    four = (four & listed) | (static_cast<std::int32_t>(owner) & ~listed);
+    four = where_less(FourIntegers{0, 1, 2, 3}, all(count - k), four, all(owner));
     std::memcpy(list + k, &four, sizeof four);
   }
 }

@@ -2,6 +2,7 @@
 
 #include "dynamics/balls/list_search.hpp"
 #include "numeric/large_array.hpp"
+#include "system/compiler.hpp"
 
 #include <algorithm>
 #include <span>
@@ -84,7 +85,7 @@ private:
   /// The first, or the stride if there is none.
   Index place_of(Index ball, const Index* list) const {
     const unsigned later = stride_ == 12 ? 1 : places_among<12>(list + 12, ball) | 1U << 12U;
-    return __builtin_ctz(places_among<12>(list, ball) | later << 12U);
+    return lowest_bit(places_among<12>(list, ball) | later << 12U);
   }
 
   Index* in_place(Index owner) { return entries_.data() + std::size_t{stride_} * owner; }

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "collision/broad_phase/periods.hpp"
+#include "system/lanes.hpp"
 
 #include <cstring>
 
 namespace carom::detail {
-
-using TwoDoubles [[gnu::vector_size(16)]] = double;
 
 template <int Dimension> struct Point {
   TwoDoubles xy{};

@@ -4,6 +4,7 @@
 
 #include "dynamics/balls/calendar.hpp"
 #include "dynamics/balls/vicinity.hpp"
+#include "system/compiler.hpp"
 
 namespace carom::detail {
 

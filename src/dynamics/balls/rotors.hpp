@@ -7,6 +7,7 @@
 #include "collision/shapes/inertia_tensor.hpp"
 #include "numeric/large_array.hpp"
 #include "numeric/series.hpp"
+#include "system/compiler.hpp"
 
 namespace carom::detail {
 

@@ -4,6 +4,7 @@
 
 #include "dynamics/balls/balls.hpp"
 
+#include <cstring>
 #include <span>
 
 namespace carom::detail {
@@ -67,16 +68,70 @@ private:
   Number vy_{};
 };
 
-/// Moves a coordinate and its velocity on, for one ball or for a vector of them.
-template <bool Falls, class Number>
-[[gnu::always_inline]] inline void fly(Number& place, Number& speed, const Number& elapsed, double gravity) {
-  if constexpr (Falls) {
-    place += (speed + gravity * (elapsed / 2)) * elapsed;
-    speed += gravity * elapsed;
-  } else {
-    place += speed * elapsed;
+/// The ball whose neighbours are scanned, as it is now.
+template <bool Falls> struct ScannedBall {
+  const Flight& flight;
+  Vector position;
+  Vector velocity;
+
+  [[gnu::always_inline]] ScannedBall(const Balls& balls, Index ball)
+      : flight(balls.flights[ball]), position(Falls ? balls.position(ball) : flight.position_at(balls.now)),
+        velocity(Falls ? balls.velocity(ball) : flight.velocity()) {}
+};
+
+/// The passes of a group of neighbours, one in each lane. `Group` has what differs between processors: the type
+/// `Lanes`, `load_pair` for two adjacent members of the flights, `round` and `take_root`. No vector is passed by value,
+/// since this code is compiled for the processor only once it is inlined.
+template <class Group, int Dimension, bool Falls> struct GroupPass : Pass<typename Group::Lanes> {
+  using Lanes = typename Group::Lanes;
+
+  /// The square of the distance within which a neighbour touches.
+  Lanes touch_squared{};
+  Lanes discriminant{};
+  /// Meaningless for a miss.
+  Lanes wait{};
+
+  [[gnu::always_inline]] GroupPass(const Balls& balls, const ScannedBall<Falls>& own, const Group& group,
+                                   double touch) {
+    auto [x, y] = group.load_pair(&Flight::x);
+    auto [vx, vy] = group.load_pair(&Flight::vx);
+    const auto [time, radius] = group.load_pair(&Flight::time);
+    const Lanes elapsed = balls.now - time;
+    make_relative(balls, own, &Vector::x, elapsed, x, vx);
+    make_relative(balls, own, &Vector::y, elapsed, y, vy);
+    this->start(x, y, vx, vy);
+    if constexpr (Dimension == 3) {
+      auto [z, vz] = group.load_pair(&Flight::z);
+      make_relative(balls, own, &Vector::z, elapsed, z, vz);
+      this->add_depth(z, vz);
+    }
+    const Lanes radii = radius + own.flight.radius;
+    const Lanes radii_squared = radii * radii;
+    touch_squared = (radii + touch) * (radii + touch);
+    discriminant = radii_squared * this->speed_squared - this->miss;
+    Lanes root = discriminant;
+    Group::take_root(root);
+    wait = (this->distance_squared - radii_squared) / (root - this->closing);
   }
-}
+
+private:
+  /// Moves a coordinate and its speed on to the present, and takes them from the nearest image of the scanned ball.
+  [[gnu::always_inline]] static void make_relative(const Balls& balls, const ScannedBall<Falls>& own,
+                                                   double Vector::* axis, const Lanes& elapsed, Lanes& place,
+                                                   Lanes& speed) {
+    if constexpr (Falls) {
+      place += (speed + balls.gravity.*axis * (elapsed / 2)) * elapsed;
+      speed += balls.gravity.*axis * elapsed;
+    } else {
+      place += speed * elapsed;
+    }
+    place -= own.position.*axis;
+    speed -= own.velocity.*axis;
+    Lanes turns = place * balls.periods.inverses.*axis;
+    Group::round(turns);
+    place -= turns * balls.periods.lengths.*axis;
+  }
+};
 
 /// The wait until two balls meet, given the offset and velocity of one from the other; infinite if they never do.
 template <int Dimension> double wait_for_hit(const Vector& offset, const Vector& velocity, double radii, double graze) {

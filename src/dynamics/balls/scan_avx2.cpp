@@ -1,6 +1,6 @@
 // Four neighbours at a time, with no branch. Only these functions are compiled for AVX2.
 #include "dynamics/balls/scan.hpp"
-#include "numeric/processor.hpp"
+#include "system/lanes.hpp"
 
 #ifdef CAROM_HAS_AVX2_CODE
 #include <immintrin.h>
@@ -13,23 +13,21 @@ namespace {
 
 // NOLINTBEGIN(portability-simd-intrinsics): the plain scan is the portable one
 
-using FourDoubles [[gnu::vector_size(32)]] = double;
+struct FourFlights {
+  using Lanes = FourDoubles;
+  std::array<const Flight*, 4> four;
 
-struct Columns {
-  __m256d first;
-  __m256d second;
+  [[gnu::target("avx2")]] std::array<Lanes, 2> load_pair(double Flight::* member) const {
+    const __m256d even = _mm256_loadu2_m128d(&(four[2]->*member), &(four[0]->*member));
+    const __m256d odd = _mm256_loadu2_m128d(&(four[3]->*member), &(four[1]->*member));
+    return {_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
+  }
+
+  [[gnu::target("avx2")]] static void round(Lanes& values) {
+    values = _mm256_round_pd(values, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+  }
+  [[gnu::target("avx2")]] static void take_root(Lanes& values) { values = _mm256_sqrt_pd(values); }
 };
-
-/// Two adjacent members of four flights, as one register for each member.
-[[gnu::target("avx2")]] inline Columns load_pair(const std::array<const Flight*, 4>& four, double Flight::* member) {
-  const __m256d even = _mm256_loadu2_m128d(&(four[2]->*member), &(four[0]->*member));
-  const __m256d odd = _mm256_loadu2_m128d(&(four[3]->*member), &(four[1]->*member));
-  return {_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
-}
-
-[[gnu::target("avx2")]] inline __m256d shortest(__m256d offset, double length, double inverse) {
-  return offset - _mm256_round_pd(offset * inverse, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC) * length;
-}
 
 [[gnu::target("avx2")]] inline __m256d least_in_all_lanes(__m256d values) {
   const __m256d halves = _mm256_min_pd(values, _mm256_permute2f128_pd(values, values, 1));
@@ -40,48 +38,26 @@ template <int Dimension, bool Falls>
 [[gnu::target("avx2")]] ScanResult scan_avx2(const Balls& balls, Index ball, std::span<const Index> neighbours,
                                              Slack slack) {
   if (neighbours.empty()) return {};
-  const Periods& periods = balls.periods;
   const Flight* const flights = balls.flights.data();
   const __m256d never = _mm256_set1_pd(infinity);
-  const Flight& own = flights[ball];
-  const Vector position = Falls ? balls.position(ball) : own.position_at(balls.now);
-  const Vector velocity = Falls ? balls.velocity(ball) : own.velocity();
+  const ScannedBall<Falls> own(balls, ball);
   __m256d place = _mm256_setr_pd(0, 1, 2, 3);
   __m256d best_wait = never;
   __m256d best_place = _mm256_setzero_pd();
   Index touching = 0;
   const Index* const end = neighbours.data() + neighbours.size();
   for (const Index* group = neighbours.data(); group != end && !is_padding(group, ball); group += 4, place += 4) {
-    const std::array four{flights + group[0], flights + group[1], flights + group[2], flights + group[3]};
-    auto [x, y] = load_pair(four, &Flight::x);
-    auto [vx, vy] = load_pair(four, &Flight::vx);
-    const auto [time, radius] = load_pair(four, &Flight::time);
-    const __m256d elapsed = balls.now - time;
-    fly<Falls>(x, vx, elapsed, balls.gravity.x);
-    fly<Falls>(y, vy, elapsed, balls.gravity.y);
-    Pass<FourDoubles> pass;
-    pass.start(shortest(x - position.x, periods.lengths.x, periods.inverses.x),
-               shortest(y - position.y, periods.lengths.y, periods.inverses.y), vx - velocity.x, vy - velocity.y);
-    if constexpr (Dimension == 3) {
-      auto [z, vz] = load_pair(four, &Flight::z);
-      fly<Falls>(z, vz, elapsed, balls.gravity.z);
-      pass.add_depth(shortest(z - position.z, periods.lengths.z, periods.inverses.z), vz - velocity.z);
-    }
-    const __m256d radii = radius + own.radius;
-    const __m256d radii_squared = radii * radii;
-    const __m256d near = radii + slack.touch;
-    const __m256d discriminant = radii_squared * pass.speed_squared - pass.miss;
-    const __m256d wait = (pass.distance_squared - radii_squared) / (_mm256_sqrt_pd(discriminant) - pass.closing);
-
-    const __m256d touches = _mm256_cmp_pd(pass.distance_squared, near * near, _CMP_LE_OQ);
+    const FourFlights four{{flights + group[0], flights + group[1], flights + group[2], flights + group[3]}};
+    const GroupPass<FourFlights, Dimension, Falls> pass(balls, own, four, slack.touch);
+    const __m256d touches = _mm256_cmp_pd(pass.distance_squared, pass.touch_squared, _CMP_LE_OQ);
     const __m256d hits = _mm256_and_pd(_mm256_cmp_pd(pass.closing, _mm256_setzero_pd(), _CMP_LT_OQ),
-                                       _mm256_cmp_pd(discriminant, slack.graze * pass.speed_squared, _CMP_GT_OQ));
-    const __m256d counted = _mm256_blendv_pd(never, wait, _mm256_andnot_pd(touches, hits));
+                                       _mm256_cmp_pd(pass.discriminant, slack.graze * pass.speed_squared, _CMP_GT_OQ));
+    const __m256d counted = _mm256_blendv_pd(never, pass.wait, _mm256_andnot_pd(touches, hits));
     best_place = _mm256_blendv_pd(best_place, place, _mm256_cmp_pd(counted, best_wait, _CMP_LT_OQ));
     best_wait = _mm256_min_pd(counted, best_wait);
     const __m128i pads = _mm_cmpeq_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(group)),
                                          _mm_set1_epi32(static_cast<int>(ball)));
-    touching += __builtin_popcount(_mm256_movemask_pd(touches) & ~_mm_movemask_ps(_mm_castsi128_ps(pads)));
+    touching += std::popcount<unsigned>(_mm256_movemask_pd(touches) & ~_mm_movemask_ps(_mm_castsi128_ps(pads)));
   }
   // Of equal waits the first in the list wins, as in the plain scan.
   const __m256d wait = least_in_all_lanes(best_wait);

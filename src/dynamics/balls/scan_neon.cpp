@@ -1,66 +1,46 @@
 // Two neighbours at a time, with no branch. Every 64-bit ARM processor has these instructions.
 #include "dynamics/balls/scan.hpp"
+#include "system/compiler.hpp"
 
-#ifdef __aarch64__
+#ifdef CAROM_HAS_NEON_CODE
 #include <arm_neon.h>
 #endif
 
 namespace carom::detail {
 
-#ifdef __aarch64__
+#ifdef CAROM_HAS_NEON_CODE
 namespace {
 
-/// Two adjacent members of two flights, as one register for each member.
-inline std::pair<float64x2_t, float64x2_t> neon_pair(const Flight& a, const Flight& b, double Flight::* member) {
-  const float64x2_t first = vld1q_f64(&(a.*member));
-  const float64x2_t second = vld1q_f64(&(b.*member));
-  return {vzip1q_f64(first, second), vzip2q_f64(first, second)};
-}
+struct TwoFlights {
+  using Lanes = float64x2_t;
+  std::array<const Flight*, 2> two;
 
-inline float64x2_t neon_shortest(float64x2_t offset, double length, double inverse) {
-  return offset - vrndnq_f64(offset * inverse) * length;
-}
+  std::array<Lanes, 2> load_pair(double Flight::* member) const {
+    const float64x2_t first = vld1q_f64(&(two[0]->*member));
+    const float64x2_t second = vld1q_f64(&(two[1]->*member));
+    return {vzip1q_f64(first, second), vzip2q_f64(first, second)};
+  }
+
+  static void round(Lanes& values) { values = vrndnq_f64(values); }
+  static void take_root(Lanes& values) { values = vsqrtq_f64(values); }
+};
 
 template <int Dimension, bool Falls>
 ScanResult scan_neon(const Balls& balls, Index ball, std::span<const Index> neighbours, Slack slack) {
   if (neighbours.empty()) return {};
-  const Periods& periods = balls.periods;
   const Flight* const flights = balls.flights.data();
-  const Flight& own = flights[ball];
-  const Vector position = Falls ? balls.position(ball) : own.position_at(balls.now);
-  const Vector velocity = Falls ? balls.velocity(ball) : own.velocity();
+  const ScannedBall<Falls> own(balls, ball);
   float64x2_t best_wait = vdupq_n_f64(infinity);
   uint64x2_t place{0, 1};
   uint64x2_t best_place = vdupq_n_u64(0);
   uint64x2_t touching = vdupq_n_u64(0);
   const Index* const end = neighbours.data() + neighbours.size();
   for (const Index* two = neighbours.data(); two != end && !is_padding(two, ball); two += 2, place += 2) {
-    const Flight& first = flights[two[0]];
-    const Flight& second = flights[two[1]];
-    auto [x, y] = neon_pair(first, second, &Flight::x);
-    auto [vx, vy] = neon_pair(first, second, &Flight::vx);
-    const auto [time, radius] = neon_pair(first, second, &Flight::time);
-    const float64x2_t elapsed = balls.now - time;
-    fly<Falls>(x, vx, elapsed, balls.gravity.x);
-    fly<Falls>(y, vy, elapsed, balls.gravity.y);
-    Pass<float64x2_t> pass;
-    pass.start(neon_shortest(x - position.x, periods.lengths.x, periods.inverses.x),
-               neon_shortest(y - position.y, periods.lengths.y, periods.inverses.y), vx - velocity.x, vy - velocity.y);
-    if constexpr (Dimension == 3) {
-      auto [z, vz] = neon_pair(first, second, &Flight::z);
-      fly<Falls>(z, vz, elapsed, balls.gravity.z);
-      pass.add_depth(neon_shortest(z - position.z, periods.lengths.z, periods.inverses.z), vz - velocity.z);
-    }
-    const float64x2_t radii = radius + own.radius;
-    const float64x2_t radii_squared = radii * radii;
-    const float64x2_t near = radii + slack.touch;
-    const float64x2_t discriminant = radii_squared * pass.speed_squared - pass.miss;
-    const float64x2_t wait = (pass.distance_squared - radii_squared) / (vsqrtq_f64(discriminant) - pass.closing);
-
-    const uint64x2_t touches = vcleq_f64(pass.distance_squared, near * near);
-    const uint64x2_t hits = vcltzq_f64(pass.closing) & vcgtq_f64(discriminant, slack.graze * pass.speed_squared);
-    const uint64x2_t is_best = hits & ~touches & vcltq_f64(wait, best_wait);
-    best_wait = vbslq_f64(is_best, wait, best_wait);
+    const GroupPass<TwoFlights, Dimension, Falls> pass(balls, own, {{flights + two[0], flights + two[1]}}, slack.touch);
+    const uint64x2_t touches = vcleq_f64(pass.distance_squared, pass.touch_squared);
+    const uint64x2_t hits = vcltzq_f64(pass.closing) & vcgtq_f64(pass.discriminant, slack.graze * pass.speed_squared);
+    const uint64x2_t is_best = hits & ~touches & vcltq_f64(pass.wait, best_wait);
+    best_wait = vbslq_f64(is_best, pass.wait, best_wait);
     best_place = vbslq_u64(is_best, place, best_place);
     // A lane that is true is all ones, which is minus one.
     touching -= touches & ~vceqq_u64(vmovl_u32(vld1_u32(two)), vdupq_n_u64(ball));

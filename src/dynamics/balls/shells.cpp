@@ -2,6 +2,7 @@
 
 #include "numeric/limits.hpp"
 #include "numeric/portable_math.hpp"
+#include "system/compiler.hpp"
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "solver/linear/dense_matrix.hpp"
 
-#include "numeric/processor.hpp"
+#include "system/lanes.hpp"
 
 #include <cstring>
 
@@ -9,7 +9,6 @@ namespace {
 
 #ifdef CAROM_HAS_AVX2_CODE
 [[gnu::target("avx2")]] void subtract_outer_avx2(DenseMatrix<double>& matrix, const double* left, const double* right) {
-  using Lanes = double __attribute__((vector_size(32)));
   const std::size_t stride = matrix.stride();
   const Index size = matrix.size();
   double* row = matrix[0];
@@ -18,8 +17,8 @@ namespace {
     if (factor == 0) continue;
 #pragma GCC unroll 4
     for (std::size_t j = 0; j < stride; j += 4) {
-      Lanes values;
-      Lanes others;
+      FourDoubles values;
+      FourDoubles others;
       std::memcpy(&values, row + j, sizeof values);
       std::memcpy(&others, right + j, sizeof others);
       values -= factor * others;

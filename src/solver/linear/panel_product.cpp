@@ -1,6 +1,6 @@
 #include "solver/linear/panel_product.hpp"
 
-#include "numeric/processor.hpp"
+#include "system/lanes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,19 +10,18 @@ namespace carom::detail {
 namespace {
 
 #ifdef CAROM_HAS_AVX2_CODE
-using Lanes = double __attribute__((vector_size(32)));
 constexpr std::size_t lanes = 4;
 constexpr std::size_t tile_height = 2 * lanes;
 
 template <std::size_t Width>
 [[gnu::target("avx2")]] inline void multiply_tile(const PanelProduct<double>& product, std::size_t i, std::size_t j) {
-  std::array<Lanes, Width> upper{};
-  std::array<Lanes, Width> lower{};
+  std::array<FourDoubles, Width> upper{};
+  std::array<FourDoubles, Width> lower{};
   const double* left = product.left + i;
   const double* right = product.right + j * product.depth;
   for (std::size_t k = 0; k < product.depth; ++k, left += product.stride) {
-    Lanes top;
-    Lanes bottom;
+    FourDoubles top;
+    FourDoubles bottom;
     std::memcpy(&top, left, sizeof top);
     std::memcpy(&bottom, left + lanes, sizeof bottom);
     for (std::size_t c = 0; c < Width; ++c) {
@@ -31,8 +30,8 @@ template <std::size_t Width>
     }
   }
   for (std::size_t c = 0; c < Width; ++c) {
-    const Lanes top = upper[c];
-    const Lanes bottom = lower[c];
+    const FourDoubles top = upper[c];
+    const FourDoubles bottom = lower[c];
     double* result = product.result + (j + c) * product.height + i;
     std::memcpy(result, &top, sizeof top);
     std::memcpy(result + lanes, &bottom, sizeof bottom);

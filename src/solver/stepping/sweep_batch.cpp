@@ -1,6 +1,6 @@
 #include "solver/stepping/sweep_batch.hpp"
 
-#include "numeric/processor.hpp"
+#include "system/lanes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,9 +11,6 @@
 namespace carom::detail {
 namespace {
 
-using Four [[gnu::vector_size(16)]] = float;
-using Eight [[gnu::vector_size(32)]] = float;
-
 template <class Lanes> constexpr Index width = sizeof(Lanes) / sizeof(float);
 
 template <class Lanes> Lanes load(const float* from) {
@@ -23,8 +20,8 @@ template <class Lanes> Lanes load(const float* from) {
 }
 template <class Lanes> void store(float* to, const Lanes& lanes) { std::memcpy(to, &lanes, sizeof lanes); }
 
-template <class Lanes> Lanes larger(const Lanes& p, const Lanes& q) { return p > q ? p : q; }
-template <class Lanes> Lanes smaller(const Lanes& p, const Lanes& q) { return p < q ? p : q; }
+template <class Lanes> Lanes larger(const Lanes& p, const Lanes& q) { return where_less(q, p, p, q); }
+template <class Lanes> Lanes smaller(const Lanes& p, const Lanes& q) { return where_less(p, q, p, q); }
 template <class Lanes> Lanes roots(const Lanes& squares) {
   std::array<float, width<Lanes>> each;
   store(each.data(), squares);
@@ -36,10 +33,9 @@ template <class Lanes> Lanes roots(const Lanes& squares) {
 template <class Lanes> std::array<Lanes, 4> transposed(const std::array<Lanes, 4>& rows) {
   const auto zip = [](const Lanes& p, const Lanes& q) {
     if constexpr (width<Lanes> == 4) {
-      return std::array{__builtin_shufflevector(p, q, 0, 4, 1, 5), __builtin_shufflevector(p, q, 2, 6, 3, 7)};
+      return std::array{picked_lanes<0, 4, 1, 5>(p, q), picked_lanes<2, 6, 3, 7>(p, q)};
     } else {
-      return std::array{__builtin_shufflevector(p, q, 0, 8, 1, 9, 4, 12, 5, 13),
-                        __builtin_shufflevector(p, q, 2, 10, 3, 11, 6, 14, 7, 15)};
+      return std::array{picked_lanes<0, 8, 1, 9, 4, 12, 5, 13>(p, q), picked_lanes<2, 10, 3, 11, 6, 14, 7, 15>(p, q)};
     }
   };
   const auto even = zip(rows[0], rows[2]);
@@ -59,12 +55,12 @@ template <class Lanes, int Dimension> struct Gathered {
 
   Gathered(const Velocity* all, const Index* bodies) {
     for (std::size_t part = 0; part < fours.size(); ++part) {
-      const auto four = [&](Index lane) { return load<Four>(&all[bodies[lane]].parts[4 * part]); };
+      const auto four = [&](Index lane) { return load<FourFloats>(&all[bodies[lane]].parts[4 * part]); };
       const auto row = [&](Index lane) {
         if constexpr (width<Lanes> == 4) {
           return four(lane);
         } else {
-          return __builtin_shufflevector(four(lane), four(lane + 4), 0, 1, 2, 3, 4, 5, 6, 7);
+          return picked_lanes<0, 1, 2, 3, 4, 5, 6, 7>(four(lane), four(lane + 4));
         }
       };
       fours[part] = transposed<Lanes>({row(0), row(1), row(2), row(3)});
@@ -75,9 +71,9 @@ template <class Lanes, int Dimension> struct Gathered {
     for (std::size_t part = 0; part < fours.size(); ++part) {
       const std::array<Lanes, 4> rows = transposed(fours[part]);
       for (Index k = 0; k < 4; ++k) {
-        store<Four>(&all[bodies[k]].parts[4 * part], __builtin_shufflevector(rows[k], rows[k], 0, 1, 2, 3));
+        store<FourFloats>(&all[bodies[k]].parts[4 * part], picked_lanes<0, 1, 2, 3>(rows[k], rows[k]));
         if constexpr (width<Lanes> == 8)
-          store<Four>(&all[bodies[k + 4]].parts[4 * part], __builtin_shufflevector(rows[k], rows[k], 4, 5, 6, 7));
+          store<FourFloats>(&all[bodies[k + 4]].parts[4 * part], picked_lanes<4, 5, 6, 7>(rows[k], rows[k]));
       }
     }
   }
@@ -132,7 +128,7 @@ public:
       impulse[0] = smaller(larger(impulse[0], -limit), limit);
     } else {
       const Lanes size = roots(impulse[0] * impulse[0] + impulse[1] * impulse[1]);
-      const Lanes share = size > limit ? limit / size : Lanes{} + 1;
+      const Lanes share = where_less(limit, size, limit / size, Lanes{} + 1);
       for (Lanes& part : impulse) part *= share;
     }
     for (std::size_t k = 0; k < before.size(); ++k) {
@@ -239,7 +235,7 @@ template <class Lanes, int Dimension> void apply_with(const SweepTask<Dimension>
 
 #ifdef CAROM_HAS_AVX2_CODE
 template <class Work> [[gnu::target("avx2"), gnu::flatten]] auto with_avx2(const Work& work) {
-  return work(static_cast<const Eight*>(nullptr));
+  return work(static_cast<const EightFloats*>(nullptr));
 }
 #endif
 
@@ -250,7 +246,7 @@ template <class Work> [[gnu::flatten]] auto with_best_lanes(const Work& work) {
   static const bool wide = processor_has_avx2() && std::getenv("CAROM_NO_SIMD") == nullptr;
   if (wide) return with_avx2(work);
 #endif
-  return work(static_cast<const Four*>(nullptr));
+  return work(static_cast<const FourFloats*>(nullptr));
 }
 
 } // namespace
