@@ -42,7 +42,7 @@ void random_command(const Request& request, const Streams& streams) {
   if (request.bytes) count = count_flag("--bytes", *request.bytes);
   const std::string file = request.outputs.empty() ? "-" : request.outputs.front();
   if (file == "-" ? &streams.out == &std::cout && detail::os::is_terminal(detail::os::standard_output)
-                  : detail::os::names_a_terminal(file)) {
+                  : detail::os::names_a_terminal(path_of(file))) {
     throw InputError("raw bytes would garble the terminal. Give --bytes N --output FILE, or a pipe, as in "
                      "`carom random --bytes 32 | od -An -tx1`.");
   }
@@ -53,7 +53,7 @@ void random_command(const Request& request, const Streams& streams) {
   }
   if (!count) throw InputError(file + ": an endless stream would fill the disk. Give --bytes N.");
   const Interruption interruption;
-  stream.save(file, *count, [&](std::uint64_t) {
+  stream.save(path_of(file), *count, [&](std::uint64_t) {
     if (Interruption::requested()) throw Error("interrupted, so " + file + " was not written.");
   });
 }

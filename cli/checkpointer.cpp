@@ -24,13 +24,14 @@ Checkpointer::Checkpointer(const Request& request, const Plan& plan, Recorders& 
   if (!request.checkpoint) return;
   const std::string& name = *request.checkpoint;
   if (name.empty()) throw InputError("--checkpoint is empty. Name a file, such as run.checkpoint.");
-  if (name == "-" || detail::descriptor_named(name))
+  const fs::path file = path_of(name);
+  if (name == "-" || detail::descriptor_named(file))
     throw InputError(name + ": a checkpoint is replaced again and again, so it cannot be a stream. Name a file.");
   std::error_code ignored;
-  const bool exists = fs::exists(name, ignored);
-  if (exists && !is_checkpoint(name) && fs::file_size(name, ignored) != 0)
+  const bool exists = fs::exists(file, ignored);
+  if (exists && !is_checkpoint(file) && fs::file_size(file, ignored) != 0)
     throw InputError(name + ": this is no checkpoint, and would be lost. Give --checkpoint another name.");
-  if (!detail::os::may_write(full_path(name).parent_path()) || (exists && !detail::os::may_write(name))) {
+  if (!detail::os::may_write(full_path(file).parent_path()) || (exists && !detail::os::may_write(file))) {
     throw InputError(
         fmt::format("{}: cannot be written: {}. Give --checkpoint a file in a folder that you may write to.", name,
                     std::generic_category().message(errno)));
@@ -40,16 +41,16 @@ Checkpointer::Checkpointer(const Request& request, const Plan& plan, Recorders& 
 void Checkpointer::begin(const World& world, std::ostream& errors) {
   last_ = Clock::now();
   if (!request_.checkpoint) return;
-  const fs::path file = full_path(*request_.checkpoint);
-  if (file == full_path(request_.scene)) return;
+  const fs::path file = full_path(path_of(*request_.checkpoint));
+  if (file == full_path(path_of(request_.scene))) return;
   if (!is_checkpoint(file)) {
     write(world);
     return;
   }
-  fs::path aside = file.string() + ".old";
+  fs::path aside = path_of(name_of(file) + ".old");
   if (fs::exists(aside) && !is_checkpoint(aside)) aside = detail::free_old_name(aside);
   fs::rename(file, aside);
-  errors << fmt::format("carom: {} held an earlier run, which is now in {}.\n", *request_.checkpoint, aside.string());
+  errors << fmt::format("carom: {} held an earlier run, which is now in {}.\n", *request_.checkpoint, name_of(aside));
   write(world);
   fs::permissions(file, fs::status(aside).permissions());
 }
@@ -63,7 +64,7 @@ void Checkpointer::write(const World& world, bool ended) {
   save_request(saved, request_, ended);
   save_number(saved, "start", plan_.start);
   for (const std::unique_ptr<Recorder>& recorder : recorders_) recorder->save(saved);
-  write_checkpoint(*request_.checkpoint, world, saved);
+  write_checkpoint(path_of(*request_.checkpoint), world, saved);
   last_ = Clock::now();
 }
 

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 std::optional<double> radius_of(const Request& request) {
   if (!request.radius) return std::nullopt;
   std::error_code ignored;
-  if (request.scene == "-" || names_checkpoint(request) || !fs::exists(request.scene, ignored))
+  if (request.scene == "-" || names_checkpoint(request) || !fs::exists(path_of(request.scene), ignored))
     throw InputError("--radius is for the atoms of an .xyz file or a LAMMPS dump, and " + scene_label(request) +
                      " is none.");
   return flag_number("--radius", *request.radius, 1e-50, 1e50, "positive");
@@ -26,7 +26,7 @@ std::optional<double> radius_of(const Request& request) {
 
 /// A stream has no ending to tell what to write.
 std::string ending_for(const Request& request, const fs::path& file) {
-  if (file.has_extension() || !detail::descriptor_named(file)) return file.extension().string();
+  if (file.has_extension() || !detail::descriptor_named(file)) return name_of(file.extension());
   if (request.command == Command::compare || request.command == Command::outcomes) return ".svg";
   return request.every ? ".csv" : ".json";
 }
@@ -84,7 +84,7 @@ int threads_of(const Request& request) {
   return static_cast<int>(flag_count("--threads", *request.threads, 0, detail::limit::threads, wanted));
 }
 
-fs::path output_path(const std::string& name) { return name == "-" ? "/dev/stdout" : name; }
+fs::path output_path(const std::string& name) { return path_of(name == "-" ? "/dev/stdout" : name); }
 
 bool gives_away_standard_output(const Request& request) {
   return request.events == "-" || std::count(request.outputs.begin(), request.outputs.end(), "-") > 0;

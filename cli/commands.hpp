@@ -6,8 +6,12 @@
 #include "request.hpp"
 #include "scene/tabled_scene.hpp"
 #include "signals.hpp"
+#include "system/system.hpp"
 
 namespace carom::cli {
+
+using detail::os::name_of;
+using detail::os::path_of;
 
 void resolve_command(const Request& request, const Streams& streams);
 void run_command(const Request& request, const Streams& streams);

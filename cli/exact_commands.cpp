@@ -22,7 +22,8 @@ ExactScene load_exact_scene(const Request& request, std::istream& in) {
   if (request.radius) throw InputError("--exact takes radii only from the file. Add radius=R to its second line.");
   if (names_checkpoint(request))
     throw InputError("a checkpoint holds rounded numbers. Save an exact run with --output FILE.json, and run that.");
-  ExactScene scene = find_scene(request, in, read_exact_scene, parse_exact_scene);
+  const auto read = [](const std::string& file) { return read_exact_scene(path_of(file)); };
+  ExactScene scene = find_scene(request, in, read, parse_exact_scene);
   apply_flags(request, scene, Exact::parse);
   return scene;
 }

@@ -10,9 +10,9 @@ class ForceChains final : public Recorder {
 public:
   explicit ForceChains(const std::optional<std::string>& name) {
     if (!name) return;
-    if (std::filesystem::path(*name).extension() != ".svg")
+    if (path_of(*name).extension() != ".svg")
       throw InputError("--force-chains is " + *name + ", but writes a picture. Give a name that ends in .svg.");
-    file_.emplace(*name);
+    file_.emplace(path_of(*name));
   }
 
   double next_time() const override { return never; }

@@ -52,8 +52,8 @@ public:
 
   void save(Attachments& saved) override {
     if (!folder_) return;
-    const std::filesystem::path home = full_path(request_.checkpoint.value_or("")).parent_path();
-    save_text(saved, "--measure", full_path(*folder_).lexically_relative(home).string());
+    const std::filesystem::path home = full_path(path_of(request_.checkpoint.value_or(""))).parent_path();
+    save_text(saved, "--measure", name_of(full_path(path_of(*folder_)).lexically_relative(home)));
     if (options_.interval) save_number(saved, "--sample-every", *options_.interval);
     if (options_.profile_axis) save_text(saved, "--profile-axis", {"xyz"[*options_.profile_axis]});
     if (options_.profile_bins) save_number(saved, "--profile-bins", *options_.profile_bins);
@@ -61,7 +61,7 @@ public:
   }
 
   void finish(const World& /*world*/) override {
-    if (folder_ && survey_) survey_->write(*folder_);
+    if (folder_ && survey_) survey_->write(path_of(*folder_));
     if (folder_ && !survey_)
       errors_ << fmt::format("carom: the run ended before its first sample, so nothing was written to {}.\n", *folder_);
   }
@@ -96,7 +96,7 @@ private:
                                       fmt::format("positive, and give at most {:g} samples", most_samples));
     }
     try {
-      Survey::prepare(world, *folder_, options_);
+      Survey::prepare(world, path_of(*folder_), options_);
     } catch (const InputError& error) {
       throw InputError(std::string("--measure: ") + error.what());
     }
@@ -105,15 +105,15 @@ private:
   std::optional<std::string> saved_folder(const Attachments& saved) const {
     const std::optional<std::string> name = saved_text(saved, "--measure");
     if (!name) return std::nullopt;
-    const std::filesystem::path home = full_path(request_.scene).parent_path();
-    const std::filesystem::path target = full_path(home / *name);
+    const std::filesystem::path home = full_path(path_of(request_.scene)).parent_path();
+    const std::filesystem::path target = full_path(home / path_of(*name));
     // A checkpoint from a stranger must not be able to write to the rest of the disk.
     if (!lies_in(target, home) && !lies_in(target, full_path("."))) {
       throw InputError(fmt::format("{}: its run measures into {}, which is outside this folder and the checkpoint's. "
                                    "Name that folder with --measure, or another in its place.",
-                                   request_.scene, target.string()));
+                                   request_.scene, name_of(target)));
     }
-    return target.string();
+    return name_of(target);
   }
 
   /// A world tells that its collisions have ceased only if it is asked to run for ever, and samples keep it from that.

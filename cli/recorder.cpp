@@ -95,7 +95,7 @@ public:
       }
       if (const std::filesystem::path aside = outputs_[i].set_aside(); !aside.empty()) {
         errors_ << fmt::format("carom: {} held what this run did not write again. The earlier file is now {}.\n",
-                               names_[i], aside.string());
+                               names_[i], name_of(aside));
       }
     }
     saving.throw_first_failure();

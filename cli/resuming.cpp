@@ -31,15 +31,15 @@ struct SavedOutput {
   std::string bookmark;
 };
 
-fs::path folder_of(const std::string& checkpoint) { return full_path(checkpoint).parent_path(); }
+fs::path folder_of(const std::string& checkpoint) { return full_path(path_of(checkpoint)).parent_path(); }
 
 std::vector<SavedOutput> saved_outputs(const Attachments& saved, const std::string& checkpoint) {
   std::vector<SavedOutput> outputs;
   for (const auto& [key, bookmark] : saved) {
     for (const std::string_view prefix : {"carom.--output ", "carom.--events "}) {
       if (!key.starts_with(prefix)) continue;
-      outputs.push_back(
-          {prefix.ends_with("events "), full_path(folder_of(checkpoint) / key.substr(prefix.size())), bookmark});
+      outputs.push_back({prefix.ends_with("events "),
+                         full_path(folder_of(checkpoint) / path_of(key.substr(prefix.size()))), bookmark});
     }
   }
   return outputs;
@@ -49,7 +49,7 @@ void add_saved_outputs(Request& request, const Attachments& saved) {
   const Request given = request;
   const fs::path here = full_path(".");
   for (const SavedOutput& output : saved_outputs(saved, request.scene)) {
-    const auto is_alike = [&](const fs::path& file) { return file.extension() == output.file.extension(); };
+    const auto is_alike = [&](const std::string& name) { return path_of(name).extension() == output.file.extension(); };
     if (output.is_events ? given.events.has_value() : std::any_of(given.outputs.begin(), given.outputs.end(), is_alike))
       continue;
     // A checkpoint from a stranger must not be able to overwrite the rest of the disk.
@@ -57,9 +57,9 @@ void add_saved_outputs(Request& request, const Attachments& saved) {
       throw InputError(
           fmt::format("{}: its run writes {}, which is outside this folder and the checkpoint's. Name that "
                       "file with {} to continue it, or another in its place.",
-                      request.scene, output.file.string(), output.is_events ? "--events" : "--output"));
+                      request.scene, name_of(output.file), output.is_events ? "--events" : "--output"));
     }
-    const std::string name = (lies_in(output.file, here) ? output.file.lexically_relative(here) : output.file).string();
+    const std::string name = name_of(lies_in(output.file, here) ? output.file.lexically_relative(here) : output.file);
     if (output.is_events) {
       request.events = name;
     } else {
@@ -126,7 +126,7 @@ void save_bookmark(Attachments& saved, const Request& request, std::size_t outpu
   const fs::path file = output_path(output_names(request).at(output));
   if (detail::is_stream(file)) return;
   const fs::path name = full_path(file).lexically_relative(folder_of(request.checkpoint.value_or("")));
-  save_text(saved, (output < request.outputs.size() ? "--output " : "--events ") + name.string(), std::move(bookmark));
+  save_text(saved, (output < request.outputs.size() ? "--output " : "--events ") + name_of(name), std::move(bookmark));
 }
 
 std::optional<std::string> saved_bookmark(const Attachments& saved, const Request& request, std::size_t output) {

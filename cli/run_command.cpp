@@ -197,7 +197,7 @@ private:
 
 void resume_run(const Request& given, const Streams& streams) {
   refuse_changes(given);
-  Checkpoint checkpoint = read_checkpoint(given.scene);
+  Checkpoint checkpoint = read_checkpoint(path_of(given.scene));
   const Attachments& saved = checkpoint.attachments;
   const Request request = resumed(given, saved);
   const double now = checkpoint.world.time();

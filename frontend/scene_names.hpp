@@ -2,22 +2,27 @@
 #pragma once
 
 #include "io/read/read_scene.hpp"
+#include "system/system.hpp"
 
 #include <carom/checkpoint.hpp>
 #include <carom/io.hpp>
 
 namespace carom::frontend {
 
-inline bool names_checkpoint(const std::string& name) { return is_checkpoint(name) || name.ends_with(".checkpoint"); }
+inline bool names_checkpoint(const std::string& name) {
+  return is_checkpoint(detail::os::path_of(name)) || name.ends_with(".checkpoint");
+}
 
 /// A checkpoint stands for its present state.
 inline Scene read_any_scene(const std::string& file) {
-  return names_checkpoint(file) ? read_checkpoint(file).world.result().scene : read_scene(file);
+  const std::filesystem::path path = detail::os::path_of(file);
+  return names_checkpoint(file) ? read_checkpoint(path).world.result().scene : read_scene(path);
 }
 
 /// The same, but a file's plain balls stay a table.
 inline detail::TabledScene read_any_tabled_scene(const std::string& file, std::optional<double> radius) {
-  return names_checkpoint(file) ? detail::TabledScene{read_any_scene(file)} : detail::read_tabled_scene(file, radius);
+  return names_checkpoint(file) ? detail::TabledScene{read_any_scene(file)}
+                                : detail::read_tabled_scene(detail::os::path_of(file), radius);
 }
 inline detail::TabledScene parse_tabled_scene(std::string_view text, std::string_view source) {
   return {parse_scene(text, source)};
@@ -26,7 +31,8 @@ inline detail::TabledScene parse_tabled_scene(std::string_view text, std::string
 /// A file wins over an example of the same name.
 template <class Read, class Parse> auto find_scene(const std::string& name, Read read, Parse parse) {
   std::error_code ignored;
-  const bool is_file = std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored);
+  const std::filesystem::path path = detail::os::path_of(name);
+  const bool is_file = std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
   if (is_file || name.find_first_of("./\\") != std::string::npos) return read(name);
   std::string_view text;
   try {

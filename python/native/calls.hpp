@@ -3,6 +3,7 @@
 
 #include "frontend/scene_names.hpp"
 #include "numeric/interruption.hpp"
+#include "system/system.hpp"
 
 #include <carom/carom.hpp>
 #include <nanobind/nanobind.h>
@@ -45,6 +46,7 @@ inline void append(std::vector<double>& values, const Vector& vector, int dimens
 
 /// File names need not be UTF-8.
 inline std::string text_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+inline std::filesystem::path file_of(const nb::bytes& name) { return detail::os::path_of(text_of(name)); }
 
 template <class Write> std::string written(Write write) {
   std::ostringstream text;

@@ -6,7 +6,10 @@ namespace carom::python {
 #ifdef CAROM_HAS_EXACT
 namespace {
 
-ExactScene exact_scene(const Source& source) { return source.load(read_exact_scene, parse_exact_scene); }
+ExactScene exact_scene(const Source& source) {
+  const auto read = [](const std::string& file) { return read_exact_scene(detail::os::path_of(file)); };
+  return source.load(read, parse_exact_scene);
+}
 
 Record record_of(const ExactResult& result) { return Record::of(result, rounded(result).velocities_before); }
 

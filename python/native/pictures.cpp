@@ -30,7 +30,7 @@ Result rebuilt(const Drawable& drawable) {
 }
 
 void save_result(const nb::bytes& file, const Drawable& drawable) {
-  const std::string name = text_of(file);
+  const std::filesystem::path name = file_of(file);
   unlocked([&] { Output::by_ending(name).finish(rebuilt(drawable)); });
 }
 
@@ -42,7 +42,7 @@ Comparison comparison_of(const std::vector<Drawable>& outcomes) {
 }
 
 void save_comparison(const nb::bytes& file, const std::vector<Drawable>& outcomes) {
-  Output picture = Output::by_ending(text_of(file));
+  Output picture = Output::by_ending(file_of(file));
   finish_comparison(picture, comparison_of(outcomes));
 }
 
@@ -56,7 +56,7 @@ Result result_at_start(const Source& source) {
 }
 
 void save_scene(const nb::bytes& file, const Source& source) {
-  const std::string name = text_of(file);
+  const std::filesystem::path name = file_of(file);
   unlocked([&] {
     const Result result = result_at_start(source);
     Output::by_ending(name).finish(result);

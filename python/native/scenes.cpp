@@ -49,7 +49,7 @@ void bind_scenes(nb::module_& module) {
           nb::arg("more_balls") = nb::none())
       .def("is_checkpoint", &Source::is_checkpoint);
   module.def("read_mesh", [](const nb::bytes& name, double scale) {
-    const TriangleMesh mesh = interruptibly([&, path = text_of(name)] { return read_mesh(path, scale); });
+    const TriangleMesh mesh = interruptibly([&, path = file_of(name)] { return read_mesh(path, scale); });
     std::vector<double> vertices;
     std::vector<double> triangles;
     for (const Vector& vertex : mesh.vertices()) append(vertices, vertex, 3);
@@ -59,7 +59,7 @@ void bind_scenes(nb::module_& module) {
   });
   module.def("scene_text", scene_text);
   module.def("save_text", [](const nb::bytes& name, const std::string& text) {
-    unlocked([&, path = text_of(name)] {
+    unlocked([&, path = file_of(name)] {
       detail::WholeFile file(path);
       file.stream() << text;
       file.commit();

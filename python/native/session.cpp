@@ -96,7 +96,7 @@ bool Session::advance_towards(double time, std::uint64_t collision_limit, double
 void Session::open_outputs(const std::vector<std::string>& files) {
   std::vector<Output> opened;
   opened.reserve(files.size());
-  for (const std::string& file : files) opened.push_back(Output::by_ending(file));
+  for (const std::string& file : files) opened.push_back(Output::by_ending(detail::os::path_of(file)));
   outputs = std::move(opened);
   listen();
 }

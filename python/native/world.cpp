@@ -228,14 +228,14 @@ void bind_files(Class& world) {
     return new Session(interruptibly([&] { return parse_checkpoint(view).world; }), "world", records_events);
   });
   world.def("save_force_chains", [](Session& self, const nb::bytes& file) {
-    self.read([&, name = text_of(file)] {
+    self.read([&, name = file_of(file)] {
       detail::WholeFile picture(name);
       write_force_chains(picture.stream(), self.world.result());
       picture.commit();
     });
   });
   world.def("save", [](Session& self, const nb::bytes& file, bool checkpoint) {
-    const std::string name = text_of(file);
+    const std::filesystem::path name = file_of(file);
     self.read([&] { checkpoint ? write_checkpoint(name, self.world) : Output::by_ending(name).finish(self.world); });
   });
 }
@@ -246,7 +246,7 @@ void bind_surveys(Class& world) {
       [](Session& self, std::optional<double> interval, std::optional<double> range, std::optional<int> axis,
          std::optional<int> bins, std::optional<nb::bytes> folder) {
         const SurveyOptions options{interval, range, axis, bins};
-        const std::string name = folder ? text_of(*folder) : "";
+        const std::filesystem::path name = folder ? file_of(*folder) : "";
         self.read([&] {
           if (!name.empty()) Survey::prepare(self.world, name, options);
           self.survey.emplace(self.world, options);
@@ -259,7 +259,7 @@ void bind_surveys(Class& world) {
       [](Session& self, std::optional<nb::bytes> folder) {
         const std::optional<Survey> survey = self.use([&] { return std::exchange(self.survey, std::nullopt); });
         if (!survey) throw InputError("another thread has ended this survey.");
-        if (folder) survey->write(text_of(*folder));
+        if (folder) survey->write(file_of(*folder));
         nb::dict all;
         for (const std::string_view name : survey->series_names()) {
           nb::dict columns;
@@ -273,7 +273,7 @@ void bind_surveys(Class& world) {
 }
 
 World start(const Source& source) {
-  if (source.is_checkpoint()) return read_checkpoint(source.name).world;
+  if (source.is_checkpoint()) return read_checkpoint(detail::os::path_of(source.name)).world;
   detail::TabledScene tabled = source.tabled_scene();
   return frontend::naming(source.name, [&] { return detail::WorldParts::start_world(std::move(tabled)); });
 }

@@ -1,6 +1,7 @@
 // A survey's folder: a table and a chart for each series.
 #include "charts/charts.hpp"
 #include "storage/whole_file.hpp"
+#include "system/system.hpp"
 #include "text/words.hpp"
 
 namespace carom {
@@ -11,7 +12,7 @@ void make_survey_folder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) {
-    refuse("{}: the folder cannot be made: {}. Name one that is there or can be made.", in_quotes(folder.string()),
+    refuse("{}: the folder cannot be made: {}. Name one that is there or can be made.", in_quotes(os::name_of(folder)),
            error.message());
   }
 }
@@ -38,7 +39,8 @@ void Survey::prepare(const World& world, const std::filesystem::path& folder, co
   const detail::Population population = detail::Population::of(world);
   detail::make_survey_folder(folder);
   for (const std::string_view name : detail::series_names(population)) {
-    for (const char* ending : {".csv", ".svg"}) const detail::WholeFile checked(folder / (std::string(name) + ending));
+    for (const char* ending : {".csv", ".svg"})
+      const detail::WholeFile checked(folder / detail::os::path_of(std::string(name) + ending));
   }
 }
 
@@ -46,10 +48,10 @@ void Survey::write(const std::filesystem::path& folder) const {
   detail::make_survey_folder(folder);
   for (const std::string_view name : series_names()) {
     const Series values = series(name);
-    detail::WholeFile table(folder / (std::string(name) + ".csv"));
+    detail::WholeFile table(folder / detail::os::path_of(std::string(name) + ".csv"));
     detail::write_series(table.stream(), values);
     table.commit();
-    detail::WholeFile chart(folder / (std::string(name) + ".svg"));
+    detail::WholeFile chart(folder / detail::os::path_of(std::string(name) + ".svg"));
     chart.stream() << detail::chart_of(*parts_, name, values);
     chart.commit();
   }

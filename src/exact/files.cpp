@@ -4,6 +4,7 @@
 #include "io/write/result_json.hpp"
 #include "io/write/result_table.hpp"
 #include "io/write/scene_json.hpp"
+#include "system/system.hpp"
 
 namespace carom {
 
@@ -16,7 +17,7 @@ std::string short_number(const Exact& value, double /*scale*/) {
 }
 
 ExactScene read_exact_scene(const std::filesystem::path& file) {
-  const std::string source = file.string();
+  const std::string source = detail::os::name_of(file);
   return detail::SceneReader<Exact>(detail::parse_any(detail::Input::of_file(file)), source, true).read();
 }
 

@@ -1,4 +1,5 @@
 #include "io/write/format.hpp"
+#include "system/system.hpp"
 #include "text/words.hpp"
 
 namespace carom {
@@ -49,7 +50,9 @@ void close_file(Output::Format& format) {
 
 } // namespace
 
-Output Output::by_ending(const std::filesystem::path& file) { return by_ending(file, file.extension().string()); }
+Output Output::by_ending(const std::filesystem::path& file) {
+  return by_ending(file, detail::os::name_of(file.extension()));
+}
 
 Output Output::by_ending(const std::filesystem::path& file, std::string_view given_ending) {
   const std::string ending = detail::lower_case(given_ending);
@@ -58,7 +61,8 @@ Output Output::by_ending(const std::filesystem::path& file, std::string_view giv
   if (ending == ".xyz" || ending == ".extxyz") return Output(detail::xyz_frames(file));
   if (ending == ".dump" || ending == ".lammpstrj") return Output(detail::dump_frames(file));
   if (ending == ".svg") return Output(detail::svg_picture(file));
-  detail::refuse("{}: the ending does not say what to write. Use .json, .csv, .xyz, .dump or .svg.", file.string());
+  detail::refuse("{}: the ending does not say what to write. Use .json, .csv, .xyz, .dump or .svg.",
+                 detail::os::name_of(file));
 }
 
 Output Output::events(const std::filesystem::path& file) { return Output(detail::csv_events(file)); }

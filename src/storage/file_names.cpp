@@ -35,7 +35,8 @@ bool is_stream(const fs::path& file) {
 fs::path free_old_name(const fs::path& file) {
   for (int count = 1;; ++count) {
     fs::path name = file;
-    name.replace_extension(".old" + (count > 1 ? std::to_string(count) : "") + file.extension().string());
+    name.replace_extension(
+        os::path_of(".old" + (count > 1 ? std::to_string(count) : "") + os::name_of(file.extension())));
     std::error_code ignored;
     if (!fs::exists(fs::symlink_status(name, ignored))) return name;
   }

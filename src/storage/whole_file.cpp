@@ -34,7 +34,7 @@ void sync_to_disk(const fs::path& path) {
 } // namespace
 
 WholeFile::WholeFile(const fs::path& file)
-    : name_(file.string()), target_(link_target(file)), is_stream_(is_stream(file)) {
+    : name_(os::name_of(file)), target_(link_target(file)), is_stream_(is_stream(file)) {
   std::error_code ignored;
   if (fs::is_directory(file, ignored)) refuse("{}: this is a folder. Name a file to write.", name_);
   if (const std::optional<int> named = descriptor_named(file)) {
@@ -43,7 +43,7 @@ WholeFile::WholeFile(const fs::path& file)
     if (descriptor_ < 0) refuse("{}: it is not open for writing. Name a file.", name_);
   }
   if (is_stream_) return;
-  draft_ = target_.parent_path() / fmt::format(".carom-{:08x}.part", std::random_device()());
+  draft_ = target_.parent_path() / os::path_of(fmt::format(".carom-{:08x}.part", std::random_device()()));
   descriptor_ = os::create_draft(draft_, target_);
   const bool writable = descriptor_ >= 0 && (os::may_write(target_) || errno == ENOENT);
   const std::string reason = last_error().message();
@@ -173,7 +173,7 @@ void WholeFile::commit_to_disk() try {
 
 void WholeFile::use_steady_draft() {
   if (draft_.empty()) return;
-  draft_.replace_filename('.' + target_.filename().string() + ".part");
+  draft_.replace_filename(os::path_of('.' + os::name_of(target_.filename()) + ".part"));
   discard();
 }
 

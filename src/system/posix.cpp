@@ -15,6 +15,9 @@ namespace carom::detail::os {
 
 namespace fs = std::filesystem;
 
+fs::path path_of(std::string_view name) { return name; }
+std::string name_of(const fs::path& path) { return path.native(); }
+
 int open_file(const fs::path& file, Opening opening) {
   if (opening == Opening::stream) return open(file.c_str(), O_WRONLY | O_CLOEXEC);
   return open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | (opening == Opening::emptied ? O_TRUNC : 0), 0666);
@@ -64,7 +67,7 @@ bool may_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
 std::optional<int> descriptor_number(const fs::path& name) {
   std::error_code ignored;
   if (!fs::equivalent(name.parent_path() / ".", "/dev/fd", ignored)) return std::nullopt;
-  const std::string digits = name.filename().string();
+  const std::string digits = name_of(name.filename());
   int descriptor = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), descriptor);
   return error == std::errc() && end == digits.data() + digits.size() ? std::optional(descriptor) : std::nullopt;

@@ -5,12 +5,19 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace carom::detail::os {
 
 inline constexpr int standard_output = 1;
 inline constexpr int standard_error = 2;
+
+// Text is UTF-8 everywhere. On Windows, `path(text)` and `path::string()` take it for another encoding, so names must
+// pass through these two. Elsewhere a name's bytes are kept as they are, even if they are not UTF-8.
+
+std::filesystem::path path_of(std::string_view name);
+std::string name_of(const std::filesystem::path& path);
 
 // Files go by descriptor. A negative one, a negative count or false is a failure, whose reason is in errno.
 

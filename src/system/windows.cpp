@@ -41,6 +41,24 @@ unsigned int at_once(std::size_t bytes) { return static_cast<unsigned int>(std::
 
 } // namespace
 
+// The standard's conversions would throw at a broken character. These put U+FFFD in its place.
+
+fs::path path_of(std::string_view name) {
+  const auto size = static_cast<int>(name.size());
+  std::wstring wide(name.size(), L'\0');
+  wide.resize(MultiByteToWideChar(CP_UTF8, 0, name.data(), size, wide.data(), size));
+  return wide;
+}
+
+std::string name_of(const fs::path& path) {
+  constexpr int most_bytes_a_unit = 3;
+  const auto size = static_cast<int>(path.native().size());
+  std::string name(path.native().size() * most_bytes_a_unit, '\0');
+  name.resize(
+      WideCharToMultiByte(CP_UTF8, 0, path.c_str(), size, name.data(), size * most_bytes_a_unit, nullptr, nullptr));
+  return name;
+}
+
 int open_file(const fs::path& file, Opening opening) {
   if (opening == Opening::stream) return open_shared(file, GENERIC_WRITE, OPEN_EXISTING);
   return open_shared(file, GENERIC_READ | GENERIC_WRITE, opening == Opening::emptied ? CREATE_ALWAYS : OPEN_ALWAYS);
@@ -98,10 +116,7 @@ std::vector<std::string> start_program(int /*count*/, char** /*arguments*/) {
   int count = 0;
   wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
   std::vector<std::string> arguments;
-  for (int k = 1; k < count; ++k) {
-    const std::u8string text = fs::path(wide[k]).u8string();
-    arguments.emplace_back(text.begin(), text.end());
-  }
+  for (int k = 1; k < count; ++k) arguments.push_back(name_of(wide[k]));
   LocalFree(wide);
   return arguments;
 }

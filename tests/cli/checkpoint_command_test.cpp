@@ -1,6 +1,7 @@
 // Signals and kills need a process of their own, and are in long_run_test.py.
 #include "command_line.hpp"
 #include "support/checkpoints.hpp"
+#include "system/system.hpp"
 
 namespace carom::test {
 namespace {
@@ -204,6 +205,34 @@ TEST(Resuming, RefusesBadFlagsWithNothingLost) {
   ASSERT_EQ(session.run({"@run", "--until", "2", "--checkpoint", "@branch"}), 0);
   ASSERT_EQ(session.run({"tumbling", "--until", "1", "--checkpoint", "@run"}), 0);
   EXPECT_TRUE(session.folder.read("run.old") == saved);
+}
+
+TEST(FileNames, MayBeInAnyScriptThroughARunAndItsResumption) {
+  Session session;
+  const ScratchFolder& folder = session.folder;
+  folder.write("été/球.csv", "x,y,vx,radius\n0,0,1,0.5\n2.5,0,0,0.5");
+  folder.write("été/шар.json", R"({"bodies": "球.csv"})");
+  const Arguments start{"@été/шар.json", "--until",          "1", "--every", "1", "-o", "@été/🎱.csv",
+                        "--checkpoint",  "@été/ß.checkpoint"};
+  ASSERT_EQ(session.run(start, {"--events", "@été/ç.csv"}), 0) << session.errors;
+  ASSERT_EQ(session.run({"@été/ß.checkpoint", "--until", "2", "--force-chains", "@été/ø.svg"}), 0) << session.errors;
+  EXPECT_TRUE(folder.read("été/🎱.csv").starts_with("time,name,x,y,vx,vy,radius,mass\n0,"));
+  EXPECT_NE(folder.read("été/🎱.csv").find("\n2,"), std::string::npos);
+  EXPECT_NE(folder.read("été/ç.csv").find("\n1.5,"), std::string::npos);
+  EXPECT_NE(folder.read("été/ø.svg"), "");
+
+  ASSERT_EQ(session.run(start), 0) << session.errors;
+  EXPECT_TRUE(session.said("ß.checkpoint.old")) << session.errors;
+  EXPECT_NE(folder.read("été/ß.checkpoint.old"), "");
+
+  ASSERT_EQ(session.run({"gas", "--until", "0.2", "--measure", "@été/μέτρα", "--checkpoint", "@été/ж.checkpoint"}), 0)
+      << session.errors;
+  ASSERT_EQ(session.run({"@été/ж.checkpoint", "--until", "0.4"}), 0) << session.errors;
+  EXPECT_FALSE(std::filesystem::is_empty(detail::os::path_of(folder.path("été/μέτρα"))));
+  EXPECT_EQ(folder.file_count(), 1);
+
+  EXPECT_EQ(session.run({"@été/無.json", "--until", "1"}), 2);
+  EXPECT_TRUE(session.said("été/無.json: cannot be read")) << session.errors;
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "support/expect.hpp"
 
 #include "numeric/vector_math.hpp"
+#include "system/system.hpp"
 
 #include <fmt/format.h>
 
@@ -102,15 +103,20 @@ ScratchFolder::~ScratchFolder() {
   fs::remove_all(folder_, ignored);
 }
 
+std::string ScratchFolder::path(std::string_view name) const {
+  return detail::os::name_of(folder_ / detail::os::path_of(name));
+}
+
 std::string ScratchFolder::write(std::string_view name, std::string_view bytes) const {
-  fs::create_directories((folder_ / name).parent_path());
-  std::ofstream(path(name), std::ios::binary) << bytes;
+  const fs::path file = folder_ / detail::os::path_of(name);
+  fs::create_directories(file.parent_path());
+  std::ofstream(file, std::ios::binary) << bytes;
   return path(name);
 }
 
 std::string ScratchFolder::read(std::string_view name) const {
   std::ostringstream bytes;
-  bytes << std::ifstream(path(name), std::ios::binary).rdbuf();
+  bytes << std::ifstream(folder_ / detail::os::path_of(name), std::ios::binary).rdbuf();
   return bytes.str();
 }
 

@@ -47,7 +47,7 @@ public:
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();
 
-  std::string path(std::string_view name) const { return (folder_ / name).string(); }
+  std::string path(std::string_view name) const;
   /// Returns the file's path.
   std::string write(std::string_view name, std::string_view bytes) const;
   std::string read(std::string_view name) const;

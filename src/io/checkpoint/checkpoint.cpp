@@ -7,6 +7,7 @@
 #include "io/checkpoint/first_layouts.hpp"
 #include "io/checkpoint/layouts.hpp"
 #include "io/checkpoint/stable_part.hpp"
+#include "system/system.hpp"
 #include "text/words.hpp"
 
 #include <sstream>
@@ -131,7 +132,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& file, const CustomLaw* c
     SectionReader reader(file);
     return checkpoint_in(reader, custom_law);
   } catch (const InputError& error) {
-    refuse("{}: {}", file.string(), error.what());
+    refuse("{}: {}", detail::os::name_of(file), error.what());
   }
 }
 

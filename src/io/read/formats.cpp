@@ -1,5 +1,6 @@
 // Which reader a file gets.
 #include "io/read/frames.hpp"
+#include "system/system.hpp"
 
 #include <algorithm>
 
@@ -88,10 +89,11 @@ std::filesystem::path file_beside(std::string_view name, std::string_view scene_
   namespace fs = std::filesystem;
   std::string relative(name);
   std::replace(relative.begin(), relative.end(), '\\', '/');
-  fs::path file = fs::path(scene_file).parent_path() / relative;
+  const fs::path scene = os::path_of(scene_file);
+  fs::path file = scene.parent_path() / os::path_of(relative);
   // A scene from a stranger must not be able to read the rest of the disk into a message.
   std::error_code error;
-  const fs::path folder = fs::weakly_canonical(fs::absolute(scene_file, error).parent_path(), error);
+  const fs::path folder = fs::weakly_canonical(fs::absolute(scene, error).parent_path(), error);
   const fs::path inside = fs::weakly_canonical(fs::absolute(file, error), error).lexically_relative(folder);
   if (inside.empty() || *inside.begin() == "..") {
     refuse("{}: the data file {} is outside the scene's folder. Put it in or below that folder.", scene_file,
@@ -102,7 +104,7 @@ std::filesystem::path file_beside(std::string_view name, std::string_view scene_
 
 Input data_file(std::string_view name, std::string_view scene_file) {
   const std::filesystem::path file = file_beside(name, scene_file);
-  refuse_foreign(file.string());
+  refuse_foreign(os::name_of(file));
   if (const Parser parser = parser_by_ending(name); parser == nullptr || parser == parse_whole_json) {
     refuse("{}: \"bodies\" is {}. Give a list, or the name of a .csv, .xyz, .dump or .sph file.", scene_file,
            in_quotes(name));

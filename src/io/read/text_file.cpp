@@ -1,6 +1,7 @@
 #include "io/read/text_file.hpp"
 
 #include "numeric/limits.hpp"
+#include "system/system.hpp"
 #include "text/words.hpp"
 
 #include <fmt/format.h>
@@ -25,7 +26,7 @@ constexpr char end_mark = '\x1A';
 
 std::ifstream opened_file(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
-  if (!in) refuse("{}: cannot be read: {}. Check the name.", file.string(), std::generic_category().message(errno));
+  if (!in) refuse("{}: cannot be read: {}. Check the name.", os::name_of(file), std::generic_category().message(errno));
   return in;
 }
 
@@ -118,7 +119,7 @@ bool is_utf8(std::string_view bytes) {
 }
 
 Input Input::of_file(const std::filesystem::path& file) {
-  Input input({}, file.string());
+  Input input({}, os::name_of(file));
   std::error_code ignored;
   if (std::filesystem::is_directory(file, ignored))
     refuse("{}: this is a folder. Name a scene file in it.", input.name_);
