@@ -6,7 +6,7 @@ IMPACTS ?= 100000
 SCENES ?= 5000
 SEED ?= 0
 SOURCES = $(shell find bench c cli examples frontend include python src tests -name '*.[ch]pp' -o -name '*.[ch]')
-PYTHON_SOURCES = bench examples python scripts tests
+PYTHON_SOURCES = bench examples python scripts site tests
 WEB_SOURCES = js lab eslint.config.js
 VENV = build/venv
 NODE_MODULES = node_modules/.package-lock.json
@@ -17,7 +17,7 @@ EMSCRIPTEN = NODE_PATH=/usr/share/nodejs
 # A first build is soonest done in groups of files. After that, the build folder keeps its own choice.
 UNITY = $(if $(wildcard build/CMakeCache.txt),,-DCAROM_UNITY_BUILD=ON)
 
-.PHONY: all run npm lab lab-page check test bench validation format lint sanitize threads fuzz soak wasm portability clean
+.PHONY: all run npm lab lab-page site check test bench validation format lint sanitize threads fuzz soak wasm portability clean
 
 all:
 	cmake --preset release
@@ -56,13 +56,17 @@ lab-page: npm
 lab: lab-page
 	cd lab && npx vite preview
 
+site: $(VENV)/installed lab-page
+	@scripts/setup site
+	$(VENV)/bin/python site/build.py
+
 check:
 	@scripts/setup build test
 	cmake --preset test $(UNITY)
 	cmake --build --preset test -j $(JOBS) --target carom_tests
 	CAROM_TEST_SEEDS=0.1 ctest --preset test -j $(JOBS) -L library $(if $(ONLY),-R '$(ONLY)')
 
-test: $(VENV)/installed lab-page
+test: $(VENV)/installed site
 	@scripts/setup build test browser
 	$(CONFIGURE)
 	cmake --build --preset test -j $(JOBS)

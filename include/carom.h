@@ -61,8 +61,9 @@ typedef struct carom_options {
   const char* law;
   /** 0 is the default, 100,000,000. */
   uint64_t step_limit;
-  /** For the serial law: "random", "fastest" or "listed", and the seed of the first. NULL is "random", and 0 is 1. */
+  /** For the serial law: "random", "fastest" or "listed". NULL is "random". */
   const char* order;
+  /** Of a random order. 0 is the default, 1. */
   uint64_t seed;
 } carom_options;
 
@@ -96,8 +97,10 @@ typedef struct carom_contact {
   double restitution;
   double friction;
   double tangential_restitution;
-  /** For the spring and hertz laws, and for the cascade. In both, 0 is the default, 1. */
-  double stiffness, gap;
+  /** For the spring and hertz laws. 0 is the default, 1. */
+  double stiffness;
+  /** For the cascade. 0 is the default, 1. */
+  double gap;
   /** A carom_contact_kind. */
   int32_t kind;
 } carom_contact;
@@ -237,7 +240,7 @@ CAROM_API carom_status carom_world_advance_to_next_impact(carom_world* world, do
 /** 0 is all cores. No result depends on it. */
 CAROM_API carom_status carom_world_set_threads(carom_world* world, int32_t count);
 
-/** These give 0 for NULL. */
+/** It gives 0 for NULL, as the next four do. */
 CAROM_API double carom_world_time(const carom_world* world);
 CAROM_API uint64_t carom_world_collisions(const carom_world* world);
 CAROM_API int32_t carom_world_dimension(const carom_world* world);
@@ -281,8 +284,10 @@ typedef struct carom_stroke {
   double speed;
   /** Where the cue points, seen from above. */
   carom_vector aim;
-  /** Where the tip touches: to the right of the centre and above it, as shares of the radius. */
-  double side, height;
+  /** How far to the right of the centre the tip touches, as a share of the radius. */
+  double side;
+  /** How far above the centre it touches. */
+  double height;
   /** Of the butt above the level, in radians. */
   double elevation;
   /** The cue pins the ball to the table, as in a massé. */
@@ -379,9 +384,10 @@ CAROM_API carom_status carom_cast_ray(const carom_world* world, const carom_vect
                                       carom_hit* hit);
 CAROM_API carom_status carom_cast_shape(const carom_world* world, const char* shape, const carom_cast* cast,
                                         carom_hit* hit);
-/** These two count all that they find, and write the first `capacity` of them. */
+/** Counts the bodies that hold a point, and writes the first `capacity` of them. */
 CAROM_API carom_status carom_bodies_at(const carom_world* world, const carom_vector* point, carom_id* bodies,
                                        size_t capacity, size_t* count);
+/** Counts the bodies that overlap a shape, and writes the first `capacity` of them. */
 CAROM_API carom_status carom_bodies_in(const carom_world* world, const char* shape, carom_id* bodies, size_t capacity,
                                        size_t* count);
 CAROM_API carom_status carom_body_proximity(const carom_world* world, carom_id a, carom_id b,
