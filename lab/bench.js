@@ -1,14 +1,13 @@
 // Frames a second with 2,000 disks: those that the screen shows, and those in which the clock has moved.
 import { chromium } from "@playwright/test";
-import { execFileSync } from "node:child_process";
 import { log } from "node:console";
 import { Buffer } from "node:buffer";
 import { URL } from "node:url";
-import { env } from "node:process";
+
+import { browsers } from "./tests/browsers.js";
 
 /* global requestAnimationFrame */
-const executablePath = env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--disable-sync"] });
+const browser = await chromium.launch({ ...browsers.chromium, args: ["--disable-quic", "--disable-sync"] });
 const page = await browser.newPage({ viewport: { width: 1360, height: 820 }, offline: true });
 await page.goto(new URL("../build/lab/index.html", import.meta.url).href);
 await page.getByRole("application").first().waitFor();

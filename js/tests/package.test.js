@@ -1,13 +1,14 @@
 // The tarball as Node, TypeScript, a bundler and a browser take it.
-import { chromium } from "@playwright/test";
+import * as playwright from "@playwright/test";
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { env, execPath } from "node:process";
+import { readdirSync, readFile, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { execPath } from "node:process";
 import { test } from "node:test";
-import { URL } from "node:url";
 import { build } from "vite";
 
+import { browsers } from "../../lab/tests/browsers.js";
 import { carom, folder, inProject, run, version, write } from "./installed.js";
 
 const manual = [...readFileSync(inProject("docs/javascript.md"), "utf8").matchAll(/^```js\n(.*?)^```/gms)]
@@ -44,17 +45,25 @@ test("a browser runs it, bundled and as it is", async () => {
   write("plain.html", `<script type="importmap">${JSON.stringify({ imports })}</script>${script}`);
   await build({ root: folder, base: "./", configFile: false, logLevel: "error", build: { target: "es2022" } });
 
-  const executablePath = env.CHROMIUM ?? run("sh", "-c", "command -v chromium").trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--disable-sync"] });
+  const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+  const server = createServer(({ url }, response) =>
+    readFile(join(folder, url), (missing, bytes) =>
+      response.writeHead(missing ? 404 : 200, { "content-type": types[extname(url)] ?? "text/plain" }).end(bytes),
+    ),
+  );
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  const [[name, options]] = Object.entries(browsers);
+  const browser = await playwright[name].launch(options);
   try {
-    for (const name of ["dist/index.html", "plain.html"]) {
-      const page = await browser.newPage({ offline: true });
-      await page.route("**", (route) => route.fulfill({ path: join(folder, new URL(route.request().url()).pathname) }));
-      const said = page.waitForEvent("console");
-      await page.goto(`http://localhost/${name}`);
-      assert.equal((await said).text(), "[0, 0, 0, 0, 1]");
+    for (const file of ["dist/index.html", "plain.html"]) {
+      const page = await browser.newPage();
+      await page.addInitScript("window.said = []; console.log = (first) => said.push(first);");
+      await page.goto(`http://127.0.0.1:${server.address().port}/${file}`);
+      await page.waitForFunction("said.length === 6");
+      assert.deepEqual(await page.evaluate("said[0]"), [0, 0, 0, 0, 1]);
     }
   } finally {
     await browser.close();
+    server.close();
   }
 });
