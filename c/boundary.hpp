@@ -3,6 +3,7 @@
 
 #include "carom.h"
 #include "text/words.hpp"
+#include "system/system.hpp"
 
 #include <carom/carom.hpp>
 
@@ -46,10 +47,7 @@ template <class Write> void give_written(char** output, Write write) {
   give_text(output, text.str());
 }
 
-inline std::filesystem::path needed_path(const char* file) {
-  const std::string_view name = needed_text(file, "file");
-  return std::u8string(name.begin(), name.end());
-}
+inline std::filesystem::path needed_path(const char* file) { return detail::os::path_of(needed_text(file, "file")); }
 
 inline std::string json_of_flag(bool flag) { return flag ? "true" : "false"; }
 

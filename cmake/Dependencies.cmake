@@ -74,6 +74,12 @@ else()
 endif()
 
 if(EMSCRIPTEN)
+  # conda-forge pairs Emscripten 4 with a Binaryen that is too old for it. Below -O2, linking does without.
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -O2 CAROM_BINARYEN_WORKS)
+  if(NOT CAROM_BINARYEN_WORKS)
+    add_link_options(-O1 -Wl,--strip-all,--compress-relocations)
+  endif()
   carom_stop_if_any_is_missing()
   return()
 endif()
