@@ -3,11 +3,8 @@ import { defineConfig } from "@playwright/test";
 import { browsers } from "./tests/browsers.js";
 
 // A user who asks for less motion gets each scene paused, which is also what most tests want.
-// Firefox takes that as a preference, and cannot be told to feign anything.
-const contexts = {
-  chromium: { offline: true, reducedMotion: "reduce" },
-  firefox: { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null },
-};
+// Firefox takes that as a preference, in browsers.js.
+const contexts = { chromium: { offline: true, contextOptions: { reducedMotion: "reduce" } } };
 const names = Object.keys(browsers);
 
 export default defineConfig({

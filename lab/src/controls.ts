@@ -1,6 +1,5 @@
 // The buttons round the lanes, and the keys that stand for them.
-import { byId, h, setText, short, tell } from "./dom";
-import type { Editor, Tool } from "./editor";
+import { byId, h, setText, short, takesText, tell } from "./dom";
 import { type Lab, report } from "./lab";
 import type { Player } from "./player";
 import type { Tabs } from "./tabs";
@@ -22,7 +21,7 @@ const shortcuts: Record<string, string | undefined> = {
 
 export class Controls {
   private readonly scrubber = byId<HTMLInputElement>("scrubber");
-  private readonly tools = [...byId("tools").querySelectorAll<HTMLButtonElement>("[data-tool]")];
+  private readonly duration = byId<HTMLInputElement>("duration");
   private isScrubbing = false;
   private marksShown = "";
 
@@ -30,43 +29,50 @@ export class Controls {
     private readonly lab: Lab,
     private readonly player: Player,
     private readonly stage: Stage,
-    private readonly editor: Editor,
     private readonly tabs: Tabs,
   ) {
     this.wireClock();
-    this.wireTools();
+    this.wireButtons();
     document.addEventListener("keydown", (event) => this.key(event));
     lab.onOpen(({ scene, setup, isNew }) => {
       setText(byId("title"), (scene.title ?? "Untitled scene").slice(0, 300));
       setText(byId("description"), (scene.description ?? "").slice(0, 1000));
       button("add-law").disabled = setup.laws.length === 4;
+      for (const id of ["play", "scrubber", "duration", "forces"]) button(id).disabled = player.isInstant;
+      if (player.isInstant && isNew && tabs.current !== "json-panel") tabs.show("impact-panel");
+    });
+    lab.onSetup(({ duration, forces }) => {
       button("undo").disabled = !lab.canUndo;
       button("redo").disabled = !lab.canRedo;
-      for (const tool of this.tools) tool.disabled = !editor.isAvailable;
-      for (const id of ["play", "scrubber"]) button(id).disabled = player.isInstant;
-      if (isNew) this.choose("move");
-      if (player.isInstant) tabs.show("impact-panel");
+      button("forces").ariaPressed = String(forces === true);
+      this.duration.value = duration === undefined ? "" : String(Number(duration.toPrecision(6)));
+      player.revision++;
     });
   }
 
   /** The scrubber's right end. */
   private get last(): number {
-    return Math.max(
-      this.player.history.latest,
-      this.player.end < Infinity ? this.player.end : this.player.start + 10 * this.player.pace,
-    );
+    const { player } = this;
+    return Math.min(player.end, Math.max(player.history.latest, player.start + player.span));
   }
 
   private wireClock(): void {
     const { player } = this;
     const speed = byId<HTMLSelectElement>("speed");
     button("play").onclick = () => player.play(!player.playing);
-    button("restart").onclick = () => player.restart().catch(report);
+    button("restart").onclick = () => this.stage.restart().catch(report);
     button("next-impact").onclick = button("first-impact").onclick = () =>
       player
         .nextImpact()
         .then((came) => (came ? this.tabs.show("impact-panel") : tell("No impact is coming soon.")), report);
     speed.onchange = () => (player.speed = Number(speed.value));
+    this.duration.onchange = () => {
+      const { value, valueAsNumber, validity } = this.duration;
+      const isGood = value === "" ? !validity.badInput : valueAsNumber > 0;
+      if (!isGood) tell("The duration must be a positive number. Leave it empty to play on for ever.", true);
+      const duration = !isGood ? this.lab.opened?.setup.duration : value === "" ? undefined : valueAsNumber;
+      this.lab.amend({ duration, ownsDuration: true });
+    };
     this.scrubber.oninput = () => {
       this.isScrubbing = true;
       player.play(false);
@@ -75,42 +81,32 @@ export class Controls {
     this.scrubber.onchange = () => (this.isScrubbing = false);
   }
 
-  private wireTools(): void {
+  private wireButtons(): void {
     const { lab, stage } = this;
-    for (const tool of this.tools) tool.onclick = () => this.choose(tool.dataset.tool as Tool);
     button("undo").onclick = () => lab.undo().catch(report);
     button("redo").onclick = () => lab.redo().catch(report);
     button("fit").onclick = () => stage.fit();
-    for (const [id, factor] of [
-      ["zoom-in", 1.25],
-      ["zoom-out", 0.8],
-    ] as const) {
-      button(id).onclick = () => {
-        stage.scenery?.camera.magnify(factor);
-        stage.refresh();
-      };
-    }
+    button("zoom-in").onclick = () => stage.magnify(1.25);
+    button("zoom-out").onclick = () => stage.magnify(0.8);
+    button("forces").onclick = () => {
+      lab.amend({ forces: !lab.opened?.setup.forces });
+      this.player.seek(this.player.frame.time);
+    };
     button("add-law").onclick = () => {
       const laws = lab.opened?.setup.laws ?? [];
       stage.setLaws([
         ...laws,
-        ...["cascade", "simultaneous", "serial", "hybrid"].filter((law) => !laws.includes(law)).slice(0, 1),
+        ...(["cascade", "simultaneous", "serial", "hybrid"] as const).filter((law) => !laws.includes(law)).slice(0, 1),
       ]);
     };
-  }
-
-  private choose(chosen: Tool): void {
-    this.editor.tool = byId("lanes").dataset.tool = chosen;
-    for (const tool of this.tools) tool.ariaPressed = String(tool.dataset.tool === chosen);
-    if (chosen !== "move") this.player.play(false);
   }
 
   private key(event: KeyboardEvent): void {
     const target = event.target as HTMLElement;
     if (
-      target.closest("textarea, select, dialog") ||
+      takesText(target) ||
       event.altKey ||
-      (event.key === " " && target.closest("button, summary"))
+      (event.key === " " && target.closest("button, summary, input:not([type=range])"))
     )
       return;
     const key = event.key.toLowerCase();
@@ -129,7 +125,11 @@ export class Controls {
     this.scrubber.ariaValueText = `time ${short(player.frame.time)}`;
     if (!this.isScrubbing) this.scrubber.valueAsNumber = share(player.frame.time);
 
-    const marks = new Map(player.history.marks.map((mark) => [Math.round(200 * share(mark.time)) / 2, mark.code]));
+    const marks = new Map(
+      player.history.marks
+        .filter(({ time }) => time <= last)
+        .map((mark) => [Math.round(200 * share(mark.time)) / 2, mark.code]),
+    );
     if ([...marks].join() === this.marksShown) return;
     this.marksShown = [...marks].join();
     const ticks = [...marks].map(([percent, code]) => {

@@ -11,6 +11,21 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+const mostRows = 40;
+
+/** The first cell of a row names it. */
+export function table(heads: string[], rows: string[][]): HTMLElement {
+  const more = h("tr", {}, h("td", { colSpan: heads.length }, `and ${rows.length - mostRows} more`));
+  const row = ([name, ...cells]: string[]) =>
+    h("tr", {}, h("th", { scope: "row" }, name), ...cells.map((cell) => h("td", {}, cell)));
+  return h(
+    "table",
+    {},
+    h("thead", {}, h("tr", {}, ...heads.map((head) => h("th", { scope: "col" }, head)))),
+    h("tbody", {}, ...rows.slice(0, mostRows).map(row), rows.length > mostRows && more),
+  );
+}
+
 export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
 }
@@ -28,13 +43,25 @@ export function short(value: number, scale = 0): string {
   return (plain ? String(rounded) : rounded.toExponential()).replace(/^-/, "−");
 }
 
+export const listed = (parts: number[], scale: number): string => parts.map((part) => short(part, scale)).join(", ");
+
 export const counted = (count: number, thing: string): string =>
   `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
+
+/** Whether keys that are pressed there are text, and no shortcuts. */
+export const takesText = (target: EventTarget | null): boolean =>
+  target instanceof Element &&
+  target.closest("input:not([type=range], [type=checkbox]), select, dialog, .cm-editor") !== null;
 
 let bannerTimer: number | undefined;
 
 /** A fault stays until it is dismissed. An empty message takes the banner away. */
-export function tell(message: string, isFault = false): void {
+export function tell(message: string, isFault = false, offer?: { label: string; act(): void }): void {
+  Object.assign(byId("banner-offer"), {
+    hidden: !offer,
+    textContent: offer?.label,
+    onclick: () => (tell(""), offer?.act()),
+  });
   const banner = byId("banner");
   banner.hidden = message === "";
   clearTimeout(bannerTimer);

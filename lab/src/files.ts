@@ -1,8 +1,10 @@
-// Links and files, in and out.
+// Files, in and out.
 import { byId, h, tell } from "./dom";
-import { textOf } from "./edits";
 import { type Lab, report } from "./lab";
-import { hashOf, largestText, setupIn } from "./link";
+import { largestText } from "./link";
+import { messageOf, type Scene } from "./model";
+import type { Player } from "./player";
+import { textOf } from "./scene/text";
 import type { Stage } from "./view/stage";
 
 function download(name: string, contents: Blob): void {
@@ -11,17 +13,27 @@ function download(name: string, contents: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-export class Files {
-  private timer?: number;
+const emptyScene: Scene = {
+  title: "My experiment",
+  description: "Choose a tool below, and click to add a body. The Inspect tab sets its mass, size and velocity.",
+  dimension: 2,
+  bodies: [],
+};
 
+export class Files {
   constructor(
     private readonly lab: Lab,
+    player: Player,
     stage: Stage,
   ) {
     const menu = byId<HTMLDetailsElement>("file-menu");
     const chooser = byId<HTMLInputElement>("file");
     document.addEventListener("click", ({ target }) => (menu.open &&= menu.querySelector("summary") === target));
     menu.onkeydown = ({ key }) => void (key === "Escape" && (menu.open = false));
+    byId("new-scene").onclick = () =>
+      lab
+        .open({ text: textOf(emptyScene), laws: ["cascade"], pace: 1 }, { isNew: true })
+        .then(() => stage.focus(), report);
     byId("open-file").onclick = () => chooser.click();
     chooser.onchange = () => this.open(chooser.files?.[0]).finally(() => (chooser.value = ""));
     document.ondragover = (event) => event.preventDefault();
@@ -30,71 +42,59 @@ export class Files {
       event.preventDefault();
       void this.open(event.dataTransfer.files[0]);
     };
-    byId("save-scene").onclick = () =>
-      download(`${this.stem}.json`, new Blob([lab.opened?.setup.text ?? ""], { type: "application/json" }));
+    byId("save-scene").onclick = () => this.saveScene().catch(report);
+    byId("save-moment").onclick = () => this.saveState(player.sceneNow(0)).catch(report);
     byId("save-picture").onclick = () =>
       stage.picture().toBlob((picture) => picture && download(`${this.stem}.png`, picture));
-    byId("share").onclick = () => this.share();
-    addEventListener("hashchange", () => void this.openLink());
     lab.onOpen(({ setup }) => {
       const savers = setup.laws.map((law, lane) =>
         h("button", { onclick: () => this.saveEvents(lane, law).catch(report) }, `Save events as CSV: ${law}`),
       );
       byId("save-events").replaceChildren(...savers);
-      // So that reloading the page loses nothing.
-      clearTimeout(this.timer);
-      if (lab.canUndo || lab.canRedo)
-        this.timer = setTimeout(() => setup.text.length < 500_000 && this.showLink(), 500);
     });
   }
 
   private get stem(): string {
-    return (
-      this.lab.opened?.scene.title
-        ?.toLowerCase()
-        .match(/[a-z0-9]+/g)
-        ?.slice(0, 8)
-        .join("-")
-        .slice(0, 80) ?? "scene"
-    );
-  }
-
-  private showLink(): void {
-    if (this.lab.opened) history.replaceState(null, "", hashOf(this.lab.opened.setup));
-  }
-
-  private async share(): Promise<void> {
-    this.showLink();
-    try {
-      await navigator.clipboard.writeText(location.href);
-      tell("Copied a link that holds this whole scene.");
-    } catch {
-      tell("The address bar now has a link that holds this whole scene.");
-    }
-  }
-
-  /** Of the address bar. Returns whether it opened. */
-  async openLink(): Promise<boolean> {
-    try {
-      await this.lab.open(setupIn(location.hash, this.lab.lawNames), { isNew: true });
-      return true;
-    } catch (error) {
-      report(error);
-      return false;
-    }
+    const words = this.lab.opened?.scene.title?.toLowerCase().match(/[a-z0-9]+/g);
+    return words?.slice(0, 8).join("-").slice(0, 80) ?? "scene";
   }
 
   private async open(file?: File): Promise<void> {
     if (!file) return;
+    if (file.size > largestText)
+      return tell(`${file.name}: the lab opens files of up to 8 MB. Run it with the command line.`, true);
     try {
-      if (file.size > largestText)
-        throw new Error(`${file.name}: the lab opens files of up to 8 MB. Run it with the command line.`);
       const bytes = new Uint8Array(await file.arrayBuffer());
-      const scene = await this.lab.insist(() => this.lab.engine.ask("read", file.name, bytes));
-      const [text, law] = [textOf(scene), scene.law ?? "cascade"];
+      const { text, law } = await this.lab.insist(() => this.lab.engine.ask("read", file.name, bytes));
       await this.lab.open({ text, laws: [law, law === "cascade" ? "simultaneous" : "cascade"] }, { isNew: true });
     } catch (error) {
-      report(error);
+      if (!/\.jsonc?$/i.test(file.name)) return report(error);
+      const mend = async () => {
+        this.lab.amend({ draft: await file.text() });
+        byId("json-tab").click();
+      };
+      tell(messageOf(error), true, { label: "Mend it here", act: () => void mend().catch(report) });
+    }
+  }
+
+  private saveText(text: string): void {
+    download(`${this.stem}.json`, new Blob([text], { type: "application/json" }));
+  }
+
+  private async saveState(state: Promise<Scene>): Promise<void> {
+    this.saveText(await this.lab.engine.ask("textAs", this.lab.opened?.setup.text ?? "", await state));
+  }
+
+  private async saveScene(): Promise<void> {
+    const { text = "", draft, inputs = [] } = this.lab.opened?.setup ?? {};
+    if (draft !== undefined) {
+      this.saveText(draft);
+      tell("Saved the JSON as you typed it, with its mistake. The lanes still show the scene from before that.");
+    } else if (inputs.length > 0) {
+      await this.saveState(this.lab.engine.ask("sceneAfterInputs"));
+      tell("A scene file cannot hold pulls or shots, so this one starts just after your last. A link holds them all.");
+    } else {
+      this.saveText(text);
     }
   }
 

@@ -1,20 +1,26 @@
 // The open scene, and the history of changes to it.
 import { tell } from "./dom";
-import { textOf } from "./edits";
-import { Abandoned, Engine } from "./engine";
-import { type Figure, type Frame, type Law, messageOf, type Scene } from "./model";
-import type { Listing } from "./worker/service";
+import { Abandoned, type Engine } from "./engine";
+import { type Figure, type Frame, type Input, type Law, messageOf, type Scene } from "./model";
+import type { Gap } from "./worker/gap";
+import type { Listing, Opening } from "./worker/service";
 
 /** All that a link holds, and that undo brings back. */
 export interface Setup {
+  /** Its law is the first of `laws`. */
   text: string;
-  laws: string[];
+  laws: Law[];
   /** After this much of the scene's time it starts again. */
   duration?: number;
+  /** The user set it. An example's duration suits only that example, and goes with the first change. */
+  ownsDuration?: boolean;
   /** The scene's time for each second. */
   pace?: number;
-  /** The gap and the starting angle work from the scene as it was without them. */
-  adjusted?: { plain: Scene; gap: number; angle: number; body: number };
+  inputs?: Input[];
+  /** What is in the JSON pane, while that is no scene. */
+  draft?: string;
+  /** Whether the forces at lasting contacts are drawn. */
+  forces?: boolean;
 }
 
 export interface Opened {
@@ -22,11 +28,21 @@ export interface Opened {
   scene: Scene;
   figure: Figure;
   frame: Frame;
+  gap?: Gap;
   /** Of a new scene: its poses at some later times, so that the view can leave room. */
   foreseen: Float64Array[];
   /** Another scene altogether, and not a change to the last. */
   isNew: boolean;
 }
+
+interface Step {
+  setup: Setup;
+  /** The same for a scene and all the changes to it. */
+  lineage: symbol;
+}
+
+/** Changes in a row with the same gesture are undone together. */
+export type Gesture = symbol;
 
 const mostUndos = 200;
 
@@ -34,21 +50,26 @@ export function report(error: unknown): void {
   if (!(error instanceof Abandoned)) tell(messageOf(error), true);
 }
 
+/** Without what held only for the run as it was. */
+export const afterChange = (setup: Setup): Setup => ({
+  ...setup,
+  inputs: undefined,
+  duration: setup.ownsDuration ? setup.duration : undefined,
+});
+
 export class Lab {
   opened?: Opened;
-  private readonly past: Setup[] = [];
-  private future: Setup[] = [];
-  private lastGesture?: unknown;
-  private readonly listeners: ((opened: Opened) => void)[] = [];
+  private lineage: symbol = Symbol();
+  private readonly past: Step[] = [];
+  private future: Step[] = [];
+  private lastGesture?: Gesture;
+  private readonly openListeners: ((opened: Opened) => void)[] = [];
+  private readonly setupListeners: ((setup: Setup) => void)[] = [];
 
   constructor(
     readonly engine: Engine,
     readonly listing: Listing,
   ) {}
-
-  get lawNames(): string[] {
-    return this.listing.laws.map((law) => law.name);
-  }
 
   get canUndo(): boolean {
     return this.past.length > 0;
@@ -58,48 +79,71 @@ export class Lab {
     return this.future.length > 0;
   }
 
+  /** When a run starts. */
   onOpen(listener: (opened: Opened) => void): void {
-    this.listeners.push(listener);
+    this.openListeners.push(listener);
   }
 
-  /**
-   * If the core refuses it this throws, and nothing has changed. Changes in a row with the same `gesture` are undone
-   * together.
-   */
-  async open(setup: Setup, { isNew = false, gesture }: { isNew?: boolean; gesture?: unknown } = {}): Promise<void> {
-    await this.show(setup, isNew, (earlier) => {
-      if (gesture === undefined || gesture !== this.lastGesture) this.past.push(earlier);
-      if (this.past.length > mostUndos) this.past.shift();
-      this.future = [];
-      this.lastGesture = gesture;
+  /** Then, and also when the set-up is amended. */
+  onSetup(listener: (setup: Setup) => void): void {
+    this.setupListeners.push(listener);
+  }
+
+  /** If the core refuses it this throws, and nothing has changed. */
+  async open(setup: Setup, { gesture, ...opening }: Opening & { gesture?: Gesture } = {}): Promise<void> {
+    await this.show(setup, opening, (latest) => {
+      this.remember(gesture);
+      if (opening.isNew) this.lineage = Symbol();
+      // The user may have typed on meanwhile.
+      if (opening.isTyped) return latest.draft === setup.text ? undefined : latest.draft;
+      return opening.isNew ? setup.draft : latest.draft;
     });
   }
 
   /** Opens a changed copy of a scene, which is the open one unless another is given. */
   async change(
     edit: (scene: Scene) => unknown,
-    { from, gesture }: { from?: Scene; gesture?: unknown } = {},
+    { from, gesture }: { from?: Scene; gesture?: Gesture } = {},
   ): Promise<void> {
     if (!this.opened) return;
-    const { setup } = this.opened;
-    const scene = structuredClone(from ?? this.opened.scene);
-    await edit(scene);
-    await this.open({ ...setup, text: textOf(scene), adjusted: undefined }, { gesture });
+    const edited = structuredClone(from ?? this.opened.scene);
+    await edit(edited);
+    await this.open(afterChange(this.opened.setup), { edited, gesture });
+  }
+
+  /** Changes the set-up, and lets the run go on. */
+  amend(change: Partial<Setup>, gesture?: Gesture): void {
+    if (!this.opened) return;
+    this.remember(gesture);
+    const setup = (this.opened.setup = { ...this.opened.setup, ...change });
+    for (const listener of this.setupListeners) listener(setup);
+  }
+
+  private remember(gesture?: Gesture): void {
+    if (this.opened && (gesture === undefined || gesture !== this.lastGesture))
+      this.past.push({ setup: this.opened.setup, lineage: this.lineage });
+    if (this.past.length > mostUndos) this.past.shift();
+    this.future = [];
+    this.lastGesture = gesture;
   }
 
   undo = (): Promise<void> => this.travel(this.past, this.future);
   redo = (): Promise<void> => this.travel(this.future, this.past);
 
-  private async travel(from: Setup[], to: Setup[]): Promise<void> {
-    const setup = from.pop();
-    if (!setup) return;
+  private async travel(from: Step[], to: Step[]): Promise<void> {
+    const step = from.pop();
+    if (!step) return;
     this.lastGesture = undefined;
-    await this.show(setup, setup.pace !== this.opened?.setup.pace, (earlier) => to.push(earlier));
+    await this.show(step.setup, { isNew: step.lineage !== this.lineage }, (latest) => {
+      to.push({ setup: latest, lineage: this.lineage });
+      this.lineage = step.lineage;
+      return step.setup.draft;
+    });
   }
 
   /** From its start. */
   async reopen(): Promise<void> {
-    if (this.opened) await this.show(this.opened.setup, false);
+    if (this.opened) await this.show(this.opened.setup, {}, (latest) => latest.draft);
   }
 
   /** Asks for something in place of whatever the worker is stuck on. If that fails, the open scene starts again. */
@@ -113,17 +157,15 @@ export class Lab {
     }
   }
 
-  private async show(setup: Setup, isNew: boolean, remember?: (earlier: Setup) => void): Promise<void> {
-    const foresight = isNew ? { duration: setup.duration } : undefined;
-    const parts = await this.insist(() => this.engine.ask("open", setup.text, setup.laws as Law[], foresight));
+  /** `leave` is called with the set-up that it replaces, and returns the draft to keep. */
+  private async show(wanted: Setup, opening: Opening, leave: (latest: Setup) => string | undefined): Promise<void> {
+    const { text, laws, ...parts } = await this.insist(() => this.engine.ask("open", wanted, opening));
     const earlier = this.opened;
-    if (earlier) remember?.(earlier.setup);
-    const opened = (this.opened = {
-      ...parts,
-      setup,
-      isNew: isNew || parts.scene.dimension !== earlier?.scene.dimension,
-    });
+    const setup = { ...wanted, text, laws, draft: earlier ? leave(earlier.setup) : wanted.draft };
+    const isNew = opening.isNew === true || parts.scene.dimension !== earlier?.scene.dimension;
+    const opened = (this.opened = { ...parts, setup, isNew });
     tell("");
-    for (const listener of this.listeners) listener(opened);
+    for (const listener of this.openListeners) listener(opened);
+    for (const listener of this.setupListeners) listener(setup);
   }
 }

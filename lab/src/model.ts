@@ -12,11 +12,12 @@ export interface Scene extends carom.Scene {
   joints?: Named<carom.Joint>[];
   springs?: Named<carom.Spring>[];
   contacts?: Named<carom.Contact>[];
+  dents?: Named<NonNullable<carom.Scene["dents"]>[number]>[];
 }
 
 export type Body = carom.Body & { position: number[] };
 type Named<Kind> = Omit<Kind, "bodies"> & { bodies: string[] };
-export type Tie = Named<Partial<carom.Joint>>;
+export type Tie = Named<Partial<carom.Joint & carom.Spring>>;
 export type Surface = Pick<carom.Scene, "restitution" | "friction">;
 
 export interface Posed {
@@ -38,25 +39,53 @@ export interface Sight extends Posed {
   /** These two are new since the last sight. */
   hits: Vec[];
   marks: Mark[];
+  /** If they were asked for: from a body's centre to each lasting contact on it. */
+  forces?: { ends: Vec[]; force: number }[];
+}
+
+export interface Sample {
+  time: number;
+  /** For each law, its energy and then its momentum. */
+  totals: (number[] | undefined)[];
 }
 
 export interface Frame {
   time: number;
   /** A law that could not start has no sight, and one that cannot go on keeps its last. */
   lanes: { sight?: Sight; error?: string }[];
+  /** Those that the clock has passed for the first time. They do not depend on where the frames fall. */
+  samples: Sample[];
 }
 
-/** The inside of one impact. The poses are those just before it. */
+/** The inside of one impact. The scene and the poses are those just before it. */
 export interface Trace extends Posed {
+  scene: Scene;
   result: carom.TracedResult;
 }
 
-export interface Pull {
-  body: number;
-  place: Vec;
-  /** The time in which it should get there. */
-  within: number;
+/** What the values of each kind of input are. Links hold them. */
+export const inputValues = {
+  pull: ["x", "y", "the time in which to get there"],
+  motor: ["speed", "greatest force"],
+  strike: ["speed", "aim's x", "aim's y", "side", "height"],
+  /** The body starts again. */
+  serve: [],
+};
+
+/** Something that the user did to a run. */
+export interface Input {
+  time: number;
+  kind: keyof typeof inputValues;
+  /** The index of a body, or of a motor's joint. */
+  target: number;
+  values: number[];
 }
+
+/** A new input takes the place of all that came later. */
+export const withInputs = (earlier: Input[], added: Input[]): Input[] => [
+  ...earlier.filter(({ time }) => time <= added[0].time),
+  ...added,
+];
 
 export interface Speeds {
   speeds: number[];
@@ -89,6 +118,15 @@ export function afterRounds(figure: Figure, { poses, links, result }: Trace, rou
     if (index !== undefined) changed.set(velocity, poseSize * index + 3);
   }
   return { poses: changed, links };
+}
+
+/** The scene after so many rounds. */
+export function sceneAfterRounds({ scene, result }: Trace, rounds: number): Scene {
+  const changed = structuredClone(scene);
+  const indices = new Map(result.bodies.map((body, index) => [body.name, index]));
+  for (const { name, velocity, spin } of result.trace.slice(0, rounds).flatMap((round) => round.bodies))
+    Object.assign(changed.bodies?.[indices.get(name) ?? -1] ?? {}, { velocity, spin });
+  return changed;
 }
 
 export const isGas = (figure: Figure): boolean =>

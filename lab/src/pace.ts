@@ -11,3 +11,6 @@ export function naturalPace(scene: Scene, figure: Figure): number {
   const speed = Math.max(fastestIn(figure), Math.sqrt(norm(vec(scene.gravity)) * extent));
   return speed > 0 ? extent / speed / (isGas(figure) ? 6 : 3) : 1;
 }
+
+/** The stretch of time that the scrubber and the plots first show. */
+export const spanOf = (duration: number | undefined, pace: number): number => duration ?? 10 * pace;

@@ -1,8 +1,9 @@
 // The clock. It asks the worker for one frame at a time, so a heavy scene only slows it.
 import { History } from "./history";
-import { type Lab, type Opened, report } from "./lab";
-import type { Frame, Pull, Trace } from "./model";
-import { naturalPace } from "./pace";
+import { afterChange, type Gesture, type Lab, type Opened, report } from "./lab";
+import { type Frame, type Input, type Scene, sceneAfterRounds, type Trace, withInputs } from "./model";
+import { naturalPace, spanOf } from "./pace";
+import type { Vec } from "./vector";
 
 export interface Inspection {
   /** For each law: its rounds, why there are none, or nothing if it has no impact now. */
@@ -15,23 +16,24 @@ export const roundsIn = ({ traces }: Inspection): number =>
   Math.max(0, ...traces.map((trace) => (typeof trace === "object" ? trace.result.trace.length : 0)));
 
 export class Player {
-  frame: Frame = { time: 0, lanes: [] };
+  frame: Frame = { time: 0, lanes: [], samples: [] };
   history = new History();
   playing = false;
   /** A multiple of the scene's pace. */
   speed = 1;
   pace = 1;
   start = 0;
-  /** Where it starts again. */
-  end = Infinity;
   inspection?: Inspection;
-  pull?: Omit<Pull, "within">;
+  pull?: { body: number; place: Vec; gesture: Gesture };
   /** The share of the wanted speed that the clock has lately kept. */
   keptShare = 1;
   /** Rises with each change that is worth drawing. */
   revision = 0;
 
   private wanted?: number;
+  /** For the next frame. */
+  private waiting: Omit<Input, "time">[] = [];
+  private gesture?: Gesture;
   private asking = false;
   private lastAsked = 0;
   /** Rises when answers that are on their way no longer count. */
@@ -44,11 +46,11 @@ export class Player {
   private begin({ setup, scene, figure, frame, isNew }: Opened): void {
     this.epoch++;
     this.start = frame.time;
-    this.end = frame.time + (setup.duration ?? Infinity);
     if (isNew || setup.pace) this.pace = setup.pace ?? naturalPace(scene, figure);
-    if (isNew) this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (isNew) this.playing = figure.bodies.length > 0 && !matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.history = new History();
     this.wanted = this.inspection = this.pull = undefined;
+    this.waiting = [];
     this.keptShare = 1;
     this.take(frame);
     if (!this.isInstant) return;
@@ -59,6 +61,15 @@ export class Player {
   /** A scene with listed contacts has only its one impact. */
   get isInstant(): boolean {
     return this.lab.opened?.scene.contacts !== undefined;
+  }
+
+  /** Where it starts again. */
+  get end(): number {
+    return this.start + (this.lab.opened?.setup.duration ?? Infinity);
+  }
+
+  get span(): number {
+    return spanOf(this.lab.opened?.setup.duration, this.pace);
   }
 
   get isAtStart(): boolean {
@@ -79,9 +90,25 @@ export class Player {
     this.inspection = undefined;
   }
 
-  /** Also forgets any pulls, and mends a worker that has failed. */
+  /** It happens at the time that the clock shows, which then runs. */
+  give(input: Omit<Input, "time">, gesture: Gesture): void {
+    this.waiting.push(input);
+    this.gesture = gesture;
+    if (!this.playing) this.play(true);
+  }
+
+  /** Also forgets the inputs, and mends a worker that has failed. */
   restart(): Promise<void> {
+    if (this.lab.opened?.setup.inputs) this.lab.amend({ inputs: undefined });
     return this.lab.reopen();
+  }
+
+  /** A lane as it is shown, which may be between two rounds of an impact. A gas is made into bodies. */
+  async sceneNow(lane: number): Promise<Scene> {
+    const trace = this.inspection?.traces[lane];
+    if (typeof trace === "object") return sceneAfterRounds(trace, this.inspection?.round ?? 0);
+    const scene = this.lab.opened?.scene;
+    return scene && !scene.gas && (this.isAtStart || this.isInstant) ? scene : this.lab.engine.ask("sceneNow", lane);
   }
 
   /** Returns whether one came. */
@@ -89,7 +116,8 @@ export class Player {
     this.playing = false;
     this.wanted = undefined;
     const epoch = this.epoch;
-    const found = await this.lab.engine.ask("nextImpact", this.frame.time + 30 * this.pace);
+    const loops = this.end < Infinity;
+    const found = await this.lab.engine.ask("nextImpact", loops ? this.end : this.frame.time + 30 * this.pace, loops);
     if (!found || epoch !== this.epoch) return epoch !== this.epoch;
     this.inspection = { traces: found.traces, round: 0 };
     this.take(found.frame);
@@ -107,22 +135,15 @@ export class Player {
     const seconds = Math.max(0, now - this.lastAsked) / 1000;
     const step = Math.min(seconds, 0.1) * this.pace * this.speed;
     const from = this.frame.time;
-    if (from >= this.end && this.wanted === undefined) this.wanted = this.start;
+    const inputs = this.wanted === undefined ? this.takeInputs(step) : [];
+    if (from >= this.end && inputs.length === 0 && this.wanted === undefined) this.wanted = this.start;
     const sought = this.wanted;
-    const time = sought ?? Math.min(this.end, from + step);
-    const pull =
-      this.pull && sought === undefined
-        ? { ...this.pull, within: Math.max(0.12 * this.pace * this.speed, step) }
-        : undefined;
-    if (pull) {
-      this.history.forgetAfter(from);
-      this.end = Infinity;
-    }
+    const time = sought ?? Math.max(from, Math.min(this.end, from + step));
     const epoch = this.epoch;
     this.asking = true;
     this.lastAsked = now;
     this.lab.engine
-      .ask("seek", time, pull)
+      .ask("seek", time, inputs, { span: this.span, showsForces: this.lab.opened?.setup.forces === true })
       .then((frame) => {
         if (epoch !== this.epoch) return;
         if (frame.time === this.wanted) this.wanted = undefined;
@@ -139,6 +160,20 @@ export class Player {
         report(error);
       })
       .finally(() => (this.asking = false));
+  }
+
+  /** They become part of the set-up. */
+  private takeInputs(step: number): Input[] {
+    const { pull, frame } = this;
+    const within = Math.max(0.12 * this.pace * this.speed, step);
+    if (pull)
+      this.give({ kind: "pull", target: pull.body, values: [pull.place[0], pull.place[1], within] }, pull.gesture);
+    const added = this.waiting.splice(0).map((input) => ({ time: frame.time, ...input }));
+    const setup = this.lab.opened?.setup;
+    if (added.length === 0 || !setup) return [];
+    this.history.forgetAfter(frame.time);
+    this.lab.amend({ ...afterChange(setup), inputs: withInputs(setup.inputs ?? [], added) }, this.gesture);
+    return added;
   }
 
   private take(frame: Frame): void {

@@ -5,7 +5,7 @@ export class Tabs {
   current = "";
   private readonly tabs = [...byId("tabs").querySelectorAll<HTMLElement>("[role=tab]")];
 
-  constructor(private readonly onChange: () => void) {
+  constructor(private readonly onChange: (panel: string) => void) {
     this.tabs.forEach((tab, place) => {
       tab.onclick = () => this.show(this.panelOf(tab));
       tab.onkeydown = ({ key }) => {
@@ -30,6 +30,6 @@ export class Tabs {
       Object.assign(tab, { ariaSelected: String(chosen), tabIndex: chosen ? 0 : -1 });
       byId(this.panelOf(tab)).hidden = !chosen;
     }
-    this.onChange();
+    this.onChange(panel);
   }
 }

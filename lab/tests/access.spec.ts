@@ -1,6 +1,6 @@
 import { expect, green, red, test, twoBalls } from "./lab";
 
-test("the keyboard does it all", async ({ lab, page }) => {
+test("the keyboard does it all @short", async ({ lab, page }) => {
   await lab.open(twoBalls);
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
@@ -21,11 +21,14 @@ test("the keyboard does it all", async ({ lab, page }) => {
   await expect.poll(() => lab.find(green)).not.toBeNull();
   await press("Space");
   await expect.poll(lab.time).toBeGreaterThan(0);
-  await press("g", "Tab", "Tab", "Enter");
+  await press("g", ..."newton", "Enter");
   await expect(lab.title()).toHaveText("Newton's cradle");
+  await press("Space");
+  await expect.poll(lab.time).toBeGreaterThan(0);
+  await expect(page.getByRole("dialog")).toBeHidden();
 });
 
-test.describe("on a phone", () => {
+test.describe("on a phone @chromium", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 });
 
   test("nothing is wider than the screen", async ({ lab, page }) => {
@@ -36,7 +39,8 @@ test.describe("on a phone", () => {
       );
       expect(Math.max(...widths)).toBeLessThanOrEqual(360);
     };
-    for (const tab of ["Plots", "Impact", "Adjust", "JSON"]) await lab.tab(tab).then(expectToFit);
+    for (const tab of ["Plots", "Impact", "Adjust", "Inspect", "JSON"]) await lab.tab(tab).then(expectToFit);
+    for (const game of ["Play pool", "A pinball table"]) await lab.example(game).then(expectToFit);
     for (const dialog of ["Gallery", "Three disks"]) {
       await lab.button(dialog).tap();
       await expectToFit();
@@ -44,19 +48,40 @@ test.describe("on a phone", () => {
     }
   });
 
-  test("a finger drags a body", async ({ lab, page, context }) => {
-    await lab.open(twoBalls);
-    const { x, y, width } = await lab.find(green);
-    const screen = await context.newCDPSession(page);
-    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
-    for (const share of [0.5, 1, 2])
-      await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x, y: y - share * width }] });
+  async function swipe({ page }, from, to) {
+    const screen = await page.context().newCDPSession(page);
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: from.x, y: from.y }] });
+    for (const share of [0.25, 0.5, 1]) {
+      const touchPoints = [{ x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) }];
+      await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints });
+    }
     await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    await expect.poll(async () => (await lab.body("green")).position[1]).toBeGreaterThan(1.5);
+  }
+
+  test("a finger drags a body, adds a ball and draws a rod", async ({ lab, page }) => {
+    const at = await lab.openWithScale();
+    await swipe(lab, at(3, 0), at(3, 2));
+    await expect.poll(async () => (await lab.body("green")).position[1]).toBeCloseTo(2, 1);
+    await lab.button("Ball").tap();
+    await page.evaluate(() => scrollTo(0, 0));
+    await page.touchscreen.tap(at(6, -1.5).x, at(6, -1.5).y);
+    await expect.poll(() => lab.body("ball 1")).toBeDefined();
+    await lab.button("Rod").tap();
+    await page.evaluate(() => scrollTo(0, 0));
+    await swipe(lab, at(6, -1.5), at(6, 1));
+    await expect.poll(async () => (await lab.scene()).joints?.[0].bodies).toEqual(["ball 1"]);
+  });
+
+  test("no flag covers the pile, and a tap explains a note", async ({ lab }) => {
+    await lab.example("Fifty blocks fall into a pile");
+    await lab.scrub(0.1, 2);
+    await lab.lane("cascade").getByRole("button", { name: "rest" }).tap();
+    await expect(lab.alert()).toContainText("bounc");
+    expect(await lab.find("#1b2530")).toBeNull();
   });
 });
 
-test("it follows the system into the dark, and has a switch", async ({ lab, page }) => {
+test("it follows the system into the dark, and has a switch that it remembers @chromium", async ({ lab, page }) => {
   await lab.open(twoBalls);
   const [light, dark] = ["#ffffff", "#1a212a"];
   expect(await lab.find(dark)).toBeNull();
@@ -64,6 +89,8 @@ test("it follows the system into the dark, and has a switch", async ({ lab, page
   await expect.poll(() => lab.find(light)).toBeNull();
   expect(await lab.find(dark)).not.toBeNull();
   await lab.button("Light or dark").click();
+  await expect.poll(() => lab.find(light)).not.toBeNull();
+  await page.reload();
   await expect.poll(() => lab.find(light)).not.toBeNull();
 });
 

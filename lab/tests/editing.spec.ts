@@ -1,20 +1,9 @@
-import { expect, green, red, test, twoBalls } from "./lab";
+import { distance, expect, green, test } from "./lab";
 
 const arrowColor = "#d55e00";
 
-/** Opens two balls, and gives the pixel of any place. */
-async function openTwoBalls(lab) {
-  await lab.open(twoBalls);
-  await lab.tab("JSON"); // which narrows the lanes
-  const [origin, other] = [await lab.find(red), await lab.find(green)];
-  const unit = (other.x - origin.x) / 3;
-  return (x, y) => ({ x: origin.x + unit * x, y: origin.y - unit * y });
-}
-
-const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
-
-test("a dragged body snaps to exact touch, and that can be undone", async ({ lab }) => {
-  const at = await openTwoBalls(lab);
+test("a dragged body snaps to exact touch, and that can be undone @short", async ({ lab }) => {
+  const at = await lab.openWithScale();
   await lab.drag(at(3, 0.2), at(-0.75, 0.95));
   await expect.poll(async () => distance((await lab.body("green")).position, [0, 0])).toBeCloseTo(1, 13);
   await lab.button("Undo").click();
@@ -24,7 +13,7 @@ test("a dragged body snaps to exact touch, and that can be undone", async ({ lab
 });
 
 test("a velocity arrow can be dragged", async ({ lab }) => {
-  const at = await openTwoBalls(lab);
+  const at = await lab.openWithScale();
   const arrow = await lab.find(arrowColor);
   const length = arrow.right - at(0, 0).x;
   await lab.drag({ x: arrow.right, y: arrow.y }, { x: at(0, 0).x, y: arrow.y - length / 2 });
@@ -33,7 +22,7 @@ test("a velocity arrow can be dragged", async ({ lab }) => {
 });
 
 test("a moving body follows the mouse, and the scrubber replays that", async ({ lab, page }) => {
-  const at = await openTwoBalls(lab);
+  const at = await lab.openWithScale();
   await page.getByLabel("Speed", { exact: true }).selectOption("0.1");
   await lab.button("Play").click();
   await lab.drag(at(3, 0), at(5, 2), false);
@@ -50,7 +39,7 @@ test("a moving body follows the mouse, and the scrubber replays that", async ({ 
 });
 
 test("balls, boxes, walls and pins can be added and deleted", async ({ lab, page }) => {
-  const at = await openTwoBalls(lab);
+  const at = await lab.openWithScale();
   const use = async (tool, x, y, bodies, joints = 0) => {
     await lab.button(tool).click();
     await page.mouse.click(at(x, y).x, at(x, y).y);
@@ -74,7 +63,7 @@ test("balls, boxes, walls and pins can be added and deleted", async ({ lab, page
 });
 
 test("a change in mid-run starts from that moment", async ({ lab, page }) => {
-  const at = await openTwoBalls(lab);
+  const at = await lab.openWithScale();
   await lab.button("Next impact").click();
   await expect.poll(lab.time).toBe(2);
   await lab.scrub(0.1);
@@ -89,7 +78,7 @@ test("the sliders change the scene", async ({ lab, page }) => {
   await lab.example("One puck hits two that touch");
   const slide = async (name, value) => {
     await lab.tab("Adjust");
-    await page.getByRole("slider", { name }).fill(value);
+    await lab.slider(name).fill(value);
   };
   await slide("Gap", "2");
   await expect.poll(async () => (await lab.body("right")).radius).toBeCloseTo(0.49, 12);
@@ -108,23 +97,23 @@ test("the sliders change the scene", async ({ lab, page }) => {
   await expect(lab.lane("cascade")).toContainText("energy");
 });
 
-test("the JSON pane shows an error at its line, and keeps the last good scene", async ({ lab, page }) => {
-  await lab.tab("JSON");
-  const pane = page.getByLabel("Scene as JSON");
+test("the JSON pane shows an error at its line, and keeps the last good scene @short", async ({ lab, page }) => {
   const textWith = (key) => `{\n"title": "Typed",\n"bodies": [\n{"radius": 1},\n{${key}, "position": [5, 0]}\n]}`;
   for (const [key, complaint] of [
     ['"radiu": 1', 'Did you mean "radius"?'],
     ['"radius": -1', "must be positive"],
   ]) {
-    await pane.fill(textWith(key));
+    await lab.type(textWith(key));
     await expect(page.locator("#json-error")).toContainText(complaint);
-    expect((await page.locator("#json-stripe").boundingBox()).y - (await pane.boundingBox()).y).toBe(10 + 4 * 18);
+    await expect(page.locator(".faulty")).toContainText(key);
+    const number = await page.locator(".cm-gutterElement", { hasText: "5" }).boundingBox();
+    expect((await page.locator(".faulty").boundingBox()).y).toBeCloseTo(number.y, 0);
     await expect(lab.title()).toContainText("break");
   }
-  await pane.fill(textWith('"radius": "1/2"'));
+  await lab.type(textWith('"radius": "1/2"'));
   await expect(lab.title()).toHaveText("Typed");
   await expect(page.locator("#json-error")).toBeHidden();
-  await expect(pane).toHaveValue(textWith('"radius": "1/2"'));
+  expect(await lab.text()).toBe(textWith('"radius": "1/2"'));
 });
 
 test("the three disks follow the closed form of the commutator", async ({ lab, page }) => {

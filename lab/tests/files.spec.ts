@@ -6,7 +6,7 @@ import { address, expect, red, test, twoBalls } from "./lab";
 
 const linkTo = (setup) => `${address.href}#1=${deflateRawSync(JSON.stringify(setup)).toString("base64url")}`;
 
-test("a link holds the whole scene and its laws", async ({ lab, page, context }) => {
+test("a link holds the whole scene and its laws @short", async ({ lab, page, context, browserName }) => {
   await lab.open({ ...twoBalls, title: "Zwei Bälle, π" });
   await page.getByLabel("Law 2").selectOption("hertz");
   await expect(lab.lane("hertz")).toBeVisible();
@@ -24,7 +24,7 @@ test("a link holds the whole scene and its laws", async ({ lab, page, context })
     response.setHeader("content-type", "text/html").end(readFileSync(address)),
   );
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  await context.setOffline(false);
+  if (browserName === "chromium") await context.setOffline(false);
   const hosted = await context.newPage();
   await hosted.goto(`http://127.0.0.1:${server.address().port}/${new URL(link).hash}`);
   await expect(hosted.locator("#title")).toHaveText("Zwei Bälle, π");
@@ -42,6 +42,7 @@ for (const [kind, link, cause] of [
   ["foreign", `${address.href}#%%%`, "cannot be opened"],
   ["of an unknown law", linkTo({ text: "{}", laws: ["<b>"] }), "cannot be opened"],
   ["of a bad scene", linkTo({ text: '{"bodies": [{"radius": -1}]}', laws: ["serial"] }), "must be positive"],
+  ["of a bad input", linkTo({ text: "{}", laws: ["serial"], inputs: [{ kind: "pull" }] }), "cannot be opened"],
   ["huge", linkTo({ text: " ".repeat(5e7), laws: ["serial"] }), "over 8 MB"],
   ["of too many balls", linkTo({ text: '{"gas": {"count": 1e7, "packing": 0.5}}', laws: ["serial"] }), "at most 20000"],
 ]) {
@@ -64,6 +65,9 @@ test("a file can be dropped, and a bad one loses nothing", async ({ lab, page })
   await lab.choose("bad.json", '{"bodies": [');
   await expect(page.getByRole("alert")).toContainText("bad.json, line 1");
   expect((await lab.body("one")).velocity).toEqual([1.5, 0]);
+  await lab.button("Mend it here").click();
+  await expect(lab.pane()).toHaveText('{"bodies": [');
+  await expect(page.locator("#json-error")).toContainText("line 1");
 });
 
 test("the scene, the events and the view can be saved", async ({ lab }) => {

@@ -1,9 +1,13 @@
 // The lab as a user meets it: the built file, opened from the disk.
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
 
 export { expect };
 export const address = new URL("../../build/lab/index.html", import.meta.url);
+
+export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
 
 export const red = "#ff0000";
 export const green = "#00c000";
@@ -48,11 +52,65 @@ class Lab {
     await expect(this.title()).toHaveText(scene.title);
   }
 
-  /** As the JSON pane shows it. */
-  async scene() {
+  /** What "Save the scene" gives, without the menu or the disk. */
+  text = () => this.caught(() => this.page.locator("#save-scene").dispatchEvent("click")).then(String);
+  scene = async () => JSON.parse(await this.text());
+  slider = (name) => this.page.getByRole("slider", { name, exact: true });
+  box = (name) => this.page.getByLabel(name, { exact: true }).filter({ visible: true });
+  pane = () => this.page.getByLabel("Scene as JSON");
+  alert = () => this.page.getByRole("alert");
+
+  async type(text) {
     await this.tab("JSON");
-    await this.drawn();
-    return JSON.parse(await this.page.getByLabel("Scene as JSON").inputValue());
+    await this.pane().click();
+    await this.page.keyboard.press("Control+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  async enter(name, value) {
+    await this.box(name).fill(String(value));
+    await this.box(name).press("Enter");
+  }
+
+  /** Once the address bar has followed `change`. */
+  async reloadAfter(change) {
+    const entry = () => this.page.evaluate(() => `${location.hash}${history.state?.length}`);
+    const before = await entry();
+    await change();
+    await expect.poll(entry).not.toBe(before);
+    await this.page.waitForTimeout(400);
+    await this.page.reload();
+    await expect(this.canvas()).toBeVisible();
+  }
+
+  /** Opens a scene that has the two balls, and gives the pixel of any place. */
+  async openWithScale(scene = twoBalls) {
+    await this.open(scene);
+    const [origin, other] = [await this.find(red), await this.find(green)];
+    const unit = (other.x - origin.x) / 3;
+    return (x, y) => ({ x: origin.x + unit * x, y: origin.y - unit * y });
+  }
+
+  click = ({ x, y }) => this.page.mouse.click(x, y);
+
+  /** The bytes of the file that `save` offers. */
+  async caught(save) {
+    await this.page.evaluate(() => {
+      const { createObjectURL } = URL;
+      const { click } = HTMLAnchorElement.prototype;
+      HTMLAnchorElement.prototype.click = () => void (HTMLAnchorElement.prototype.click = click);
+      window.offered = new Promise(
+        (give) => (URL.createObjectURL = (blob) => ((URL.createObjectURL = createObjectURL), give(blob), "")),
+      );
+    });
+    await save();
+    const encoded = await this.page.evaluate(async () => {
+      const reader = new FileReader();
+      reader.readAsDataURL(await window.offered);
+      await new Promise((done) => (reader.onload = done));
+      return reader.result;
+    });
+    return Buffer.from(encoded.split(",")[1], "base64");
   }
 
   body = async (name) => (await this.scene()).bodies.find((body) => body.name === name);
@@ -106,6 +164,8 @@ class Lab {
   }
 
   async download(name) {
+    // Firefox does not tell Playwright of a download.
+    if (this.page.context().browser().browserType().name() === "firefox") return this.caught(() => this.menu(name));
     const coming = this.page.waitForEvent("download");
     await this.menu(name);
     return readFileSync(await (await coming).path());

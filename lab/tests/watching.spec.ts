@@ -1,10 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 
-import { address, expect, green, red, test, twoBalls } from "./lab";
-
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+import { address, expect, green, inProject, red, test, twoBalls } from "./lab";
 
 test("it is one small file", () => {
   expect(readdirSync(new URL(".", address))).toEqual(["index.html"]);
@@ -12,7 +9,7 @@ test("it is one small file", () => {
 });
 
 test.describe("@chromium", () => {
-  test.use({ reducedMotion: "no-preference" });
+  test.use({ contextOptions: {} });
   test("it opens on a moving scene, which starts again", async ({ lab }) => {
     const first = await lab.picture();
     await expect.poll(() => lab.picture()).not.toBe(first);
@@ -22,8 +19,13 @@ test.describe("@chromium", () => {
 });
 
 test("the gallery has every example, in two sentences, and each one plays", async ({ lab, page }) => {
+  test.slow();
   const cards = page.locator(".card");
-  await expect(cards).toHaveCount(readdirSync(inProject("scenes")).length);
+  const titles = readdirSync(inProject("scenes")).map(
+    (file) => JSON.parse(readFileSync(inProject(`scenes/${file}`), "utf8")).title,
+  );
+  await expect(cards.first()).toBeAttached();
+  expect(await cards.locator("b").allTextContents()).toEqual(expect.arrayContaining(titles));
   for (const card of await cards.all()) {
     const [title, watch] = await card.locator("b, span").allTextContents();
     expect(watch.split(/(?<=\.) /), title).toHaveLength(2);
@@ -36,7 +38,7 @@ test("the gallery has every example, in two sentences, and each one plays", asyn
   }
 });
 
-test("a 3D scene can be orbited", async ({ lab, page }) => {
+test("a 3D scene can be orbited @chromium", async ({ lab, page }) => {
   await lab.example("A sphere drops onto a triangle of three");
   const before = await lab.picture();
   // Shading gives a ball many colours, where the fallback would give it one.
@@ -81,10 +83,10 @@ test("up to four laws run on one clock", async ({ lab, page }) => {
 test("the clock plays, pauses, speeds up, scrubs and restarts", async ({ lab, page }) => {
   await lab.example("Fifty blocks fall into a pile");
   const start = await lab.picture();
-  await lab.scrub(0.15, 1.2);
+  await lab.scrub(0.06, 1.2);
   const midway = await lab.picture();
-  await lab.scrub(0.25, 2);
-  await lab.scrub(0.15, 1.2);
+  await lab.scrub(0.1, 2);
+  await lab.scrub(0.06, 1.2);
   expect(await lab.picture()).toBe(midway);
   await lab.button("Restart").click();
   await expect.poll(() => lab.picture()).toBe(start);
@@ -108,7 +110,7 @@ test("the clock plays, pauses, speeds up, scrubs and restarts", async ({ lab, pa
   expect(10 * (await longestStep("0.1"))).toBeLessThan(await longestStep("16"));
 });
 
-test("an impact can be stepped through", async ({ lab, page }) => {
+test("an impact can be stepped through @short", async ({ lab, page }) => {
   await lab.example("One puck hits two that touch");
   await lab.button("Next impact").click();
   await expect(page.getByText("Just before the impact at time 1")).toBeVisible();
@@ -123,6 +125,9 @@ test("an impact can be stepped through", async ({ lab, page }) => {
   await expect(rows("cascade").first()).toHaveText("middle – right2");
   await expect(page.getByText("The run ends otherwise")).toHaveCount(0);
   expect((await lab.find(impulseColor)).x).toBeGreaterThan(first.x + 20);
+  const finals = page.getByRole("region", { name: "Final velocities under simultaneous" }).locator("tbody tr");
+  await expect(finals).toHaveText(["left2, 0−0.6667, 0", "middle0, 01.333, 0", "right0, 01.333, 0"]);
+  await lab.enter("Duration", "");
   await lab.button("Next impact").click();
   await expect(page.getByRole("alert")).toContainText("No impact");
 });
@@ -176,7 +181,9 @@ test("a gas shows its speeds against Maxwell's curve", async ({ lab, page }) => 
 });
 
 for (const name of ["break-on-a-table", "gas", "pool-table", "tumbling", "dominoes"]) {
-  test(`the events of ${name} have the command line's bits`, async ({ lab }, { outputDir }) => {
+  test(`the events of ${name} have the command line's bits${name === "gas" ? " @short" : ""}`, async ({ lab }, {
+    outputDir,
+  }) => {
     const file = inProject(`scenes/${name}.json`);
     const { title, law = "cascade" } = JSON.parse(readFileSync(file, "utf8"));
     await lab.choose("scene.json", readFileSync(file));

@@ -1,22 +1,27 @@
-// What the tools do to a 2D scene. A change made in mid-run starts a new scene from that moment.
-import { latestOnly, tell } from "./dom";
-import * as edits from "./edits";
-import { type Lab, report } from "./lab";
-import { isRemoved, type Scene } from "./model";
-import type { Player } from "./player";
-import { between, type Vec } from "./vector";
-import type { Pixel } from "./view/camera";
-import { pathOf } from "./view/flat";
-import type { Stage } from "./view/stage";
-
-export type Tool = "move" | edits.Addition | "pin" | "delete";
+// Changes to the bodies that are there. A change made in mid-run starts a new scene from that moment.
+import { latestOnly } from "../dom";
+import { type Lab, report } from "../lab";
+import type { Scene } from "../model";
+import type { Player } from "../player";
+import * as edits from "../scene/edits";
+import { hangerOf, hangingAngle, removeLink, swing } from "../scene/links";
+import { add, cross, dot, minus, norm, type Vec, vec } from "../vector";
+import type { Stage } from "../view/stage";
+import { guided } from "./guides";
 
 /** In pixels. */
-const snapReach = 9;
+export const snapReach = 9;
+
+export interface Move {
+  /** The whole shift so far. */
+  shift: Vec;
+  /** With no snapping, guides or swinging. */
+  isFree: boolean;
+  /** Of a drag: where the body was taken hold of, and what it may line up with. */
+  drag?: { grip: Vec; marks: Vec[] };
+}
 
 export class Editor {
-  tool: Tool = "move";
-
   constructor(
     private readonly lab: Lab,
     private readonly player: Player,
@@ -27,45 +32,23 @@ export class Editor {
     return this.lab.opened?.scene.dimension === 2 && !this.player.isInstant;
   }
 
-  select(body: number | undefined): void {
-    if (this.stage.scenery) this.stage.scenery.selected = body;
-    this.player.revision++;
+  private get scale(): number {
+    return this.stage.scenery?.camera.scale ?? 1;
   }
 
-  /** With those that can move first. */
-  bodiesAt(lane: number, pixel: Pixel, slack: number): number[] {
-    const { scenery } = this.stage;
-    const poses = this.stage.lanes[lane].shown?.poses;
-    if (!scenery || !poses) return [];
-    const { bodies } = scenery.figure;
-    const pen = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
-    const within = (width: number) => {
-      pen.lineWidth = 2 * width;
-      const holds = (path: Path2D) =>
-        width === 0 ? pen.isPointInPath(path, ...pixel) : pen.isPointInStroke(path, ...pixel);
-      return [...bodies.keys()].filter(
-        (index) =>
-          !isRemoved(poses, index) &&
-          bodies[index].outlines.some((outline) => holds(pathOf(outline, scenery.camera, poses, index))),
-      );
-    };
-    const inside = within(0);
-    return (inside.length > 0 || slack === 0 ? inside : within(slack)).sort(
-      (a, b) => Number(bodies[a].fixed) - Number(bodies[b].fixed),
-    );
-  }
-
-  /** The lane's scene as it is now, with a gas made into bodies. It stops the clock. */
-  private async sceneNow(lane: number): Promise<Scene> {
+  /** It stops the clock. */
+  private async startFrom(lane: number): Promise<Scene> {
     this.player.play(false);
-    const scene = this.lab.opened?.scene;
-    if (scene && !scene.gas && this.player.isAtStart) return scene;
-    return { ...(await this.lab.engine.ask("sceneNow", lane)), time: 0 };
+    const scene = await this.player.sceneNow(lane);
+    return scene === this.lab.opened?.scene ? scene : { ...scene, time: 0 };
   }
 
-  private async snap(scene: Scene, body: number): Promise<void> {
-    const reach = snapReach / (this.stage.scenery?.camera.scale ?? 1);
-    edits.shiftBody(scene, body, await this.lab.engine.ask("snap", scene, body, reach));
+  async change(lane: number, edit: (scene: Scene) => unknown): Promise<void> {
+    await this.lab.change(edit, { from: await this.startFrom(lane) });
+  }
+
+  async snap(scene: Scene, body: number): Promise<void> {
+    edits.shiftBody(scene, body, await this.lab.engine.ask("snap", scene, body, snapReach / this.scale));
   }
 
   /** Each call edits the scene as it was at the first. One that the core refuses is passed over. */
@@ -74,51 +57,42 @@ export class Editor {
     const gesture = Symbol();
     return latestOnly(async (value) => {
       try {
-        await this.lab.change((scene) => edit(scene, value), { from: await (start ??= this.sceneNow(lane)), gesture });
+        await this.lab.change((scene) => edit(scene, value), { from: await (start ??= this.startFrom(lane)), gesture });
       } catch (error) {
         report(error);
       }
     });
   }
 
-  /** Takes the whole shift so far, and whether to snap. */
-  mover(lane: number, body: number): (move: { shift: Vec; snaps: boolean }) => Promise<void> {
-    return this.gesture(lane, async (scene, { shift, snaps }) => {
-      edits.shiftBody(scene, body, shift);
-      if (snaps) await this.snap(scene, body);
+  mover(lane: number, body: number): (move: Move) => Promise<void> {
+    return this.gesture(lane, async (scene, { shift, isFree, drag }) => {
+      if (isFree) return edits.shiftBody(scene, body, shift);
+      const centre = vec(edits.bodiesOf(scene)[body].position);
+      if (this.swings(scene, body, drag?.grip ?? centre, shift)) return;
+      const camera = this.stage.scenery?.camera;
+      const place = drag && camera ? guided(add(centre, shift), drag.marks, camera) : add(centre, shift);
+      edits.placeBody(scene, body, place);
+      await this.snap(scene, body);
     });
+  }
+
+  /** Returns whether the body hangs. Near straight down, it goes exactly there. */
+  private swings(scene: Scene, body: number, grip: Vec, shift: Vec): boolean {
+    const hanger = hangerOf(scene, body);
+    if (!hanger) return false;
+    const from = minus(grip, hanger.pivot);
+    const to = add(from, shift);
+    const [angle, was] = [Math.atan2(cross(from, to)[2], dot(from, to)), hangingAngle(scene, hanger)];
+    swing(scene, hanger, Math.abs(was + angle) * norm(from) * this.scale < snapReach ? -was : angle);
+    return true;
   }
 
   aimer(lane: number, body: number): (velocity: Vec) => Promise<void> {
     return this.gesture(lane, (scene, velocity) => edits.setVelocity(scene, body, velocity));
   }
 
-  async remove(lane: number, body: number): Promise<void> {
-    await this.lab.change((scene) => edits.removeBody(scene, body), { from: await this.sceneNow(lane) });
-  }
-
-  /** Uses any tool but the one that moves. */
-  async use(tool: Exclude<Tool, "move">, lane: number, pixel: Pixel): Promise<void> {
-    const { scenery } = this.stage;
-    if (!scenery) return;
-    const { camera, figure } = scenery;
-    const place = camera.pointAt(pixel);
-    const under = this.bodiesAt(lane, pixel, tool === "delete" ? snapReach : 0);
-    const from = structuredClone(await this.sceneNow(lane));
-    if (tool === "delete") {
-      if (edits.removePin(from, place, snapReach / camera.scale)) await this.lab.change(() => {}, { from });
-      else if (under.length > 0) await this.remove(lane, under[0]);
-    } else if (tool === "pin") {
-      if (under.length === 0 || figure.bodies[under[0]].fixed) return tell("Put a pin on a body that can move.");
-      await this.lab.change((scene) => edits.addPin(scene, under.slice(0, 2), place), { from });
-    } else {
-      const sizes = figure.bodies
-        .filter((body) => !body.fixed)
-        .map(({ outlines: [first], size }) => (first?.kind === "ball" ? size : size / Math.SQRT2));
-      const size = Number((sizes.sort((a, b) => a - b)[sizes.length >> 1] || camera.extent / 12).toPrecision(6));
-      const added = edits.addBody(from, tool, place, size, between(figure.region[0], figure.region[1]));
-      await this.lab.change((scene) => this.snap(scene, added), { from });
-      this.select(added);
-    }
+  remove(lane: number, { body, link }: { body?: number; link?: number }): Promise<void> {
+    if (link !== undefined) return this.change(lane, (scene) => removeLink(scene, link));
+    return body === undefined ? Promise.resolve() : this.change(lane, (scene) => edits.removeBody(scene, body));
   }
 }

@@ -1,9 +1,9 @@
 // Energy and momentum over time, the notes, and a gas's speeds.
 import uPlot from "uplot";
 
-import { byId, h, short } from "../dom";
+import { byId, h, listed, short } from "../dom";
 import type { Lab } from "../lab";
-import { isGas, type Speeds } from "../model";
+import { isGas, type Sight, type Speeds } from "../model";
 import { fastestIn } from "../pace";
 import type { Player } from "../player";
 import { lawDashes, palette } from "../theme";
@@ -15,6 +15,20 @@ function coarser(values: number[], together: number): number[] {
   return Array.from({ length: Math.floor(values.length / together) }, (_, bin) => mean(bin));
 }
 
+function showTable(laws: string[], rows: string[][], notes: Sight["notes"][]): void {
+  const heading = (lane: number) =>
+    h("th", { scope: "row" }, h("span", { className: `swatch law-${lane}` }), laws[lane]);
+  byId("totals").replaceChildren(
+    ...rows.map((cells, lane) => h("tr", {}, heading(lane), ...cells.map((cell) => h("td", {}, cell)))),
+  );
+  const items = notes.flatMap((ofLane, lane) =>
+    ofLane.map(({ code, text, count }) =>
+      h("li", {}, h("b", {}, code), ` under ${laws[lane]}${count > 1 ? `, ${count} times` : ""}. `, text),
+    ),
+  );
+  byId("note-list").replaceChildren(...items);
+}
+
 export class Plots {
   private readonly energy = new Chart(byId("energy-plot"), "time", 140);
   private readonly momentum = new Chart(byId("momentum-plot"), "time", 140);
@@ -22,7 +36,7 @@ export class Plots {
   private readonly component = byId<HTMLSelectElement>("component");
   /** Below this, momentum is round-off. */
   private noise = 0;
-  private density?: number[];
+  private speeds?: Speeds;
   private askedAt?: number;
 
   constructor(
@@ -34,7 +48,9 @@ export class Plots {
       this.component.options[2].hidden = figure.dimension === 2;
       if (this.component.selectedIndex >= figure.dimension) this.component.selectedIndex = 0;
       byId("speeds").hidden = !isGas(figure);
-      this.density = this.askedAt = undefined;
+      byId("over-time").hidden = player.isInstant;
+      byId("one-instant").hidden = !player.isInstant;
+      this.speeds = this.askedAt = undefined;
     });
   }
 
@@ -42,6 +58,7 @@ export class Plots {
     const { opened } = this.lab;
     if (!opened) return;
     const { laws } = opened.setup;
+    if (this.player.isInstant) return this.showInstant(laws);
     const { history, frame, start, end } = this.player;
     const [sight] = frame.lanes.flatMap((lane) => lane.sight ?? []);
     const fastest = sight ? fastestIn({ ...opened.figure, poses: sight.poses }) : 0;
@@ -52,22 +69,16 @@ export class Plots {
       stroke: palette.laws[lane],
       dash: lawDashes[lane].map((dash) => dash * devicePixelRatio),
     }));
+    const samples = history.samplesWith(frame);
     const columns = (total: number) => [
-      history.samples.map(({ time }) => time),
-      ...laws.map((_, lane) => history.samples.map(({ totals }) => this.cleaned(totals[lane]?.[total], total))),
+      samples.map(({ time }) => time),
+      ...laws.map((_, lane) => samples.map(({ totals }) => this.cleaned(totals[lane]?.[total], total))),
     ];
     const range: [number, number] | undefined = end < Infinity ? [start, end] : undefined;
     this.energy.show(lines, columns(0), frame.time, range);
     this.momentum.show(lines, columns(1 + this.component.selectedIndex), frame.time, range);
     this.showTotals(laws);
-    if (isGas(opened.figure) && this.askedAt !== frame.time && this.lab.engine.busyMilliseconds < 30) {
-      this.askedAt = frame.time;
-      // A gas at rest has no speeds to show.
-      this.lab.engine.ask("speeds", 0).then(
-        (speeds) => this.showSpeeds(speeds),
-        () => {},
-      );
-    }
+    if (isGas(opened.figure)) this.showSpeeds();
   }
 
   private cleaned(value: number | undefined, total: number): number | null {
@@ -78,37 +89,67 @@ export class Plots {
     const { frame, history } = this.player;
     const rows = frame.lanes.map(({ sight }, lane) => {
       const start = Math.abs(history.samples[0]?.totals[lane]?.[0] ?? 0);
-      const cells = sight
-        ? [short(sight.energy, start), sight.momentum.map((part) => short(part, this.noise)).join(", ")]
-        : ["", ""];
-      return h(
-        "tr",
-        {},
-        h("th", { scope: "row" }, h("span", { className: `swatch law-${lane}` }), laws[lane]),
-        ...cells.map((cell) => h("td", {}, cell)),
-      );
+      return sight ? [short(sight.energy, start), listed(sight.momentum, this.noise)] : ["", ""];
     });
-    byId("totals").replaceChildren(...rows);
-    const notes = frame.lanes.flatMap(({ sight }, lane) =>
-      (sight?.notes ?? []).map(({ code, text, count }) =>
-        h("li", {}, h("b", {}, code), ` under ${laws[lane]}${count > 1 ? `, ${count} times` : ""}. `, text),
-      ),
+    showTable(
+      laws,
+      rows,
+      frame.lanes.map(({ sight }) => sight?.notes ?? []),
     );
-    byId("note-list").replaceChildren(...notes);
   }
 
-  private showSpeeds({ speeds, maxwell, density }: Speeds): void {
-    const together = Math.max(1, Math.round(0.15 / (speeds[1] - speeds[0])));
-    const now = coarser(density, together);
-    // While it plays, each bar is a mean over about a second.
-    const earlier = this.player.playing ? this.density : undefined;
-    this.density = now.map((value, bin) => 0.2 * value + 0.8 * (earlier?.[bin] ?? value));
-    const bars = { fill: palette.body, stroke: palette.edge, width: 0.5, paths: uPlot.paths.bars?.({ size: [1] }) };
-    this.histogram.show(
-      [bars, { stroke: palette.velocity }],
-      [coarser(speeds, together), this.density, coarser(maxwell, together)],
-      undefined,
-      [0, 3],
+  /** Before and after its one impact. */
+  private showInstant(laws: string[]): void {
+    const results = (this.player.inspection?.traces ?? []).map((trace) =>
+      typeof trace === "object" ? trace.result : undefined,
     );
+    const rows = results.map((result) => {
+      if (!result) return ["", ""];
+      const { energy, momentum } = result;
+      const scale = Math.hypot(...momentum.before, ...momentum.after);
+      return [
+        `${short(energy.before)} → ${short(energy.after, energy.before)}`,
+        `${listed(momentum.before, scale)} → ${listed(momentum.after, scale)}`,
+      ];
+    });
+    showTable(
+      laws,
+      rows,
+      results.map((result) => result?.notes ?? []),
+    );
+  }
+
+  private showSpeeds(): void {
+    const { frame, playing } = this.player;
+    if (this.askedAt !== frame.time && (!playing || this.lab.engine.busyMilliseconds < 30)) {
+      this.askedAt = frame.time;
+      // A gas at rest has no speeds to show.
+      this.lab.engine.ask("speeds", 0).then(
+        (speeds) => this.takeSpeeds(speeds),
+        () => {},
+      );
+    }
+    this.drawSpeeds();
+  }
+
+  private takeSpeeds({ speeds, maxwell, density }: Speeds): void {
+    const together = Math.max(1, Math.round(0.15 / (speeds[1] - speeds[0])));
+    // While it plays, each bar is a mean over about half a second.
+    const earlier = this.player.playing ? this.speeds?.density : undefined;
+    this.speeds = {
+      speeds: coarser(speeds, together),
+      maxwell: coarser(maxwell, together),
+      density: coarser(density, together).map((value, bin) => 0.3 * value + 0.7 * (earlier?.[bin] ?? value)),
+    };
+    // So that a pause ends with the bars of its own moment.
+    if (earlier) this.askedAt = undefined;
+    this.drawSpeeds();
+  }
+
+  private drawSpeeds(): void {
+    if (!this.speeds) return;
+    const { speeds, density, maxwell } = this.speeds;
+    const bars = { fill: palette.body, stroke: palette.edge, width: 0.5, paths: uPlot.paths.bars?.({ size: [1] }) };
+    this.histogram.show([bars, { stroke: palette.velocity }], [speeds, density, maxwell], undefined, [0, 3]);
   }
 }

@@ -1,28 +1,15 @@
 // The rounds inside one impact, in numbers.
-import { byId, counted, h, setText, short } from "../dom";
+import { byId, counted, h, listed, setText, short, table } from "../dom";
 import type { Lab } from "../lab";
 import { afterRounds, type Figure, type Sight, type Trace, velocityOf } from "../model";
 import { fastestIn } from "../pace";
 import { type Player, roundsIn } from "../player";
-import { minus, norm } from "../vector";
+import { minus, norm, vec } from "../vector";
 
-const mostRows = 40;
-
-function table(heads: string[], rows: string[][]): HTMLElement {
-  const more = rows.length > mostRows && h("tr", {}, h("td", { colSpan: 2 }, `and ${rows.length - mostRows} more`));
-  const row = ([name, ...cells]: string[]) =>
-    h("tr", {}, h("th", { scope: "row" }, name), ...cells.map((cell) => h("td", {}, cell)));
-  return h(
-    "table",
-    {},
-    h("thead", {}, h("tr", {}, ...heads.map((head) => h("th", { scope: "col" }, head)))),
-    h("tbody", {}, ...rows.slice(0, mostRows).map(row), more),
-  );
-}
+const say = (text: string) => h("p", { className: "hint" }, text);
 
 function account({ result }: Trace, round: number): Node[] {
   const count = result.trace.length;
-  const say = (text: string) => h("p", { className: "hint" }, text);
   if (count === 0) return [say("No rounds: here the contact acts over time, or nothing approaches.")];
   if (round === 0) return [say(`${counted(result.contacts.length, "contact")} and ${counted(count, "round")}.`)];
   if (round > count) return [say(`It was over after ${counted(count, "round")}.`)];
@@ -35,7 +22,7 @@ function account({ result }: Trace, round: number): Node[] {
     ),
     table(
       ["Body", "Velocity after"],
-      bodies.map(({ name, velocity }) => [name, velocity.map((part) => short(part, speed)).join(", ")]),
+      bodies.map(({ name, velocity }) => [name, listed(velocity, speed)]),
     ),
   ];
 }
@@ -48,6 +35,18 @@ function endsAsTheRun(figure: Figure, trace: Trace, run?: Sight): boolean {
   return (
     !run || bodies.every((body) => norm(minus(velocityOf(poses, body), velocityOf(run.poses, body))) <= 1e-4 * speed)
   );
+}
+
+/** Of the bodies whose velocity changes, or of all that can move if they are few. They are the run's, if there is one. */
+function finalVelocities(figure: Figure, { poses, result }: Trace, run?: Sight): HTMLElement {
+  const speed = fastestIn({ ...figure, poses });
+  const rows = figure.bodies.flatMap(({ name, fixed }, body) => {
+    const before = velocityOf(poses, body);
+    const after = run ? velocityOf(run.poses, body) : vec(result.bodies[body].velocity);
+    if (fixed || (figure.bodies.length > 20 && norm(minus(before, after)) <= 1e-9 * speed)) return [];
+    return [[name, ...[before, after].map((velocity) => listed(velocity.slice(0, figure.dimension), speed))]];
+  });
+  return table(["Body", "Before", "After"], rows);
 }
 
 export class Rounds {
@@ -80,34 +79,28 @@ export class Rounds {
       byId("round-name"),
       round === 0 ? `Just before the impact at time ${short(frame.time)}` : `Round ${round} of ${roundsIn(inspection)}`,
     );
-    const parts = traces.map((trace, lane) => {
-      const law = this.lab.opened?.setup.laws[lane] ?? "";
-      const body =
-        typeof trace === "object"
-          ? account(trace, round)
-          : [h("p", { className: "hint" }, trace ?? "No impact at this time.")];
-      const figure = this.lab.opened?.figure;
-      if (
-        typeof trace === "object" &&
-        figure &&
-        trace.result.trace.length > 0 &&
-        !endsAsTheRun(figure, trace, frame.lanes[lane].sight)
-      ) {
-        body.push(
-          h(
-            "p",
-            { className: "hint" },
-            "The run ends otherwise than these rounds, since it takes another order, or takes in gaps too small to see.",
-          ),
-        );
-      }
-      return h(
+    const { figure, setup } = this.lab.opened ?? {};
+    if (!figure || !setup) return;
+    const section = (label: string, lane: number, ...parts: (Node | false)[]) =>
+      h(
         "section",
-        { ariaLabel: `Round under ${law}` },
-        h("h3", {}, h("span", { className: `swatch law-${lane}` }), law),
-        ...body,
+        { ariaLabel: `${label} under ${setup.laws[lane]}` },
+        h("h3", {}, h("span", { className: `swatch law-${lane}` }), setup.laws[lane]),
+        ...parts,
       );
+    const accounts = traces.map((trace, lane) => {
+      if (typeof trace !== "object") return section("Round", lane, say(trace ?? "No impact at this time."));
+      const differs = trace.result.trace.length > 0 && !endsAsTheRun(figure, trace, frame.lanes[lane].sight);
+      const why =
+        "The run ends otherwise than these rounds, since it takes another order, or takes in gaps too small to see.";
+      return section("Round", lane, ...account(trace, round), differs && say(why));
     });
-    byId("round-tables").replaceChildren(...parts);
+    const finals = traces.flatMap((trace, lane) =>
+      typeof trace === "object"
+        ? section("Final velocities", lane, finalVelocities(figure, trace, frame.lanes[lane].sight))
+        : [],
+    );
+    byId("round-tables").replaceChildren(...accounts);
+    byId("final-tables").replaceChildren(...finals);
   }
 }

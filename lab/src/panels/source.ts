@@ -1,11 +1,15 @@
-// The scene as JSON, with the core's complaint shown at its line.
+// The scene as JSON, with the core's complaint and its line.
+import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import { Compartment, EditorState } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+
 import { byId, setText } from "../dom";
 import { Abandoned } from "../engine";
-import type { Lab } from "../lab";
+import { afterChange, type Gesture, type Lab } from "../lab";
 import { messageOf } from "../model";
 
-/** A browser lays out more than this too slowly. */
-const longestShown = 1_000_000;
+/** Milliseconds without a key: before the text is read, and before the next key starts another step of undo. */
+const [readingPause, undoPause] = [300, 2000];
 
 /** Some messages give a line, and others only a body or a key. */
 function lineOf(message: string, text: string): number | undefined {
@@ -21,63 +25,89 @@ function lineOf(message: string, text: string): number | undefined {
 }
 
 export class Source {
-  private readonly area = byId<HTMLTextAreaElement>("json");
-  private readonly stripe = byId("json-stripe");
-  private readonly complaint = byId("json-error");
-  private faultyLine?: number;
-  private sent?: string;
-  private isStale = true;
+  private readonly faultyLine = new Compartment();
+  private readonly view = new EditorView({ parent: byId("json") });
+  /** What the pane holds. */
+  private text?: string;
+  private gesture: Gesture = Symbol();
+  private typedAt = -Infinity;
+  /** Most of the text was replaced at once, as when a scene is pasted. */
+  private isReplaced = false;
   private timer?: number;
 
   constructor(private readonly lab: Lab) {
-    lab.onOpen(({ setup }) => (this.isStale ||= setup.text !== this.sent));
-    this.area.onscroll = () => this.placeComplaint();
-    this.area.oninput = () => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => void this.apply(), 300);
-    };
+    lab.onSetup(({ draft }) => byId("json-tab").classList.toggle("unmended", draft !== undefined && !this.timer));
+    byId("json-discard").onclick = () => lab.amend({ draft: undefined });
   }
 
   update(): void {
-    const text = this.lab.opened?.setup.text;
-    if (!this.isStale || text === undefined) return;
-    this.isStale = false;
-    this.sent = text;
-    this.area.readOnly = text.length > longestShown;
-    this.area.value = this.area.readOnly ? "This scene is too long to edit here. Save it, and use an editor." : text;
-    this.complain("");
+    const { draft, text: good } = this.lab.opened?.setup ?? {};
+    const text = draft ?? good;
+    if (draft === undefined) this.complain("");
+    if (text === undefined || text === this.text) return;
+    this.text = text;
+    const { scrollTop, scrollLeft } = this.view.scrollDOM;
+    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    this.view.scrollDOM.scrollTo(scrollLeft, scrollTop);
+    if (draft !== undefined) void this.read();
   }
 
-  private async apply(): Promise<void> {
-    if (!this.lab.opened) return;
-    const text = (this.sent = this.area.value);
+  private get extensions() {
+    return [
+      lineNumbers(),
+      history(),
+      keymap.of([...standardKeymap, ...historyKeymap]),
+      this.faultyLine.of([]),
+      EditorView.contentAttributes.of({ "aria-label": "Scene as JSON", "aria-describedby": "json-error" }),
+      EditorView.updateListener.of((update) => update.docChanged && this.take(update)),
+      EditorView.domEventHandlers({ blur: () => this.leave() }),
+    ];
+  }
+
+  /** It is a draft from the first key, so that nothing can come between the typing and the reading. */
+  private take({ state, startState, changes }: ViewUpdate): void {
+    let kept = 0;
+    changes.iterGaps((_from, _to, length) => (kept += length));
+    this.isReplaced ||= kept < startState.doc.length / 2;
+    if (performance.now() - this.typedAt > undoPause) this.gesture = Symbol();
+    this.typedAt = performance.now();
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.read(), readingPause);
+    this.text = state.doc.toString();
+    this.lab.amend({ draft: this.text }, this.gesture);
+  }
+
+  private leave(): void {
+    if (this.timer) void this.read();
+    this.typedAt = -Infinity;
+  }
+
+  private async read(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const { text, gesture } = this;
+    if (!this.lab.opened || text === undefined) return;
+    const { setup, scene } = this.lab.opened;
+    const isNew = this.isReplaced && !text.includes(JSON.stringify(scene.title ?? null));
     try {
-      const { setup, scene } = this.lab.opened;
-      // Text that keeps the title is taken for a change to this scene, and other text for a new one.
-      const isNew = scene.title !== undefined && !text.includes(JSON.stringify(scene.title));
-      await this.lab.open(isNew ? { text, laws: setup.laws } : { ...setup, text, adjusted: undefined }, {
-        isNew,
-        gesture: this,
-      });
-      this.complain("");
+      const changed = isNew ? { laws: setup.laws } : afterChange(setup);
+      await this.lab.open({ ...changed, text }, { isTyped: true, isNew, gesture });
+      this.isReplaced = false;
     } catch (error) {
-      if (!(error instanceof Abandoned)) this.complain(messageOf(error), lineOf(messageOf(error), text));
+      if (error instanceof Abandoned || text !== this.text) return;
+      byId("json-tab").classList.add("unmended");
+      this.complain(messageOf(error), lineOf(messageOf(error), text));
     }
   }
 
   private complain(message: string, line?: number): void {
-    setText(this.complaint, message.replace(/^scene[,:] /, ""));
-    this.area.ariaInvalid = String(message !== "");
-    this.faultyLine = line;
-    this.placeComplaint();
-  }
-
-  /** Under its line, or at the nearest edge if that is out of sight. */
-  private placeComplaint(): void {
-    const { lineHeight, paddingTop } = getComputedStyle(this.area);
-    const top = parseFloat(paddingTop) + (this.faultyLine ?? 1e9) * parseFloat(lineHeight) - this.area.scrollTop;
-    this.stripe.hidden = this.faultyLine === undefined;
-    this.stripe.style.top = `${top}px`;
-    this.complaint.style.top = `${Math.max(0, Math.min(top + parseFloat(lineHeight), this.area.clientHeight - this.complaint.offsetHeight))}px`;
+    if (message === "" && byId("json-fault").hidden) return;
+    byId("json-fault").hidden = message === "";
+    setText(byId("json-error"), message.replace(/^scene[,:] /, ""));
+    const { doc } = this.view.state;
+    const lines = line === undefined ? [] : [doc.line(Math.min(line + 1, doc.lines)).from];
+    const marks = Decoration.set(lines.map((start) => Decoration.line({ class: "faulty" }).range(start)));
+    const reveals = this.view.hasFocus ? [] : lines.map((start) => EditorView.scrollIntoView(start));
+    this.view.dispatch({ effects: [this.faultyLine.reconfigure(EditorView.decorations.of(marks)), ...reveals] });
   }
 }

@@ -4,6 +4,8 @@ import { add, between, clamp, cornersOf, cross, dot, minus, norm, turnedAbout, u
 
 export type Pixel = [number, number];
 
+export const distance = (a: Pixel, b: Pixel): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
 export class Camera {
   centre: Vec;
   right: Vec = [1, 0, 0];

@@ -1,10 +1,11 @@
 // One law's picture, with its name and its totals.
-import { counted, h, setText, short } from "../dom";
+import { counted, h, setText, short, tell } from "../dom";
 import type { Lab } from "../lab";
 import {
   afterRounds,
   type Figure,
   isRemoved,
+  type Law,
   type Mark,
   type Posed,
   positionOf,
@@ -16,9 +17,11 @@ import { palette } from "../theme";
 import { add, type Vec, vec } from "../vector";
 import type { Camera } from "./camera";
 import { paintBodies, paintDomain, pathOf } from "./flat";
-import { paintArrow, paintFlag, paintLinks, paintRing, paintText, penOf } from "./marks";
+import { paintArrow, paintFlag, paintForces, paintLinks, paintRing, paintText, penOf } from "./marks";
 
 export const mostArrows = 60;
+/** In pixels. In a smaller picture a flag would cover what it points at. */
+const roomForFlags = 420;
 
 /** What all the lanes share. */
 export interface Scenery {
@@ -27,8 +30,12 @@ export interface Scenery {
   /** A velocity's arrow reaches where the body would be after this time. */
   arrowTime: number;
   selected?: number;
+  selectedLink?: number;
   paintSolids?: (pen: CanvasRenderingContext2D, poses: Float64Array) => void;
 }
+
+/** Draws over a lane's bodies. */
+export type Overlay = (pen: CanvasRenderingContext2D, scenery: Scenery, shown: Posed) => unknown;
 
 export class LaneView {
   readonly canvas: HTMLCanvasElement;
@@ -44,19 +51,20 @@ export class LaneView {
   constructor(
     lab: Lab,
     private readonly index: number,
-    readonly law: string,
-    setLaw: (law?: string) => void,
+    readonly law: Law,
+    setLaw: (law?: Law) => void,
     removable: boolean,
   ) {
     const options = lab.listing.laws.map(({ name, summary }) =>
       h("option", { value: name, title: summary, selected: name === law }, name),
     );
     const summary = lab.listing.laws.find(({ name }) => name === law)?.summary;
-    const choice = h(
-      "select",
-      { ariaLabel: `Law ${index + 1}`, title: summary, onchange: () => setLaw(choice.value) },
-      ...options,
-    );
+    const choice = h("select", { ariaLabel: `Law ${index + 1}`, title: summary }, ...options);
+    choice.onchange = () => {
+      setLaw(choice.value as Law);
+      // A law that is taken gets a new lane, and one that is refused must not name this one.
+      choice.value = law;
+    };
     const close =
       removable &&
       h(
@@ -83,7 +91,7 @@ export class LaneView {
     return this.flashes.length > 0;
   }
 
-  draw(scenery: Scenery, player: Player, now: number): void {
+  draw(scenery: Scenery, player: Player, overlays: Overlay[], now: number): void {
     const { figure, camera } = scenery;
     const { sight, error } = player.frame.lanes[this.index] ?? {};
     const trace = player.inspection?.traces[this.index];
@@ -95,7 +103,8 @@ export class LaneView {
     else paintBodies(pen, camera, figure, shown.poses);
     paintDomain(pen, camera, figure);
     paintLinks(pen, camera, shown);
-    this.paintSelection(pen, scenery, shown.poses, player);
+    if (sight && !trace) paintForces(pen, camera, sight);
+    this.paintSelection(pen, scenery, shown, player);
     if (typeof trace === "object") this.paintRound(pen, camera, trace, round);
     this.paintVelocities(pen, scenery, shown.poses, typeof trace === "object" ? trace : undefined, player);
     const hasRoom =
@@ -105,7 +114,8 @@ export class LaneView {
     }
     this.lastSight = sight;
     this.paintFlashes(pen, camera, now);
-    this.paintNotes(pen, camera, player);
+    if (camera.width >= roomForFlags) this.paintNotes(pen, camera, player);
+    for (const overlay of overlays) overlay(pen, scenery, shown);
 
     const start = player.history.samples[0]?.totals[this.index]?.[0] ?? 0;
     setText(
@@ -115,16 +125,19 @@ export class LaneView {
     setText(this.fault, error ?? (typeof trace === "string" ? trace : ""));
     const notes = sight?.notes ?? (typeof trace === "object" ? trace.result.notes : []);
     if (notes.map(({ code }) => code).join("") !== this.notes.textContent) {
-      this.notes.replaceChildren(...notes.map(({ code, text }) => h("li", { title: text }, code)));
+      this.notes.replaceChildren(
+        ...notes.map(({ code, text }) => h("li", {}, h("button", { title: text, onclick: () => tell(text) }, code))),
+      );
     }
   }
 
   private paintSelection(
     pen: CanvasRenderingContext2D,
-    { figure, camera, selected }: Scenery,
-    poses: Float64Array,
+    { figure, camera, selected, selectedLink }: Scenery,
+    { poses, links }: Posed,
     player: Player,
   ): void {
+    paintLinks(pen, camera, { links: links.filter((_, link) => link === selectedLink) }, palette.accent);
     if (selected === undefined) return;
     Object.assign(pen, { strokeStyle: palette.accent, lineWidth: 3 });
     for (const outline of figure.bodies[selected].outlines) pen.stroke(pathOf(outline, camera, poses, selected));

@@ -1,7 +1,8 @@
 // What is drawn over the bodies: arrows, joints and labels.
-import type { Posed } from "../model";
+import type { Posed, Sight } from "../model";
 import { palette } from "../theme";
-import type { Camera, Pixel } from "./camera";
+import { clamp } from "../vector";
+import { type Camera, distance, type Pixel } from "./camera";
 
 type Pen = CanvasRenderingContext2D;
 
@@ -39,21 +40,33 @@ export function paintRing(pen: Pen, centre: Pixel, radius: number, color: string
   pen.stroke();
 }
 
-export function paintLinks(pen: Pen, camera: Camera, { links }: Posed): void {
+export function paintLinks(pen: Pen, camera: Camera, { links }: Pick<Posed, "links">, color = palette.edge): void {
   const turns = 14;
   for (const { ends, spring } of links) {
     const [from, to] = ends.map((end) => camera.project(end));
     const [x, y] = [to[0] - from[0], to[1] - from[1]];
     const sway = spring ? 5 / (Math.hypot(x, y) || 1) : 0;
-    Object.assign(pen, { strokeStyle: palette.edge, lineWidth: 1.25 });
+    Object.assign(pen, { strokeStyle: color, lineWidth: color === palette.edge ? 1.25 : 2.5 });
     pen.beginPath();
     for (let k = 0; k <= turns; k++) {
       const side = k < 2 || k > turns - 2 ? 0 : sway * (-1) ** k;
       pen.lineTo(from[0] + (x * k) / turns + y * side, from[1] + (y * k) / turns - x * side);
     }
     pen.stroke();
-    for (const end of [from, to]) paintRing(pen, end, 3, palette.edge, palette.paper);
+    for (const end of [from, to]) paintRing(pen, end, 3, color, palette.paper);
   }
+}
+
+/** As thick as they are strong. */
+export function paintForces(pen: Pen, camera: Camera, { forces = [] }: Sight): void {
+  const strongest = forces.reduce((most, { force }) => Math.max(most, force), 0);
+  Object.assign(pen, { strokeStyle: palette.velocity, lineCap: "round" });
+  for (const { ends, force } of forces) {
+    const [from, to] = ends.map((end) => camera.project(end));
+    pen.lineWidth = 0.3 + (clamp(distance(from, to) * 0.8, 3, 8) * force) / strongest;
+    pen.stroke(new Path2D(`M${from.join(" ")}L${to.join(" ")}`));
+  }
+  pen.lineCap = "butt";
 }
 
 export function paintText(pen: Pen, text: string, place: Pixel, color = palette.ink): void {

@@ -105,7 +105,9 @@ export class Solids {
       const material = this.own(new three.MeshLambertMaterial({ color, polygonOffset: true, polygonOffsetFactor: 1 }));
       if (body.sensor) Object.assign(material, { transparent: true, opacity: sensorOpacity, depthWrite: false });
       const faces = body.outlines.filter(({ kind }) => kind === "face").map(({ points }) => points);
-      if (first?.kind === "plane") faces.push(patch(unit(first.points[1]), positionOf(figure.poses, index), region));
+      // A plane that is a pocket only catches what has left the table.
+      if (first?.kind === "plane" && !body.pocket)
+        faces.push(patch(unit(first.points[1]), positionOf(figure.poses, index), region));
       const rounds = body.outlines.filter(({ kind }) => kind === "ball" || kind === "segment");
       const shapes = [fans(faces), ...rounds.map((outline) => roundShape(outline, extent / 500))];
       const ink = this.own(new three.LineBasicMaterial({ color: palette.edge }));

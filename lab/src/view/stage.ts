@@ -1,13 +1,13 @@
 // The lanes, side by side.
 import { byId } from "../dom";
 import { type Lab, type Opened, report } from "../lab";
-import { type Figure, isGas, poseSize, positionOf } from "../model";
+import { type Figure, isGas, type Law, poseSize, positionOf } from "../model";
 import { fastestIn } from "../pace";
 import type { Inspection, Player } from "../player";
 import { onThemeChange, palette } from "../theme";
 import { add, between, boundsOf, minus, norm, type Vec, vec } from "../vector";
-import { Camera } from "./camera";
-import { LaneView, type Scenery } from "./lane";
+import { Camera, type Pixel } from "./camera";
+import { LaneView, type Overlay, type Scenery } from "./lane";
 import { Solids } from "./solid";
 
 /** All that is there at the start, and the room that the bodies need at these other places. */
@@ -30,6 +30,7 @@ function regionToShow({ figure, scene }: Opened, places: Float64Array[]): Vec[] 
 export class Stage {
   lanes: LaneView[] = [];
   scenery?: Scenery;
+  readonly overlays: Overlay[] = [];
   private readonly element = byId("lanes");
   private region: Vec[] = [];
   private foreseen: Float64Array[] = [];
@@ -56,6 +57,53 @@ export class Stage {
 
   refresh(): void {
     this.drawn = -1;
+  }
+
+  select({ body, link }: { body?: number; link?: number }): void {
+    if (this.scenery) Object.assign(this.scenery, { selected: body, selectedLink: link });
+    this.player.revision++;
+  }
+
+  /** So that the keys go to the scene. */
+  focus(): void {
+    this.lanes[0].canvas.focus({ preventScroll: true, focusVisible: false });
+  }
+
+  magnify(factor: number): void {
+    this.scenery?.camera.magnify(factor);
+    this.refresh();
+  }
+
+  moveView(step: Pixel, pans: boolean): void {
+    if (pans || this.scenery?.figure.dimension === 2) this.scenery?.camera.pan(step);
+    else this.scenery?.camera.orbit(step);
+    this.refresh();
+  }
+
+  /** Until the clock moves on. */
+  closeIn(points: Vec[], margin: number): void {
+    if (!this.scenery) return;
+    const [low, high] = boundsOf(points);
+    this.wideCamera ??= this.scenery.camera;
+    const { width, height } = this.scenery.camera;
+    const wide = Object.assign(this.wideCamera, { width, height });
+    this.scenery.camera = wide.closingInOn(between(low, high), norm(minus(high, low)) * 0.36 + margin);
+    this.refresh();
+  }
+
+  /** Back from a close look at an impact. */
+  private widen(): void {
+    if (!this.scenery || !this.wideCamera) return;
+    const { width, height } = this.scenery.camera;
+    this.scenery.camera = Object.assign(this.wideCamera, { width, height });
+    this.wideCamera = undefined;
+    this.refresh();
+  }
+
+  /** As Restart does. An edit keeps the close look, since the pointer is still at work in it. */
+  async restart(): Promise<void> {
+    await this.player.restart();
+    this.widen();
   }
 
   /** Brings everything into view. */
@@ -85,6 +133,7 @@ export class Stage {
       ...earlier,
       figure,
       selected,
+      selectedLink: earlier?.figure.links.length === figure.links.length ? earlier.selectedLink : undefined,
       paintSolids: this.solidPainter(figure),
     };
     if (earlier) this.arrange();
@@ -104,14 +153,14 @@ export class Stage {
       : undefined;
   }
 
-  setLaws(laws: string[]): void {
+  setLaws(laws: Law[]): void {
     if (this.lab.opened) this.lab.open({ ...this.lab.opened.setup, laws }).catch(report);
   }
 
-  private makeLanes(laws: string[]): void {
+  private makeLanes(laws: Law[]): void {
     const focused = this.lanes.findIndex((lane) => lane.element.contains(document.activeElement));
     this.lanes = laws.map((law, index) => {
-      const setLaw = (other?: string) => this.setLaws(laws.toSpliced(index, 1, ...(other ? [other] : [])));
+      const setLaw = (other?: Law) => this.setLaws(laws.toSpliced(index, 1, ...(other ? [other] : [])));
       const lane = new LaneView(this.lab, index, law, setLaw, laws.length > 1);
       for (const listener of this.laneListeners) listener(lane, index);
       return lane;
@@ -143,10 +192,7 @@ export class Stage {
   /** Closes in on the contacts that fire in an impact, and backs away once the clock moves on. */
   private followInspection(scenery: Scenery): void {
     const { inspection, isAtStart } = this.player;
-    if (!inspection && !isAtStart && this.wideCamera) {
-      scenery.camera = Object.assign(this.wideCamera, { width: scenery.camera.width, height: scenery.camera.height });
-      this.wideCamera = undefined;
-    }
+    if (!inspection && !isAtStart) this.widen();
     if (inspection === this.inspected) return;
     this.inspected = inspection;
     const results = inspection?.traces.flatMap((trace) => (typeof trace === "object" ? trace.result : [])) ?? [];
@@ -158,16 +204,17 @@ export class Stage {
     const size = Math.max(
       ...scenery.figure.bodies.filter((body) => !body.fixed && names.has(body.name)).map((body) => body.size),
     );
-    const [low, high] = boundsOf(fired.map(({ point }) => vec(point)));
-    this.wideCamera ??= scenery.camera;
-    scenery.camera = this.wideCamera.closingInOn(between(low, high), norm(minus(high, low)) * 0.36 + 1.2 * size);
+    this.closeIn(
+      fired.map(({ point }) => vec(point)),
+      1.2 * size,
+    );
   }
 
   draw(now: number): void {
     if (!this.scenery || (this.drawn === this.player.revision && !this.lanes.some((lane) => lane.isFading))) return;
     this.drawn = this.player.revision;
     this.followInspection(this.scenery);
-    for (const lane of this.lanes) lane.draw(this.scenery, this.player, now);
+    for (const lane of this.lanes) lane.draw(this.scenery, this.player, this.overlays, now);
   }
 
   /** The lanes as they stand, each under its law's name. */

@@ -1,57 +1,11 @@
 // One law's world, which can also go back in time: it keeps copies, and a run from a copy repeats itself exactly.
 import { CaromError, InputError, type Law, World } from "carom";
 
-import type { Pull, Scene, Sight, Speeds, Trace } from "../model";
-import { minus, scaled } from "../vector";
-import { News, posesOf, sightOf, traceOf } from "./sights";
+import type { Scene, Sight, Speeds, Trace } from "../model";
+import { Replay, type Script } from "./replay";
+import { forcesIn, News, posesOf, sightOf, traceOf } from "./sights";
 
 const mostCopies = 24;
-
-export interface TimedPull extends Pull {
-  time: number;
-}
-
-/** A world that is given the pulls as their times come. */
-class Replay {
-  constructor(
-    readonly world: World,
-    /** How many of the pulls it has had. */
-    private pulled = 0,
-  ) {}
-
-  get time(): number {
-    return this.world.time;
-  }
-
-  copy(): Replay {
-    return new Replay(this.world.copy(), this.pulled);
-  }
-
-  /** Stops early after so many collisions. Returns how many there were. */
-  advance(time: number, pulls: TimedPull[], most = Number.MAX_SAFE_INTEGER): number {
-    const { world } = this;
-    const before = world.collisions;
-    for (;;) {
-      const pull = pulls.at(this.pulled);
-      const due = pull !== undefined && pull.time < time;
-      world.advanceTo(Math.max(world.time, due ? pull.time : time), most - (world.collisions - before));
-      if (!due || world.collisions - before >= most) return world.collisions - before;
-      const { position, removed } = world.state(pull.body);
-      if (!removed) world.setVelocity(pull.body, scaled(minus(pull.place, position), 1 / pull.within));
-      this.pulled++;
-    }
-  }
-
-  /** On a copy, which is then thrown away. */
-  try<Outcome>(work: (copy: Replay) => Outcome): Outcome {
-    const copy = this.copy();
-    try {
-      return work(copy);
-    } finally {
-      copy.world.dispose();
-    }
-  }
-}
 
 export class Lane {
   private present: Replay;
@@ -63,11 +17,10 @@ export class Lane {
   private failure?: { time: number; message: string };
 
   constructor(
-    scene: Scene,
+    private readonly script: Script,
     private readonly law: Law,
-    private readonly pulls: TimedPull[],
   ) {
-    this.present = new Replay(new World({ ...scene, law }));
+    this.present = new Replay(new World({ ...script.scene, law }), script);
     this.present.world.recordEvents();
     this.copies = [this.present.copy()];
   }
@@ -101,7 +54,7 @@ export class Lane {
     if (this.failure || time <= this.present.time) return;
     const begun = performance.now();
     try {
-      this.present.advance(time, this.pulls);
+      this.present.advance(time);
     } catch (error) {
       if (!(error instanceof CaromError)) throw error;
       this.failure = { time, message: error.message };
@@ -136,7 +89,7 @@ export class Lane {
     this.present.try((copy) => {
       try {
         for (const time of times) {
-          while (copy.time < time && performance.now() < deadline) copy.advance(time, [], 50);
+          while (copy.time < time && performance.now() < deadline) copy.advance(time, 50);
           poses.push(posesOf(copy.world));
         }
       } catch (error) {
@@ -150,33 +103,48 @@ export class Lane {
   /** Infinite if there is none by `latest`. */
   nextImpact(latest: number): number {
     if (this.failure) return Infinity;
-    return this.present.try((copy) => (copy.advance(latest, this.pulls, 1) > 0 ? copy.time : Infinity));
+    return this.present.try((copy) => (latest >= copy.time && copy.advance(latest, 1) > 0 ? copy.time : Infinity));
   }
 
   /** Of the impact at `time`, which must be the next. */
   trace(time: number): Trace {
     return this.present.try((copy) => {
       const justBefore = time - 8 * Number.EPSILON * Math.abs(time);
-      if (justBefore > copy.time) copy.advance(justBefore, this.pulls, 1);
+      if (justBefore > copy.time) copy.advance(justBefore, 1);
       return traceOf(copy.world.scene() as Scene, this.law);
     });
   }
 
   /** By the count of collisions, since an impact's time as the clock shows it may be rounded down. */
   passImpact(latest: number): void {
-    this.present.advance(latest, this.pulls, 1);
+    this.present.advance(latest, 1);
   }
 
   /** Unlike `advance`, it also finishes an impact at the time that the clock already shows. */
   settleAt(time: number): void {
-    if (!this.failure) this.present.advance(time, this.pulls);
+    if (!this.failure) this.present.advance(time);
   }
 
-  look(): Sight {
+  look(withForces = false): Sight {
     const { news } = this;
+    const { world } = this.present;
     this.news = new News();
-    news.gather(this.present.world);
-    return sightOf(this.present.world, news);
+    news.gather(world);
+    return { ...sightOf(world, news), forces: withForces ? forcesIn(world, this.script.scene) : undefined };
+  }
+
+  totals(): number[] | undefined {
+    if (this.failure) return undefined;
+    const { energy, momentum } = this.present.world.summary();
+    return [energy.after, ...momentum.after];
+  }
+
+  /** A run of it goes on as this lane does. */
+  sceneAfterInputs(): Scene {
+    return this.copyBefore(this.script.inputs.at(-1)?.time ?? -Infinity).try((copy) => {
+      copy.finishInputs();
+      return copy.world.scene() as Scene;
+    });
   }
 
   scene(): Scene {
@@ -192,7 +160,7 @@ export class Lane {
   eventLog(mostEvents: number): string {
     return this.copies[0].try((copy) =>
       copy.world.logEvents(() => {
-        if (copy.advance(this.present.time, this.pulls, mostEvents) >= mostEvents) {
+        if (copy.advance(this.present.time, mostEvents) >= mostEvents) {
           throw new InputError(
             `there are over ${mostEvents.toLocaleString("en")} events. Go back in time, or use the command line.`,
           );

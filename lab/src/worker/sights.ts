@@ -2,9 +2,15 @@
 import * as carom from "carom";
 
 import { type Figure, poseSize, type Scene, type Sight, type Trace } from "../model";
+import { isFixed } from "../scene/edits";
+import { minus, norm, type Vec, vec } from "../vector";
 
 const mostBodies = 20_000;
 const mostHits = 64;
+const emptyRegion: Vec[] = [
+  [-6, -4, 0],
+  [6, 4, 0],
+];
 
 export function readSmall(file: string | Uint8Array, name?: string): Scene {
   const scene = carom.readScene(file, name) as Scene;
@@ -25,7 +31,8 @@ export function figureOf(scene: Scene): Figure {
     ...body.orientation,
     Number(body.removed),
   ]);
-  return { ...figure, poses: Float64Array.from(poses) };
+  const isEmpty = figure.bodies.length === 0 && !figure.domain;
+  return { ...figure, region: isEmpty ? emptyRegion : figure.region, poses: Float64Array.from(poses) };
 }
 
 export function posesOf(world: carom.World): Float64Array {
@@ -63,7 +70,23 @@ export function sightOf(world: carom.World, { hits, marks }: News): Sight {
   return { poses: posesOf(world), links: world.links(), ...totals, hits, marks };
 }
 
+export function forcesIn(world: carom.World, scene: Scene): Sight["forces"] {
+  const { bodies, contacts } = world.result();
+  const moving = bodies.filter((_, index) => !scene.bodies || !isFixed(scene.bodies[index]));
+  const centres = new Map(moving.map(({ name, position }) => [name, vec(position)]));
+  // Through a periodic side, a contact is far from one of its bodies.
+  const reach = scene.domain?.min && scene.domain.max && norm(minus(vec(scene.domain.max), vec(scene.domain.min))) / 3;
+  return contacts.flatMap(({ bodies: names, point, force = 0 }) =>
+    names.flatMap((name) => {
+      const centre = centres.get(name);
+      return centre && norm(minus(centre, vec(point))) < (reach ?? Infinity)
+        ? { ends: [centre, vec(point)], force }
+        : [];
+    }),
+  );
+}
+
 export function traceOf(scene: Scene, law: carom.Law): Trace {
   const { poses, links } = figureOf(scene);
-  return { poses, links, result: carom.trace({ ...scene, law }) };
+  return { poses, links, scene, result: carom.trace({ ...scene, law }) };
 }
