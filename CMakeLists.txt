@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(carom VERSION 0.1.0 DESCRIPTION "Collisions that happen at the same instant" LANGUAGES CXX)
+project(carom VERSION 0.2.0 DESCRIPTION "Collisions that happen at the same instant" LANGUAGES CXX)
 
 option(CAROM_BUILD_CLI "Build the carom command" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_BUILD_C "Build the shared library for C" ${PROJECT_IS_TOP_LEVEL})

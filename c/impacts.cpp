@@ -20,14 +20,7 @@ ImpactOptions options_from(const carom_options* given) {
   if (given->law != nullptr) options.law = law_named(given->law);
   if (given->step_limit != 0) options.step_limit = given->step_limit;
   if (given->seed != 0) options.seed = given->seed;
-  if (given->order != nullptr) {
-    const auto& names = detail::order_names;
-    const auto place = static_cast<std::size_t>(
-        std::find(names.begin(), names.end(), detail::lower_case(given->order)) - names.begin());
-    if (place == names.size())
-      detail::refuse("the order is {}, but must be random, fastest or listed.", detail::in_quotes(given->order));
-    options.order = static_cast<Order>(place);
-  }
+  if (given->order != nullptr) options.order = detail::order_named(given->order, "the order");
   return options;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "commands.hpp"
+#include "scene/keywords.hpp"
 
-#include <algorithm>
 #include <istream>
 #include <iterator>
 
@@ -12,14 +12,6 @@ namespace carom::cli {
 template <class Read, class Parse> auto find_scene(const Request& request, std::istream& in, Read read, Parse parse) {
   if (request.scene == "-") return parse(std::string(std::istreambuf_iterator<char>(in), {}), scene_label(request));
   return frontend::find_scene(request.scene, read, parse);
-}
-
-inline Order order_named(std::string name) {
-  std::transform(name.begin(), name.end(), name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  if (name == "random") return Order::random;
-  if (name == "fastest") return Order::fastest;
-  if (name == "listed") return Order::listed;
-  throw InputError("--order is " + name + ", but must be random, fastest or listed.");
 }
 
 template <class Real, class Parse> void apply_flags(const Request& request, BasicScene<Real>& scene, Parse parse) {
@@ -41,7 +33,7 @@ template <class Real, class Parse> void apply_flags(const Request& request, Basi
 
   if (request.seed)
     options.seed = static_cast<std::uint64_t>(flag_number("--seed", *request.seed, 0, 1e15, "from 0 to 1e15"));
-  if (request.order) options.order = order_named(*request.order);
+  if (request.order) options.order = detail::order_named(*request.order, "--order");
   options.separate_joints = options.separate_joints || request.separate_joints;
   options.last_pass = options.last_pass && !request.no_last_pass;
 }

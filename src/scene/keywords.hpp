@@ -2,6 +2,7 @@
 #pragma once
 
 #include "carom/scene.hpp"
+#include "text/words.hpp"
 
 namespace carom::detail {
 
@@ -12,6 +13,15 @@ inline constexpr std::array<std::string_view, 3> order_names{"random", "fastest"
 
 inline std::string_view name_of(ShapeKind kind) { return shape_names.at(static_cast<std::size_t>(kind)); }
 inline std::string_view name_of(JointKind kind) { return joint_names.at(static_cast<std::size_t>(kind)); }
+
+/// In any letter case. `what` stands for it in the message.
+inline Order order_named(std::string_view name, std::string_view what) {
+  const std::string word = lower_case(name);
+  for (std::size_t place = 0; place < order_names.size(); ++place) {
+    if (order_names.at(place) == word) return static_cast<Order>(place);
+  }
+  refuse("{} is {}, but must be random, fastest or listed.", what, in_quotes(name));
+}
 
 inline bool has_two_points(JointKind kind) { return kind == JointKind::rod || kind == JointKind::rope; }
 inline bool has_axis(JointKind kind) { return kind == JointKind::hinge || kind == JointKind::slider; }
