@@ -2,8 +2,8 @@
 #pragma once
 
 #include "carom.h"
-#include "text/words.hpp"
 #include "system/system.hpp"
+#include "text/words.hpp"
 
 #include <carom/carom.hpp>
 

@@ -45,6 +45,11 @@ foreach(release IN LISTS releases)
   carom_optimise_lightly(released_${release})
   target_link_libraries(released_${release} PRIVATE carom::carom)
   add_test(NAME Released.${release} COMMAND released_${release})
+  if(TARGET carom_c AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/released/${release}/programs/program.c)
+    add_executable(released_c_${release} released/${release}/programs/program.c)
+    target_link_libraries(released_c_${release} PRIVATE carom::c $<$<NOT:$<BOOL:${MSVC}>>:m>)
+    add_test(NAME Released.C.${release} COMMAND released_c_${release})
+  endif()
 endforeach()
 
 # Built only on demand, by `make soak`, `make threads` and `make fuzz`.

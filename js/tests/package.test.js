@@ -1,7 +1,7 @@
 // The tarball as Node, TypeScript, a bundler and a browser take it.
 import * as playwright from "@playwright/test";
 import assert from "node:assert/strict";
-import { readdirSync, readFile, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFile, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { execPath } from "node:process";
@@ -25,6 +25,17 @@ test("the manual's code runs, and has the right types with no others installed",
   const flags = ["--strict", "--noEmit", "--lib", "es2022", "--target", "es2022"];
   for (const modules of ["nodenext", "preserve"])
     run(inProject("node_modules/.bin/tsc"), ...flags, "--module", modules, "typed.ts");
+});
+
+test("the programs of every release work", () => {
+  const programs = readdirSync(inProject("tests/released"))
+    .map((release) => inProject(`tests/released/${release}/programs/program.js`))
+    .filter(existsSync);
+  assert.ok(programs.length > 0);
+  for (const program of programs) {
+    write("released.js", readFileSync(program));
+    run(execPath, "released.js");
+  }
 });
 
 test("a call before init says so", () => {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { deflateRawSync } from "node:zlib";
 
-import { address, expect, red, test, twoBalls } from "./lab";
+import { address, expect, inProject, red, test, twoBalls } from "./lab";
 
 const linkTo = (setup) => `${address.href}#1=${deflateRawSync(JSON.stringify(setup)).toString("base64url")}`;
 
@@ -35,6 +35,25 @@ test("a link of format 1 still opens", async ({ lab, page }) => {
   await page.goto(linkTo({ text: JSON.stringify(twoBalls), laws: ["serial"], duration: 4, pace: 1 }));
   await expect(lab.lane("serial")).toContainText("energy 0.5");
   await lab.scrub(1, 4);
+});
+
+test("a link that release 0.2.0 wrote opens whole", async ({ lab, page }) => {
+  await page.goto(address.href + readFileSync(inProject("tests/released/0.2.0/lab/link.txt"), "utf8").trim());
+  await expect(lab.lane("serial")).toBeVisible();
+  await expect(lab.box("Duration")).toHaveValue("4");
+  await expect(lab.button("Forces")).toHaveAttribute("aria-pressed", "true");
+  expect(await lab.text()).toBe('{"title": oops');
+  // It was pulled towards 2 with 1 to get there, served again at 2, and struck at 3 by a cue at speed 1.
+  for (const [time, x] of [
+    [1, 2],
+    [2.5, 0],
+    [4, (1.73 * 10) / 13],
+  ]) {
+    await lab.scrub(time / 4, time);
+    const { bodies } = JSON.parse(await lab.download("Save this moment as JSON"));
+    expect(bodies[0].position[0]).toBeCloseTo(x, 9);
+    expect(bodies[1].spin).toBeCloseTo(3, 9);
+  }
 });
 
 for (const [kind, link, cause] of [

@@ -14,6 +14,8 @@ from numpy.testing import assert_allclose
 
 import carom
 
+SCENES = sorted(Path(__file__).parents[1].glob("released/*/scenes/*.json"))
+
 
 def test_a_pickled_world_goes_on(release):
     """A ball at speed 1 has hit an equal one at time 2, and the clock is at 3."""
@@ -39,8 +41,8 @@ def test_a_sweep_resumes_from_its_output(release):
     assert Path("sweep.jsonl").read_bytes() == (release / "python/sweep.jsonl").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["flat", "solid", "listed", "gas", "state"])
-def test_a_scene_opens_with_every_value(release, name):
+@pytest.mark.parametrize("file", SCENES, ids=lambda file: f"{file.parts[-3]}-{file.stem}")
+def test_a_scene_opens_with_every_value(file):
     def assert_holds(read, written):
         if isinstance(written, dict):
             for key, value in written.items():
@@ -51,7 +53,6 @@ def test_a_scene_opens_with_every_value(release, name):
         else:
             assert read == written
 
-    file = release / "scenes" / f"{name}.json"
     assert_holds(carom.Scene.load(file), json.loads(file.read_text()))
     assert carom.resolve(file).names
 
