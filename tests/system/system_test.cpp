@@ -30,7 +30,7 @@ TEST(PlainWideInteger, AgreesWithTheCompilersOwn) {
     std::array<std::int64_t, 5> factors{};
     for (std::int64_t& factor : factors) {
       factor = static_cast<std::int64_t>(bits());
-      factor >>= 22 + bits() % 42;
+      factor >>= 22 + static_cast<int>(bits() % 42);
     }
     const auto results = [&]<class Wide>(Wide /*kind*/) {
       const Wide volume = Wide{factors[0]} * Wide{factors[1]} * Wide{factors[2]};
