@@ -239,14 +239,18 @@ template <class Work> [[gnu::target("avx2"), gnu::flatten]] auto with_avx2(const
 }
 #endif
 
+template <class Work> [[gnu::flatten]] auto with_four_lanes(const Work& work) {
+  return work(static_cast<const FourFloats*>(nullptr));
+}
+
 /// `work` is given a null pointer to the widest vector that the processor has.
-template <class Work> [[gnu::flatten]] auto with_best_lanes(const Work& work) {
+template <class Work> auto with_best_lanes(const Work& work) {
 #ifdef CAROM_HAS_AVX2_CODE
   // NOLINTNEXTLINE(concurrency-mt-unsafe): only read
   static const bool wide = processor_has_avx2() && std::getenv("CAROM_NO_SIMD") == nullptr;
   if (wide) return with_avx2(work);
 #endif
-  return work(static_cast<const FourFloats*>(nullptr));
+  return with_four_lanes(work);
 }
 
 } // namespace
