@@ -5,26 +5,38 @@ import { hashOf, packed, setupIn } from "./link";
 
 export class Address {
   private timer?: number;
+  private nextUpdate = 0;
 
   constructor(private readonly lab: Lab) {
     byId("share").onclick = () => this.share();
     addEventListener("hashchange", () => void this.open());
     lab.onSetup(() => {
-      clearTimeout(this.timer);
-      if (lab.canUndo || lab.canRedo) this.timer = setTimeout(() => this.update(), 200);
+      if (lab.canUndo || lab.canRedo)
+        this.timer ??= setTimeout(() => this.update(), this.nextUpdate - performance.now());
+    });
+    addEventListener("beforeunload", (event) => {
+      if (this.timer !== undefined) this.update();
+      // The browser asks before it drops a change that a heavy scene is still taking in.
+      if (lab.isOpening && lab.opened) event.preventDefault();
     });
   }
 
   /** What is too long for a link is kept with the page's entry in the browser's history. Returns whether it fitted. */
   private update(): boolean {
     if (!this.lab.opened) return false;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const begun = performance.now();
     const bytes = packed(this.lab.opened.setup);
+    // Browsers ration changes of the address, and a large scene takes a while to pack.
+    this.nextUpdate = begun + Math.max(400, 5 * (performance.now() - begun));
     const hash = hashOf(bytes);
     history.replaceState(hash ? null : bytes, "", hash ?? location.pathname + location.search);
     return hash !== undefined;
   }
 
   private async share(): Promise<void> {
+    await this.lab.settled();
     if (!this.update()) return tell("This scene is too large for a link. Save it as a file.", true);
     try {
       await navigator.clipboard.writeText(location.href);

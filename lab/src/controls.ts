@@ -64,12 +64,18 @@ export class Controls {
     button("next-impact").onclick = button("first-impact").onclick = () =>
       player
         .nextImpact()
-        .then((came) => (came ? this.tabs.show("impact-panel") : tell("No impact is coming soon.")), report);
+        .then(
+          (came) =>
+            came
+              ? this.tabs.show("impact-panel")
+              : tell(player.end < Infinity ? "No impact comes within the duration." : "No impact is coming soon."),
+          report,
+        );
     speed.onchange = () => (player.speed = Number(speed.value));
     this.duration.onchange = () => {
       const { value, valueAsNumber, validity } = this.duration;
       const isGood = value === "" ? !validity.badInput : valueAsNumber > 0;
-      if (!isGood) tell("The duration must be a positive number. Leave it empty to play on for ever.", true);
+      tell(isGood ? "" : "The duration must be a positive number. Leave it empty to play on for ever.", true);
       const duration = !isGood ? this.lab.opened?.setup.duration : value === "" ? undefined : valueAsNumber;
       this.lab.amend({ duration, ownsDuration: true });
     };

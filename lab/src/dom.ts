@@ -11,6 +11,9 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** A finger is less exact than a mouse. */
+export const isTouched = matchMedia("(pointer: coarse)").matches;
+
 const mostRows = 40;
 
 /** The first cell of a row names it. */
@@ -45,6 +48,10 @@ export function short(value: number, scale = 0): string {
 
 export const listed = (parts: number[], scale: number): string => parts.map((part) => short(part, scale)).join(", ");
 
+/** Both, if they differ. */
+export const change = (before: string | undefined, after: string): string =>
+  before === undefined || before === after ? after : `${before} → ${after}`;
+
 export const counted = (count: number, thing: string): string =>
   `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 
@@ -53,10 +60,16 @@ export const takesText = (target: EventTarget | null): boolean =>
   target instanceof Element &&
   target.closest("input:not([type=range], [type=checkbox]), select, dialog, .cm-editor") !== null;
 
+/** A button beside a message. */
+export interface Offer {
+  label: string;
+  act(): void;
+}
+
 let bannerTimer: number | undefined;
 
 /** A fault stays until it is dismissed. An empty message takes the banner away. */
-export function tell(message: string, isFault = false, offer?: { label: string; act(): void }): void {
+export function tell(message: string, isFault = false, offer?: Offer): void {
   Object.assign(byId("banner-offer"), {
     hidden: !offer,
     textContent: offer?.label,

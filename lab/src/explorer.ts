@@ -4,13 +4,12 @@ import type { Engine } from "./engine";
 import { report } from "./lab";
 import { Chart } from "./panels/chart";
 import { lawDashes, palette } from "./theme";
-import { add, clamp, minus, norm, type Vec, zero } from "./vector";
+import { add, clamp, heading, minus, norm, type Vec, zero } from "./vector";
 import type { Pixel } from "./view/camera";
 import { paintArrow, paintRing, paintText, penOf } from "./view/marks";
 
 const diskNames = ["A", "B", "C"];
 const radians = (degrees: number) => (degrees * Math.PI) / 180;
-const heading = (degrees: number): Vec => [Math.cos(radians(degrees)), Math.sin(radians(degrees)), 0];
 const wrapped = (degrees: number) => ((degrees % 360) + 360) % 360;
 /** Any nearer, and the strikers would overlap. */
 const closest = 60;

@@ -82,10 +82,12 @@ export class Files {
   }
 
   private async saveState(state: Promise<Scene>): Promise<void> {
-    this.saveText(await this.lab.engine.ask("textAs", this.lab.opened?.setup.text ?? "", await state));
+    const scene = await state;
+    this.saveText(await this.lab.engine.ask("textAs", this.lab.opened?.setup.text ?? "", scene));
   }
 
   private async saveScene(): Promise<void> {
+    await this.lab.settled();
     const { text = "", draft, inputs = [] } = this.lab.opened?.setup ?? {};
     if (draft !== undefined) {
       this.saveText(draft);

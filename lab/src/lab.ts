@@ -1,5 +1,5 @@
 // The open scene, and the history of changes to it.
-import { tell } from "./dom";
+import { type Offer, tell } from "./dom";
 import { Abandoned, type Engine } from "./engine";
 import { type Figure, type Frame, type Input, type Law, messageOf, type Scene } from "./model";
 import type { Gap } from "./worker/gap";
@@ -46,8 +46,16 @@ export type Gesture = symbol;
 
 const mostUndos = 200;
 
+/** Mending the draft would undo the change. */
+class DraftInTheWay extends Error {
+  constructor(readonly offer: Offer) {
+    super("the JSON has a mistake, so the scene cannot change yet. Mend it in the JSON tab, or discard it.");
+  }
+}
+
 export function report(error: unknown): void {
-  if (!(error instanceof Abandoned)) tell(messageOf(error), true);
+  if (!(error instanceof Abandoned))
+    tell(messageOf(error), true, error instanceof DraftInTheWay ? error.offer : undefined);
 }
 
 /** Without what held only for the run as it was. */
@@ -63,6 +71,7 @@ export class Lab {
   private readonly past: Step[] = [];
   private future: Step[] = [];
   private lastGesture?: Gesture;
+  private readonly underWay = new Set<Promise<unknown>>();
   private readonly openListeners: ((opened: Opened) => void)[] = [];
   private readonly setupListeners: ((setup: Setup) => void)[] = [];
 
@@ -79,6 +88,20 @@ export class Lab {
     return this.future.length > 0;
   }
 
+  /** The worker may already have another run than the page shows. */
+  get isOpening(): boolean {
+    return this.underWay.size > 0;
+  }
+
+  /** Once every change so far has been taken or refused. */
+  async settled(): Promise<void> {
+    while (this.isOpening) {
+      await Promise.allSettled(this.underWay);
+      // One that waited for its turn starts now.
+      await new Promise((done) => setTimeout(done));
+    }
+  }
+
   /** When a run starts. */
   onOpen(listener: (opened: Opened) => void): void {
     this.openListeners.push(listener);
@@ -91,6 +114,8 @@ export class Lab {
 
   /** If the core refuses it this throws, and nothing has changed. */
   async open(setup: Setup, { gesture, ...opening }: Opening & { gesture?: Gesture } = {}): Promise<void> {
+    if (!opening.isTyped && !opening.isNew && (opening.edited || setup.laws[0] !== this.opened?.setup.laws[0]))
+      this.checkNoDraft();
     await this.show(setup, opening, (latest) => {
       this.remember(gesture);
       if (opening.isNew) this.lineage = Symbol();
@@ -100,11 +125,18 @@ export class Lab {
     });
   }
 
+  private checkNoDraft(): void {
+    if (this.opened?.setup.draft !== undefined)
+      throw new DraftInTheWay({ label: "Discard it", act: () => this.amend({ draft: undefined }) });
+  }
+
   /** Opens a changed copy of a scene, which is the open one unless another is given. */
   async change(
     edit: (scene: Scene) => unknown,
     { from, gesture }: { from?: Scene; gesture?: Gesture } = {},
   ): Promise<void> {
+    // What was just typed may still be on its way.
+    if (this.opened?.setup.draft !== undefined) await this.settled();
     if (!this.opened) return;
     const edited = structuredClone(from ?? this.opened.scene);
     await edit(edited);
@@ -159,7 +191,9 @@ export class Lab {
 
   /** `leave` is called with the set-up that it replaces, and returns the draft to keep. */
   private async show(wanted: Setup, opening: Opening, leave: (latest: Setup) => string | undefined): Promise<void> {
-    const { text, laws, ...parts } = await this.insist(() => this.engine.ask("open", wanted, opening));
+    const asked = this.insist(() => this.engine.ask("open", wanted, opening));
+    this.underWay.add(asked);
+    const { text, laws, ...parts } = await asked.finally(() => this.underWay.delete(asked));
     const earlier = this.opened;
     const setup = { ...wanted, text, laws, draft: earlier ? leave(earlier.setup) : wanted.draft };
     const isNew = opening.isNew === true || parts.scene.dimension !== earlier?.scene.dimension;

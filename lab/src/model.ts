@@ -60,6 +60,8 @@ export interface Frame {
 /** The inside of one impact. The scene and the poses are those just before it. */
 export interface Trace extends Posed {
   scene: Scene;
+  /** Of the run so far. */
+  collisions: number;
   result: carom.TracedResult;
 }
 

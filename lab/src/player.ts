@@ -105,6 +105,7 @@ export class Player {
 
   /** A lane as it is shown, which may be between two rounds of an impact. A gas is made into bodies. */
   async sceneNow(lane: number): Promise<Scene> {
+    await this.lab.settled();
     const trace = this.inspection?.traces[lane];
     if (typeof trace === "object") return sceneAfterRounds(trace, this.inspection?.round ?? 0);
     const scene = this.lab.opened?.scene;
@@ -113,6 +114,7 @@ export class Player {
 
   /** Returns whether one came. */
   async nextImpact(): Promise<boolean> {
+    await this.lab.settled();
     this.playing = false;
     this.wanted = undefined;
     const epoch = this.epoch;
@@ -131,7 +133,7 @@ export class Player {
 
   /** Call it for each frame of the screen. */
   tick(now: number): void {
-    if (this.asking || (!this.playing && this.wanted === undefined)) return;
+    if (this.asking || this.lab.isOpening || (!this.playing && this.wanted === undefined)) return;
     const seconds = Math.max(0, now - this.lastAsked) / 1000;
     const step = Math.min(seconds, 0.1) * this.pace * this.speed;
     const from = this.frame.time;

@@ -16,6 +16,11 @@ export const cross = (a: Vec, b: Vec): Vec => [
 ];
 export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
 
+export const degree = Math.PI / 180;
+/** In the plane, and exact along the axes. */
+export const heading = (degrees: number): Vec =>
+  vec([Math.cos, Math.sin].map((part) => Number(part(degrees * degree).toFixed(15)) + 0));
+
 export function turnedAbout(axis: Vec, angle: number, v: Vec): Vec {
   return add(
     add(scaled(v, Math.cos(angle)), cross(axis, v), Math.sin(angle)),

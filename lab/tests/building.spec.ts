@@ -149,3 +149,36 @@ test("dragging a hanging bob swings it, with what hangs from it", async ({ lab }
   await lab.drag({ x: x + 12, y }, at(3.05, -0.5));
   await expect.poll(async () => distance((await lab.body("green")).position, [3, 0])).toBeLessThan(1e-12);
 });
+
+test("dragging a mass stretches its spring", async ({ lab }) => {
+  const springs = [
+    {
+      bodies: ["green"],
+      points: [
+        [3, 0],
+        [3, 2],
+      ],
+      stiffness: 8,
+    },
+  ];
+  const at = await lab.openWithScale({ ...twoBalls, springs });
+  await lab.click(at(3, 0));
+  await lab.drag(at(3, 0), at(3, -1));
+  await expect.poll(async () => (await lab.body("green")).position[1]).toBeCloseTo(-1, 1);
+  expect((await lab.scene()).springs[0].length).toBe(2);
+});
+
+test("a box lies flat on a ramp", async ({ lab }) => {
+  const at = await lab.openWithScale();
+  await lab.button("Wall").click();
+  await lab.drag(at(4, -2), at(7, -0.3));
+  await lab.tab("Inspect");
+  await expect(lab.box("Slope in degrees")).toHaveValue("30");
+  await lab.button("Box").click();
+  await lab.click(at(5.5, -0.5));
+  await expect.poll(async () => (await lab.body("box 1"))?.angle).toBeCloseTo(Math.PI / 6, 12);
+  const [box, wall] = [await lab.body("box 1"), await lab.body("wall 1")];
+  expect(
+    wall.normal.reduce((height, part, axis) => height + part * (box.position[axis] - wall.position[axis]), 0),
+  ).toBeCloseTo(0.5, 12);
+});

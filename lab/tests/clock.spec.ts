@@ -81,3 +81,22 @@ test("the histogram is drawn again while the clock stands", async ({ lab, page }
   await lab.button("Light or dark").click();
   await expect.poll(picture).not.toBe(light);
 });
+
+test("the clock of a playing scene does not move the next one", async ({ lab, page }) => {
+  await lab.example("A gas of 400 disks");
+  await lab.scrub(0.5, 10);
+  await lab.button("Play").click();
+  await lab.example("The 15-ball break on a table");
+  await lab.button("Next impact").click();
+  await expect(page.getByText("Just before the impact at time 0.55")).toBeVisible();
+});
+
+test("at an impact, the totals are those before it and after, and the rounds are the run's", async ({ lab, page }) => {
+  await lab.open({ ...twoBalls, restitution: 0 });
+  await lab.button("Next impact").click();
+  await expect(lab.lane("cascade")).toContainText("energy 0.5 → 0.25 · 0 → 1 collision");
+  await lab.example("One ball splits a pair");
+  await lab.button("Next impact").click();
+  await expect(page.getByRole("region", { name: "Round under serial" })).toContainText("2 rounds");
+  await expect(page.getByText("The run ends otherwise")).toHaveCount(0);
+});

@@ -72,7 +72,11 @@ test("JSON with a mistake outlasts Restart, a slider, a law, a reload and anothe
   await lab.button("Restart").click();
   await lab.tab("Adjust");
   await lab.slider("Gravity").fill("3");
-  await expect(lab.box("Gravity, exactly")).toHaveValue("3");
+  // Mending the text would take the change back, so it must wait.
+  await expect(lab.alert()).toContainText("cannot change yet");
+  await expect(lab.box("Gravity, exactly")).toHaveValue("0");
+  await page.getByLabel("Law 1").selectOption("serial");
+  await expect(page.getByLabel("Law 1")).toHaveValue("cascade");
   await lab.reloadAfter(() => page.getByLabel("Law 2").selectOption("hertz"));
   await lab.example("Newton's cradle");
   await lab.button("Undo").click();
@@ -82,7 +86,7 @@ test("JSON with a mistake outlasts Restart, a slider, a law, a reload and anothe
   expect(await lab.text()).toBe(broken);
   await expect(lab.alert()).toContainText("mistake");
   await lab.button("Discard these changes").click();
-  expect((await lab.scene()).gravity).toEqual([0, -3]);
+  expect(await lab.scene()).toEqual(twoBalls);
 });
 
 test("comments and expressions outlast a file, a slider and a law", async ({ lab, page }) => {
@@ -130,6 +134,9 @@ test("a scene too large for a link outlasts a reload", async ({ lab, page }) => 
   await lab.reloadAfter(() => lab.open(twoBalls));
   await lab.reloadAfter(() => lab.open({ title: "Large", bodies }));
   await expect(lab.title()).toHaveText("Large");
+  await lab.tab("Adjust");
+  await lab.enter("Restitution, exactly", 0.5);
+  expect((await lab.scene()).restitution, "Save waits for a change").toBe(0.5);
   await lab.menu("Copy a link to this scene");
   await expect(lab.alert()).toContainText("too large");
   expect(page.url()).not.toContain("#");

@@ -1,5 +1,5 @@
 // Changes to the bodies that are there. A change made in mid-run starts a new scene from that moment.
-import { latestOnly } from "../dom";
+import { isTouched, latestOnly } from "../dom";
 import { type Lab, report } from "../lab";
 import type { Scene } from "../model";
 import type { Player } from "../player";
@@ -10,7 +10,7 @@ import type { Stage } from "../view/stage";
 import { guided } from "./guides";
 
 /** In pixels. */
-export const snapReach = 9;
+export const snapReach = isTouched ? 11 : 9;
 
 export interface Move {
   /** The whole shift so far. */

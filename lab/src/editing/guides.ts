@@ -1,4 +1,5 @@
 // Lines through other bodies' centres, to which a place is drawn, so that a row placed by eye is straight.
+import { isTouched } from "../dom";
 import { isRemoved, type Posed, positionOf } from "../model";
 import { palette } from "../theme";
 import { type Vec, vec } from "../vector";
@@ -7,7 +8,7 @@ import { traceLine } from "../view/flat";
 import type { Scenery } from "../view/lane";
 
 /** In pixels. */
-const reach = 6;
+const reach = isTouched ? 13 : 6;
 /** Among more, some line is always near. */
 const mostMarks = 200;
 

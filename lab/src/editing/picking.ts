@@ -1,9 +1,9 @@
 // What lies under a pixel of a lane.
-import { isRemoved, type Posed, positionOf, velocityOf } from "../model";
+import { isRemoved, type Posed, velocityOf } from "../model";
 import { add, clamp, dot, minus, norm, scaled } from "../vector";
 import { distance, type Pixel } from "../view/camera";
 import { pathOf } from "../view/flat";
-import { mostArrows, type Scenery } from "../view/lane";
+import { handleOf, mostArrows, type Scenery } from "../view/lane";
 
 /** With those that can move first. Only if none holds the pixel, those within `slack` of it. */
 export function bodiesAt({ figure, camera }: Scenery, { poses }: Posed, pixel: Pixel, slack: number): number[] {
@@ -43,7 +43,7 @@ export function tetherAt({ camera }: Scenery, { links }: Posed, pixel: Pixel, sl
   return found < 0 ? undefined : found;
 }
 
-/** The body whose arrow's tip is there. That of a selected body at rest is at its centre. */
+/** The body whose arrow's tip is there. */
 export function arrowAt(scenery: Scenery, { poses }: Posed, pixel: Pixel, slack: number): number | undefined {
   const { figure, camera, arrowTime, selected } = scenery;
   const shown = [
@@ -53,7 +53,6 @@ export function arrowAt(scenery: Scenery, { poses }: Posed, pixel: Pixel, slack:
   return shown.find((body) => {
     const reach = scaled(velocityOf(poses, body), arrowTime);
     const isShown = (body === selected && !figure.bodies[body].fixed) || norm(reach) * camera.scale > slack;
-    const tip = camera.project(add(positionOf(poses, body), reach));
-    return isShown && distance(pixel, tip) < (body === selected && norm(reach) === 0 ? 7 : slack);
+    return isShown && distance(pixel, handleOf(scenery, poses, body)) < slack;
   });
 }

@@ -1,9 +1,22 @@
 // What a tool would add at a place. The same plan is drawn beforehand and then carried out.
-import { type Posed, positionOf } from "../model";
+import { type Posed, positionOf, turned } from "../model";
 import { median } from "../scene/edits";
 import type { End, Tether } from "../scene/links";
 import { palette } from "../theme";
-import { add, between, boundsOf, minus, scaled, unit, type Vec, vec } from "../vector";
+import {
+  add,
+  between,
+  boundsOf,
+  degree,
+  dot,
+  heading,
+  minus,
+  scaled,
+  turnedAbout,
+  unit,
+  type Vec,
+  vec,
+} from "../vector";
 import { type Camera, distance, type Pixel } from "../view/camera";
 import { pathOf } from "../view/flat";
 import type { Scenery } from "../view/lane";
@@ -13,7 +26,7 @@ import { guided, landmarks, paintGuides } from "./guides";
 import { bodiesAt } from "./picking";
 
 export type Plan =
-  | { kind: "ball" | "box"; place: Vec; size: number }
+  | { kind: "ball" | "box"; place: Vec; size: number; angle?: number }
   | { kind: "wall"; place: Vec; normal: Vec }
   | { kind: Tether; place: Vec; ends: End[] };
 
@@ -32,17 +45,24 @@ function placeAt({ scenery, shown, isFree }: Site, pixel: Pixel, marks: Vec[] = 
   return isFree ? place : guided(place, [...marks, ...landmarks(scenery, shown)], scenery.camera);
 }
 
-/** As large as the others. */
+/** As large as the others. A box lies flat on a wall that it is near. */
 export function planBlock(site: Site, kind: "ball" | "box", pixel: Pixel): Plan {
   const { figure, camera } = site.scenery;
   const sizes = figure.bodies
     .filter((body) => !body.fixed)
     .map(({ outlines: [first], size }) => (first?.kind === "ball" ? size : size / Math.SQRT2));
   const size = Number(median(sizes)?.toPrecision(6)) || Number((camera.extent / 12).toPrecision(1));
-  return { kind, place: placeAt(site, pixel), size };
+  const place = placeAt(site, pixel);
+  const slopes = figure.bodies.flatMap(({ outlines: [first] }, body) => {
+    if (kind !== "box" || first?.kind !== "plane") return [];
+    const normal = unit(turned(site.shown.poses, body, first.points[1]));
+    const height = dot(minus(place, positionOf(site.shown.poses, body)), normal);
+    return height < size ? [Math.atan2(-normal[0], normal[1]) % (Math.PI / 2)] : [];
+  });
+  return { kind, place, size, angle: site.isFree ? undefined : slopes.find((slope) => slope !== 0) };
 }
 
-/** It faces the bodies. A click puts it across the axis on which it is farthest outside them, and a drag lays it. */
+/** It faces the bodies. A click puts it across the axis on which it is farthest outside them, and a drag lays it, in steps of five degrees. */
 export function planWall(site: Site, from: Pixel, to: Pixel): Plan {
   const { figure, camera } = site.scenery;
   const place = placeAt(site, from);
@@ -51,8 +71,8 @@ export function planWall(site: Site, from: Pixel, to: Pixel): Plan {
   const inward = minus(between(low, high), place);
   let normal: Vec;
   if (distance(from, to) >= shortestDrag) {
-    const [x, y] = unit(minus(placeAt(site, to, [place]), place));
-    normal = [-y, x, 0];
+    const slope = Math.atan2(from[1] - to[1], to[0] - from[0]) / degree;
+    normal = heading(90 + (site.isFree ? slope : 5 * Math.round(slope / 5)));
   } else {
     const outside = (axis: number) => Math.max(low[axis] - place[axis], place[axis] - high[axis]);
     normal = outside(0) > Math.max(outside(1), 0) ? [1, 0, 0] : [0, 1, 0];
@@ -61,19 +81,22 @@ export function planWall(site: Site, from: Pixel, to: Pixel): Plan {
   return { kind: "wall", place, normal: scaled(normal, faces ? 1 : -1) };
 }
 
-/** On a body that can move, or else on the ground. Near a body's centre it goes there. */
-export function endAt(site: Site, pixel: Pixel, marks: Vec[] = []): End {
+/** On a body that can move, or else on the ground. Near a body's centre, or within this `share` of its radius, it goes there. */
+export function endAt(site: Site, pixel: Pixel, marks: Vec[] = [], share = 0): End {
   const { figure, camera } = site.scenery;
   const body = bodiesAt(site.scenery, site.shown, pixel, 0).find((index) => !figure.bodies[index].fixed);
   if (body === undefined) return { place: placeAt(site, pixel, marks) };
   const centre = positionOf(site.shown.poses, body);
-  const isCentred = !site.isFree && distance(camera.project(centre), pixel) <= snapReach;
+  const isCentred =
+    !site.isFree &&
+    distance(camera.project(centre), pixel) <=
+      Math.max(snapReach, share * (figure.bodies[body].outlines[0]?.radius ?? 0) * camera.scale);
   return { body, place: isCentred ? centre : placeAt(site, pixel, marks) };
 }
 
 export function planTether(site: Site, kind: Tether, from: Pixel, to: Pixel): Plan {
-  const first = endAt(site, from);
-  const second = endAt(site, to, [first.place]);
+  const first = endAt(site, from, [], 0.8);
+  const second = endAt(site, to, [first.place], 0.8);
   return { kind, place: second.place, ends: first.body === undefined ? [second, first] : [first, second] };
 }
 
@@ -82,7 +105,9 @@ function shapeOf(plan: Exclude<Plan, { kind: Tether }>, camera: Camera): Path2D 
   if (plan.kind === "wall") return pathOf({ kind: "plane", points: [vec(), plan.normal], radius: 0 }, camera, pose, 0);
   const half = plan.size / 2;
   if (plan.kind === "ball") return pathOf({ kind: "ball", points: [vec()], radius: half }, camera, pose, 0);
-  const corners = [0, 1, 3, 2].map((sides) => add([-half, -half, 0], [sides & 1, sides >> 1, 0], plan.size));
+  const corners = [0, 1, 3, 2]
+    .map((sides) => add([-half, -half, 0], [sides & 1, sides >> 1, 0], plan.size))
+    .map((corner) => turnedAbout([0, 0, 1], plan.angle ?? 0, corner));
   return pathOf({ kind: "polygon", points: corners, radius: 0 }, camera, pose, 0);
 }
 

@@ -115,7 +115,7 @@ export class Toolbox {
       added =
         plan.kind === "wall"
           ? addWall(scene, plan.place, plan.normal)
-          : addBlock(scene, plan.kind, plan.place, plan.size);
+          : addBlock(scene, plan.kind, plan.place, plan.size, plan.angle);
       return isFree || this.editor.snap(scene, added);
     });
     this.stage.select({ body: added });

@@ -1,5 +1,5 @@
 import { type Card, cardsOf, shelves } from "./catalogue";
-import { byId, h } from "../dom";
+import { byId, h, isTouched } from "../dom";
 import type { Engine } from "../engine";
 import { type Lab, report } from "../lab";
 import { type Figure, positionOf, velocityOf } from "../model";
@@ -30,9 +30,13 @@ function paintSmall(canvas: HTMLCanvasElement, figure: Figure): void {
   }
 }
 
-/** Without case or accents. */
+/** Without case, accents or apostrophes. */
 const plain = (text: string): string =>
-  text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replaceAll("π", "pi");
+  text
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\p{M}'’]/gu, "")
+    .replaceAll("π", "pi");
 
 export class Gallery {
   readonly cards: Map<string, Card>;
@@ -64,7 +68,7 @@ export class Gallery {
       this.filter();
       this.dialog.showModal();
       // On a phone, that would bring up the keyboard.
-      if (matchMedia("(pointer: fine)").matches) this.search.focus();
+      if (!isTouched) this.search.focus();
       this.paint().catch(report);
     };
   }

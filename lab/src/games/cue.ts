@@ -6,16 +6,17 @@ import { isRemoved, type Posed, positionOf, type Scene, velocityOf } from "../mo
 import { Slider } from "../panels/slider";
 import type { Player } from "../player";
 import { palette } from "../theme";
-import { add, clamp, minus, norm, type Vec, vec } from "../vector";
+import { add, clamp, degree, heading, minus, norm, type Vec, vec } from "../vector";
 import { type Camera, distance, type Pixel } from "../view/camera";
 import { traceLine } from "../view/flat";
 import type { Stage } from "../view/stage";
 
-const degree = Math.PI / 180;
 /** In pixels: how far the cue is drawn back for the hardest stroke. */
 const longestDraw = 160;
 /** Both at once still fall short of a miscue. */
 const farthestTip = 0.35;
+
+const firstStroke = { aim: 0, power: 60, side: 0, height: 0 };
 
 function cueBallOf({ bodies = [], contacts }: Scene): number | undefined {
   const ball = bodies.findIndex(({ name, shape, fixed }) => name === "cue" && !shape && !fixed);
@@ -27,7 +28,7 @@ export class Cue {
   private radius = 0;
   /** A hard break. */
   private fastest = 1;
-  private readonly stroke = { aim: 0, power: 60, side: 0, height: 0 };
+  private readonly stroke = { ...firstStroke };
   private readonly showers: (() => void)[] = [];
 
   constructor(
@@ -43,7 +44,9 @@ export class Cue {
     byId("respot").onclick = () =>
       this.ball !== undefined && player.give({ kind: "serve", target: this.ball, values: [] }, Symbol());
     stage.overlays.push((pen, { camera }, shown) => this.paint(pen, camera, shown));
-    lab.onOpen(({ scene, figure }) => {
+    lab.onOpen(({ scene, figure, isNew }) => {
+      if (isNew) Object.assign(this.stroke, firstStroke);
+      for (const show of this.showers) show();
       this.ball = cueBallOf(scene);
       byId("cue").hidden = this.ball === undefined;
       this.radius = scene.bodies?.[this.ball ?? 0]?.radius ?? 0;
@@ -65,7 +68,7 @@ export class Cue {
   }
 
   private get heading(): Vec {
-    return [Math.cos(this.stroke.aim * degree), Math.sin(this.stroke.aim * degree), 0];
+    return heading(this.stroke.aim);
   }
 
   /** Where the cue ball is, if it is there and still. */

@@ -4,7 +4,7 @@ import { type Gesture, type Lab, type Opened, report } from "../lab";
 import type { Scene } from "../model";
 import { nameOf } from "../scene/edits";
 import * as quantities from "../scene/quantities";
-import { norm, scaled, type Vec, vec } from "../vector";
+import { degree, norm, scaled, type Vec, vec } from "../vector";
 import type { Stage } from "../view/stage";
 import { type Reading, Slider } from "./slider";
 
@@ -12,8 +12,6 @@ interface Setting extends Reading {
   /** In a copy of the scene that it was read from. */
   write(copy: Scene, value: number): void;
 }
-
-const degree = Math.PI / 180;
 
 export class Adjust {
   private readonly rows: { slider: Slider; read: (scene: Scene) => Setting | undefined; setting?: Setting }[] = [];

@@ -1,7 +1,7 @@
 // What the inspector lists for a body, a joint or a spring.
 import type { Body, Scene, Tie } from "../model";
-import { bodiesOf, linksOf, placeBody, renameBody } from "../scene/edits";
-import { minus, norm, vec } from "../vector";
+import { bodiesOf, linksOf, placeBody, renameBody, spanOf } from "../scene/edits";
+import { degree, heading, vec } from "../vector";
 
 /** An empty box is undefined, which leaves the key to its default. */
 export type Value = string | number | boolean | undefined;
@@ -20,7 +20,6 @@ export interface Field {
   boxes: Box[];
 }
 
-const degree = Math.PI / 180;
 const axes = ["x", "y", "z"];
 const one = (box: Box): Field => ({ label: box.label, boxes: [box] });
 
@@ -77,7 +76,15 @@ export function bodyFields(scene: Scene, index: number): Field[] {
     body.radius !== undefined && key("Radius", "radius"),
     body.length !== undefined && key("Length", "length"),
     body.size && vector("Size", "size"),
-    body.normal && vector("Normal", "normal"),
+    body.normal && scene.dimension === 3 && vector("Normal", "normal"),
+    body.normal &&
+      scene.dimension === 2 &&
+      one({
+        label: "Slope in degrees",
+        type: "number",
+        value: Math.atan2(-body.normal[0], body.normal[1]) / degree + 0,
+        write: (copy, degrees) => (bodyIn(copy).normal = heading(Number(degrees ?? 0) + 90).slice(0, 2)),
+      }),
     vectorField(
       "Position",
       scene,
@@ -106,7 +113,7 @@ export function linkFields(scene: Scene, link: number): Field[] {
   const tieIn = (holder: Scene): Tie => linksOf(holder)[link];
   const { type, points, motor } = tieIn(scene);
   const key = keysOf(scene, tieIn);
-  const span = points && Number(norm(minus(vec(points[0]), vec(points[1]))).toPrecision(6));
+  const span = points && Number(spanOf(points).toPrecision(6));
   if (!type)
     return [key("Stiffness", "stiffness"), key("Damping", "damping", 0), key("Length at rest", "length", span)];
   const motorField = (label: string, part: "speed" | "max_force") =>

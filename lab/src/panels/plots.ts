@@ -1,7 +1,7 @@
 // Energy and momentum over time, the notes, and a gas's speeds.
 import uPlot from "uplot";
 
-import { byId, h, listed, short } from "../dom";
+import { byId, change, h, listed, short } from "../dom";
 import type { Lab } from "../lab";
 import { isGas, type Sight, type Speeds } from "../model";
 import { fastestIn } from "../pace";
@@ -89,7 +89,13 @@ export class Plots {
     const { frame, history } = this.player;
     const rows = frame.lanes.map(({ sight }, lane) => {
       const start = Math.abs(history.samples[0]?.totals[lane]?.[0] ?? 0);
-      return sight ? [short(sight.energy, start), listed(sight.momentum, this.noise)] : ["", ""];
+      const trace = this.player.inspection?.traces[lane];
+      const impact = typeof trace === "object" ? trace.result : undefined;
+      if (!sight) return ["", ""];
+      return [
+        change(impact && short(impact.energy.before, start), short(sight.energy, start)),
+        change(impact && listed(impact.momentum.before, this.noise), listed(sight.momentum, this.noise)),
+      ];
     });
     showTable(
       laws,

@@ -8,6 +8,8 @@ export const nameOf = (scene: Scene, index: number): string => bodiesOf(scene)[i
 export const inScene = (scene: Scene, v: Vec): number[] => v.slice(0, scene.dimension);
 export const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+export const spanOf = ([from, to]: number[][]): number => norm(minus(vec(from), vec(to)));
+
 /** In the order of a figure's links. */
 export const linksOf = (scene: Scene): Tie[] => [...(scene.joints ?? []), ...(scene.springs ?? [])];
 const tiesOf = (scene: Scene): Tie[] => [...linksOf(scene), ...(scene.contacts ?? []), ...(scene.dents ?? [])];
@@ -20,9 +22,10 @@ export function carry(scene: Scene, indices: number[], move: (point: Vec) => Vec
   for (const tie of tiesOf(scene)) {
     if (tie.point && tie.bodies.every((name) => names.has(name))) tie.point = moved(tie.point);
     if (!tie.points || !tie.bodies.some((name) => names.has(name))) continue;
+    // A spring is stretched, and a rope that is too short is let out.
+    if (!tie.type) tie.length ??= spanOf(tie.points);
     tie.points = tie.points.map((point, end) => (names.has(tie.bodies[end]) ? moved(point) : point));
-    const span = norm(minus(vec(tie.points[0]), vec(tie.points[1])));
-    if (tie.type === "rope" && tie.length !== undefined) tie.length = Math.max(tie.length, span);
+    if (tie.type === "rope" && tie.length !== undefined) tie.length = Math.max(tie.length, spanOf(tie.points));
   }
 }
 
@@ -54,12 +57,12 @@ function addBody(scene: Scene, kind: string, shape: Partial<Body>, place: Vec): 
 }
 
 /** It is as heavy as the others. Returns its index. */
-export function addBlock(scene: Scene, kind: "ball" | "box", place: Vec, size: number): number {
+export function addBlock(scene: Scene, kind: "ball" | "box", place: Vec, size: number, angle?: number): number {
   const mass = median(bodiesOf(scene).flatMap((body) => (isFixed(body) ? [] : (body.mass ?? 1))));
   return addBody(
     scene,
     kind,
-    kind === "ball" ? { radius: size / 2, mass } : { shape: kind, size: [size, size], mass },
+    kind === "ball" ? { radius: size / 2, mass } : { shape: kind, size: [size, size], angle, mass },
     place,
   );
 }

@@ -1,7 +1,7 @@
 // Joints and springs: adding them, and swinging what hangs from them.
 import type { Scene, Tie } from "../model";
 import { add, minus, norm, turnedAbout, type Vec, vec } from "../vector";
-import { bodiesOf, carry, freshName, inScene, isFixed, linksOf, nameOf, removeTies } from "./edits";
+import { bodiesOf, carry, freshName, inScene, isFixed, linksOf, nameOf, removeTies, spanOf } from "./edits";
 
 export type Tether = "rod" | "rope" | "spring";
 
@@ -33,12 +33,19 @@ export function addTether(scene: Scene, type: Tether, ends: End[], pace: number)
   const points = ends.map(({ place }) => inScene(scene, place));
   const joints = (scene.joints ??= []);
   if (type !== "spring") {
-    const length = type === "rope" ? norm(minus(ends[0].place, ends[1].place)) : undefined;
+    const length = type === "rope" ? spanOf(points) : undefined;
     return joints.push({ name: freshName(joints, type), type, bodies, points, length }) - 1;
   }
   const mass = bodiesOf(scene)[ends[0].body ?? 0].mass ?? 1;
   return (
-    joints.length + (scene.springs ??= []).push({ bodies, points, stiffness: rounded((20 * mass) / pace ** 2) }) - 1
+    joints.length +
+    (scene.springs ??= []).push({
+      bodies,
+      points,
+      length: spanOf(points),
+      stiffness: rounded((20 * mass) / pace ** 2),
+    }) -
+    1
   );
 }
 

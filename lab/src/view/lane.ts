@@ -1,5 +1,5 @@
 // One law's picture, with its name and its totals.
-import { counted, h, setText, short, tell } from "../dom";
+import { change, counted, h, setText, short, tell } from "../dom";
 import type { Lab } from "../lab";
 import {
   afterRounds,
@@ -9,13 +9,14 @@ import {
   type Mark,
   type Posed,
   positionOf,
+  type Sight,
   type Trace,
   velocityOf,
 } from "../model";
 import type { Player } from "../player";
 import { palette } from "../theme";
 import { add, type Vec, vec } from "../vector";
-import type { Camera } from "./camera";
+import { type Camera, distance, type Pixel } from "./camera";
 import { paintBodies, paintDomain, pathOf } from "./flat";
 import { paintArrow, paintFlag, paintForces, paintLinks, paintRing, paintText, penOf } from "./marks";
 
@@ -36,6 +37,22 @@ export interface Scenery {
 
 /** Draws over a lane's bodies. */
 export type Overlay = (pen: CanvasRenderingContext2D, scenery: Scenery, shown: Posed) => unknown;
+
+/** At an impact, from before it to after. */
+function totalsOf({ energy, collisions }: Sight, firstEnergy = 0, trace?: Trace | string): string {
+  const scale = Math.abs(firstEnergy);
+  const before = typeof trace === "object" ? trace : undefined;
+  const counts = (before ? `${before.collisions.toLocaleString("en")} → ` : "") + counted(collisions, "collision");
+  return `energy ${change(before && short(before.result.energy.before, scale), short(energy, scale))} · ${counts}`;
+}
+
+/** The tip of a body's arrow. For one at rest it is beside the body, so that a drag of the body itself moves it. */
+export function handleOf({ figure, camera, arrowTime }: Scenery, poses: Float64Array, body: number): Pixel {
+  const centre = camera.project(positionOf(poses, body));
+  const tip = camera.project(add(positionOf(poses, body), velocityOf(poses, body), arrowTime));
+  const aside = Math.min(0.36 * figure.bodies[body].size * camera.scale + 12, 60);
+  return distance(centre, tip) > 4 ? tip : [centre[0] + aside, centre[1] - aside];
+}
 
 export class LaneView {
   readonly canvas: HTMLCanvasElement;
@@ -117,11 +134,7 @@ export class LaneView {
     if (camera.width >= roomForFlags) this.paintNotes(pen, camera, player);
     for (const overlay of overlays) overlay(pen, scenery, shown);
 
-    const start = player.history.samples[0]?.totals[this.index]?.[0] ?? 0;
-    setText(
-      this.totals,
-      sight ? `energy ${short(sight.energy, Math.abs(start))} · ${counted(sight.collisions, "collision")}` : "",
-    );
+    setText(this.totals, sight ? totalsOf(sight, player.history.samples[0]?.totals[this.index]?.[0], trace) : "");
     setText(this.fault, error ?? (typeof trace === "string" ? trace : ""));
     const notes = sight?.notes ?? (typeof trace === "object" ? trace.result.notes : []);
     if (notes.map(({ code }) => code).join("") !== this.notes.textContent) {
@@ -172,7 +185,8 @@ export class LaneView {
         camera.project(point),
       );
       if (!playing || figure.dimension === 2) paintArrow(pen, from, to, palette.velocity);
-      if (index === selected && !playing && !body.fixed) paintRing(pen, to, 6, palette.velocity, palette.paper, 2);
+      if (index === selected && !playing && !body.fixed && figure.dimension === 2)
+        paintRing(pen, handleOf(scenery, poses, index), 6, palette.velocity, palette.paper, 2);
       const across = body.size * camera.scale;
       if (named.has(body.name) && across > 22)
         paintText(pen, body.name.slice(0, 12), [from[0], from[1] - Math.min(across / 4, 18)]);

@@ -3,7 +3,7 @@ import { CaromError, InputError, type Law, World } from "carom";
 
 import type { Scene, Sight, Speeds, Trace } from "../model";
 import { Replay, type Script } from "./replay";
-import { forcesIn, News, posesOf, sightOf, traceOf } from "./sights";
+import { forcesIn, inTheRunsOrder, News, posesOf, sightOf, traceOf } from "./sights";
 
 const mostCopies = 24;
 
@@ -111,7 +111,10 @@ export class Lane {
     return this.present.try((copy) => {
       const justBefore = time - 8 * Number.EPSILON * Math.abs(time);
       if (justBefore > copy.time) copy.advance(justBefore, 1);
-      return traceOf(copy.world.scene() as Scene, this.law);
+      const trace = traceOf(copy.world.scene() as Scene, this.law, copy.world.collisions);
+      if (this.law !== "serial" && this.law !== "hybrid") return trace;
+      copy.advance(time + (time - justBefore), 1);
+      return inTheRunsOrder(trace, this.law, posesOf(copy.world));
     });
   }
 

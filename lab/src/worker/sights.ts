@@ -1,7 +1,7 @@
 // What the package gives, in the forms that the page draws from.
 import * as carom from "carom";
 
-import { type Figure, poseSize, type Scene, type Sight, type Trace } from "../model";
+import { type Figure, poseSize, type Scene, type Sight, type Trace, velocityOf } from "../model";
 import { isFixed } from "../scene/edits";
 import { minus, norm, type Vec, vec } from "../vector";
 
@@ -86,7 +86,21 @@ export function forcesIn(world: carom.World, scene: Scene): Sight["forces"] {
   );
 }
 
-export function traceOf(scene: Scene, law: carom.Law): Trace {
+export function traceOf(scene: Scene, law: carom.Law, collisions = 0): Trace {
   const { poses, links } = figureOf(scene);
-  return { poses, links, scene, result: carom.trace({ ...scene, law }) };
+  return { poses, links, scene, collisions, result: carom.trace({ ...scene, law }) };
+}
+
+/** A run draws its random order otherwise than `resolve`. Where the orders are few, some seed gives the run's. */
+export function inTheRunsOrder(trace: Trace, law: carom.Law, after: Float64Array): Trace {
+  const [mostContacts, mostSeeds] = [12, 200];
+  const ends = (result: Trace["result"]) => result.bodies.map(({ velocity }) => vec(velocity));
+  if (trace.result.contacts.length > mostContacts || trace.result.bodies.length > 4 * mostContacts) return trace;
+  const speed = Math.max(...ends(trace.result).map(norm));
+  for (let seed = 1, { result } = trace; seed <= mostSeeds && result.collisions < 1000; seed++) {
+    if (ends(result).every((end, body) => norm(minus(end, velocityOf(after, body))) <= 1e-6 * speed))
+      return { ...trace, result };
+    result = carom.trace({ ...trace.scene, law, seed });
+  }
+  return trace;
 }
