@@ -6,7 +6,7 @@ using namespace carom::c;
 namespace {
 
 carom_state state_to_c(const carom::BodyState& state) {
-  const carom::Quaternion& turn = state.orientation;
+  const carom::Quaternion turn = unit_turn(state.orientation);
   return {to_c(state.position), to_c(state.velocity), to_c(state.spin), state.angle, {turn.w, turn.x, turn.y, turn.z},
           state.removed};
 }
@@ -63,7 +63,7 @@ bool carom_body_exists(const carom_world* world, carom_id body) {
 }
 
 carom_status carom_body_state(const carom_world* world, carom_id body, carom_state* state) {
-  return guarded([&] { give(state, state_to_c(world_of(world).state(unpacked<carom::BodyId>(body)))); });
+  return guarded([&] { give(state, state_to_c(world_of(world).state(body_index(world_of(world), body)))); });
 }
 
 carom_status carom_body_states(const carom_world* world, size_t first, size_t count, carom_state* states) {

@@ -7,6 +7,7 @@
 
 #include <carom/carom.hpp>
 
+#include <cmath>
 #include <sstream>
 
 namespace carom::c {
@@ -47,9 +48,18 @@ template <class Write> void give_written(char** output, Write write) {
   give_text(output, text.str());
 }
 
-inline std::filesystem::path needed_path(const char* file) { return detail::os::path_of(needed_text(file, "file")); }
+inline std::filesystem::path needed_path(const char* file) {
+  if (needed_text(file, "file").empty()) detail::refuse("the file's name is empty.");
+  return detail::os::path_of(file);
+}
 
 inline std::string json_of_flag(bool flag) { return flag ? "true" : "false"; }
+
+/// A scene may give one of any length, which would stretch what a renderer draws.
+inline Quaternion unit_turn(const Quaternion& q) {
+  const double length = std::sqrt(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
+  return {q.w / length, q.x / length, q.y / length, q.z / length};
+}
 
 inline Vector from_c(const carom_vector& v) { return {v.x, v.y, v.z}; }
 inline carom_vector to_c(const Vector& v) { return {v.x, v.y, v.z}; }

@@ -30,7 +30,8 @@ std::string json_of_look(const Model<double>& model, Index index, const Vector& 
   line.add("sensor", json_of_flag(body.sensor)).add("removed", json_of_flag(body.removed));
   line.add("size", json_of(body.shape.kind == ShapeKind::plane ? 0 : model.size(index)));
   line.add("position", json_of(body.position, 3)).add("velocity", json_of(body.velocity, 3));
-  line.add("orientation", json_of(dimension == 3 ? body.orientation : after_spinning({}, {0, 0, body.angle}, 1)));
+  line.add("orientation",
+           json_of(dimension == 3 ? unit_turn(body.orientation) : after_spinning({}, {0, 0, body.angle}, 1)));
   return line.add("outlines", json_list(frontend::outlines_of(body, {}, dimension, up, plane_size), json_of_outline))
       .text();
 }

@@ -17,7 +17,7 @@ carom_status carom_joint_find(const carom_world* world, const char* name, carom_
 
 carom_status carom_joint_state(const carom_world* world, carom_id joint, double* position, double* speed) {
   return guarded([&] {
-    const carom::JointState state = world_of(world).joint_state(unpacked<carom::JointId>(joint));
+    const carom::JointState state = world_of(world).joint_state(joint_index(world_of(world), joint));
     give(position, state.position);
     give(speed, state.speed);
   });
@@ -34,13 +34,14 @@ carom_status carom_joint_add(carom_world* world, carom_id a, carom_id b, const c
 }
 
 carom_status carom_joint_remove(carom_world* world, carom_id joint) {
-  return guarded([&] { world_of(world).remove_joint(unpacked<carom::JointId>(joint)); });
+  return guarded([&] { world_of(world).remove_joint(joint_index(world_of(world), joint)); });
 }
 
 carom_status carom_joint_set_motor(carom_world* world, carom_id joint, double speed, double max_force) {
-  return guarded([&] { world_of(world).set_motor(unpacked<carom::JointId>(joint), carom::Motor{speed, max_force}); });
+  return guarded(
+      [&] { world_of(world).set_motor(joint_index(world_of(world), joint), carom::Motor{speed, max_force}); });
 }
 
 carom_status carom_joint_set_force(carom_world* world, carom_id joint, double force) {
-  return guarded([&] { world_of(world).set_joint_force(unpacked<carom::JointId>(joint), force); });
+  return guarded([&] { world_of(world).set_joint_force(joint_index(world_of(world), joint), force); });
 }

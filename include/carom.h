@@ -30,7 +30,7 @@ extern "C" {
 /** How a call ended. */
 typedef enum carom_status {
   CAROM_OK = 0,
-  /** The input was refused, and nothing has changed. */
+  /** The input was refused, and nothing has changed. Only a run that cannot go on stays where it has stopped. */
   CAROM_BAD_INPUT = 1,
   CAROM_OUT_OF_MEMORY = 2,
   /** Any other fault, such as a full disk. */
@@ -41,7 +41,7 @@ typedef struct carom_vector {
   double x, y, z;
 } carom_vector;
 
-/** Such as "0.1.0". */
+/** Such as "0.2.0". */
 CAROM_API const char* carom_version(void);
 /** The message of this thread's last failure. It is valid until its next one. */
 CAROM_API const char* carom_last_error(void);
@@ -90,6 +90,7 @@ typedef enum carom_contact_kind {
 
 typedef struct carom_contact {
   size_t a, b;
+  /** In the world. It matters if either body can turn. */
   carom_vector point;
   /** From `a` to `b`, of any length. */
   carom_vector normal;
@@ -124,8 +125,18 @@ typedef struct carom_matrix_problem {
   carom_matrix tangents;
   /** One for each row of the mass. */
   const double* velocity;
-  /** One for each contact. Without them the restitution, the stiffness and the gap are 1, and the rest 0. */
-  const double *restitution, *friction, *tangential_restitution, *wall_speed, *stiffness, *gap;
+  /** One for each contact. Without them it is 1. */
+  const double* restitution;
+  /** One for each contact. Without them it is 0. */
+  const double* friction;
+  /** One for each contact. Without them it is 0. */
+  const double* tangential_restitution;
+  /** One for each contact. Without them it is 0. */
+  const double* wall_speed;
+  /** One for each contact. Without them it is 1. */
+  const double* stiffness;
+  /** One for each contact. Without them it is 1. */
+  const double* gap;
   /** One for each tangent. */
   const double* tangent_wall_speed;
 } carom_matrix_problem;
@@ -206,7 +217,7 @@ typedef struct carom_state {
   carom_vector position, velocity, spin;
   /** 2D only. */
   double angle;
-  /** 3D only: w, x, y and z. */
+  /** 3D only: w, x, y and z. One that Carom gives has unit length. */
   double orientation[4];
   /** A pocket took it. */
   bool removed;
@@ -240,11 +251,15 @@ CAROM_API carom_status carom_world_advance_to_next_impact(carom_world* world, do
 /** 0 is all cores. No result depends on it. */
 CAROM_API carom_status carom_world_set_threads(carom_world* world, int32_t count);
 
-/** It gives 0 for NULL, as the next four do. */
+/** It is 0 for NULL. */
 CAROM_API double carom_world_time(const carom_world* world);
+/** It is 0 for NULL. */
 CAROM_API uint64_t carom_world_collisions(const carom_world* world);
+/** It is 0 for NULL. */
 CAROM_API int32_t carom_world_dimension(const carom_world* world);
+/** It is 0 for NULL. */
 CAROM_API size_t carom_world_body_count(const carom_world* world);
+/** It is 0 for NULL. */
 CAROM_API size_t carom_world_joint_count(const carom_world* world);
 
 /** @}
@@ -402,7 +417,8 @@ CAROM_API carom_status carom_body_proximity(const carom_world* world, carom_id a
 CAROM_API carom_status carom_scene_figure(const char* scene, char** json);
 /** Where the ends of the joints and springs are now. */
 CAROM_API carom_status carom_world_links(const carom_world* world, char** json);
-/** In 2D: the shift that makes the body of this index just touch its one or two nearest neighbours within `reach`. */
+/** In 2D: the shift that makes the body of this index just touch its one or two nearest neighbours within `reach`.
+ * It does not look through a periodic side. */
 CAROM_API carom_status carom_scene_snap(const char* scene, size_t body, double reach, carom_vector* shift);
 
 /** @} */

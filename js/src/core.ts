@@ -58,5 +58,8 @@ export function textAt(address: number): string {
 /** Calls a function of carom.h that returns a status. */
 export function invoke(name: string, ...values: (number | bigint | boolean)[]): void {
   const status = core()[`_carom_${name}`](...values);
-  if (status !== ok) throw new (status === badInput ? InputError : CaromError)(textAt(core()._carom_last_error()));
+  if (status === ok) return;
+  // The user has never seen the JSON of a single body or joint.
+  const message = textAt(core()._carom_last_error()).replace(/^json, line 1: (?:(?:body|joint) 0: )?/, "");
+  throw new (status === badInput ? InputError : CaromError)(message);
 }

@@ -3,7 +3,7 @@ export class CaromError extends Error {
   override name = "CaromError";
 }
 
-/** The input was refused, and nothing has changed. */
+/** The input was refused, and nothing has changed. Only a run that cannot go on stays where it has stopped. */
 export class InputError extends CaromError {
   override name = "InputError";
 }

@@ -31,6 +31,7 @@ export interface RigidContact {
   /** Indices of bodies. */
   a: number | "ground";
   b: number | "ground";
+  /** In the world. It is needed if either body has an inertia. */
   point?: VectorLike;
   /** From `a` to `b`, of any length. */
   normal: VectorLike;
@@ -123,18 +124,24 @@ function bodyFields(body: RigidBody, index: number): object {
   const { mass = 1, inertia = 0 } = body;
   const rows = typeof inertia === "number" ? [Array<number>(8).fill(0), [inertia]] : inertia;
   const name = `bodies[${index}].inertia`;
+  if (Array.isArray(rows) && typeof rows[0] === "number") refuse(name, rows, "a number, or three rows");
   return { ...body, mass, inertia: checkedList(rows, name).flatMap((row) => checkedList(row, name)) };
 }
 
-function contactFields(contact: RigidContact, index: number): object {
+function contactFields(contact: RigidContact, index: number, bodies: RigidBody[]): object {
   const name = `contacts[${index}]`;
   checkKeys(contact, Object.keys(structs.contact.offsets), name);
   checkNotZero(contact, ["stiffness", "gap"], name);
   const { restitution = 1, kind = "contact" } = contact;
   if (!kinds.includes(kind)) refuse(`${name}.kind`, kind, `one of ${kinds.join(", ")}`);
-  const [a, b] = (["a", "b"] as const).map((end) =>
-    contact[end] === "ground" ? structs.ground : (contact[end] ?? refuse(`${name}.${end}`, undefined, "a body")),
-  );
+  const [a, b] = (["a", "b"] as const).map((end) => {
+    const body = contact[end];
+    if (body === "ground") return structs.ground;
+    if (!bodies[body]) refuse(`${name}.${end}`, body, `"ground" or an index below ${bodies.length}`);
+    if (bodies[body].inertia && !contact.point)
+      refuse(`${name}.point`, undefined, `given, since body ${body} can turn`);
+    return body;
+  });
   return { ...contact, a, b, restitution, kind: kinds.indexOf(kind) };
 }
 
@@ -144,7 +151,11 @@ export function resolveBodies(bodies: RigidBody[], contacts: RigidContact[], opt
     resolver(),
     scratch.array(structs.rigidBody, checkedList(bodies, "bodies").map(bodyFields), "bodies"),
     bodies.length,
-    scratch.array(structs.contact, checkedList(contacts, "contacts").map(contactFields), "contacts"),
+    scratch.array(
+      structs.contact,
+      checkedList(contacts, "contacts").map((contact, k) => contactFields(contact, k, bodies)),
+      "contacts",
+    ),
     contacts.length,
     optionsIn(scratch, options),
   ]);

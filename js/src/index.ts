@@ -3,7 +3,20 @@ export { initFrom } from "./init-from.js";
 export { CaromError, InputError } from "./errors.js";
 export * from "./impacts.js";
 export type * from "./results.js";
-export type { Body, Contact, Domain, Gas, Joint, Pair, Part, Scene, Spring } from "./scene.js";
+export type {
+  Body,
+  Contact,
+  Domain,
+  Gas,
+  Joint,
+  Motor,
+  Oscillation,
+  Pair,
+  Part,
+  Scene,
+  Shape,
+  Spring,
+} from "./scene.js";
 export {
   compare,
   differentiate,

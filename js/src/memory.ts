@@ -112,9 +112,18 @@ export function struct<Given extends Fields>(fields: Given): Struct<Given> {
 const encoder = new TextEncoder();
 
 /** JSON has no typed arrays, and would write a number that is not finite as null. */
-function plain(_: string, value: unknown): unknown {
+function plain(key: string, value: unknown): unknown {
   if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+  if (typeof value === "bigint") refuse(`"${key}"`, value, "a name or a number, since ids belong to a world");
   return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+}
+
+/** A 2D world gives vectors of three, and takes them back. */
+function flattened(key: string, given: unknown): unknown {
+  const value = plain(key, given);
+  if (!Array.isArray(value) || value.length !== 3) return value;
+  if (key === "spin" && value[0] === 0 && value[1] === 0) return value[2];
+  return value[2] === 0 ? value.slice(0, 2) : value;
 }
 
 /** The memory of one call. */
@@ -150,9 +159,12 @@ export class Scratch {
     return this.bytes(encoder.encode(text));
   }
 
-  json(value: object | string, name: string): number {
+  json(value: object | string, name: string, dimension?: number): number {
     if (typeof value !== "string" && typeof value !== "object") refuse(name, value, "an object, or JSON");
-    return this.text(typeof value === "string" ? value : JSON.stringify(value, plain), name);
+    return this.text(
+      typeof value === "string" ? value : JSON.stringify(value, dimension === 2 ? flattened : plain),
+      name,
+    );
   }
 
   value<Value>(kind: Kind<Value>, value: unknown, name: string): number {

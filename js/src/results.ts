@@ -3,6 +3,14 @@ import type { Scene } from "./scene.js";
 
 /** Two numbers or three. */
 export type VectorLike = ArrayLike<number>;
+/** A part of a scene as it may be given: with typed arrays, or lists that are read-only. */
+export type Given<Part> = Part extends number[]
+  ? ArrayLike<number>
+  : Part extends (infer Item)[]
+    ? readonly Given<Item>[]
+    : Part extends object
+      ? { [Key in keyof Part]: Given<Part[Key]> }
+      : Part;
 /** In 2D, z is zero. */
 export type Vector3 = [number, number, number];
 /** w, x, y and z. */
@@ -185,8 +193,9 @@ export interface Figure {
   links: Link[];
   /** The least and the greatest corner of all that there is. */
   region: Vector3[];
-  /** A good view: which way is up, and where the eye is. */
+  /** Against gravity. */
   up: Vector3;
+  /** Towards a good place for the eye. In 2D and for a table it is `up`, and x points to the right. */
   toward: Vector3;
   domain?: Vector3[];
   periodic?: boolean[];

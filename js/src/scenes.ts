@@ -7,11 +7,17 @@ import type { Scene } from "./scene.js";
 import { vector } from "./structs.js";
 
 /** A scene, the text of a scene file, or the name of an example. */
-export type SceneLike = Scene | string;
+export type SceneLike = results.Given<Scene> | string;
 
 const exampleText = (name: string): string => askText("example", (scratch) => [scratch.text(name, "the name")]);
 
 export function sceneIn(scratch: Scratch, scene: SceneLike): number {
+  if (typeof scene === "string" ? /^[^\n{]*\.[a-z]+$/i.test(scene) : scene instanceof Uint8Array)
+    refuse(
+      "the scene",
+      typeof scene === "string" ? scene : "bytes",
+      "a scene. Give a file's contents to readScene first",
+    );
   return scratch.json(typeof scene === "string" && /^[\w-]+$/.test(scene) ? exampleText(scene) : scene, "the scene");
 }
 
@@ -36,7 +42,7 @@ export function readScene(file: string | Uint8Array | ArrayBuffer, name = "scene
       : file instanceof ArrayBuffer
         ? new Uint8Array(file)
         : file;
-  if (!ArrayBuffer.isView(bytes)) refuse("the file", file, "its text or its bytes");
+  if (!(bytes instanceof Uint8Array)) refuse("the file", file, "its text or its bytes");
   return askJson("read_scene", (scratch) => [
     scratch.bytes(bytes),
     bytes.length,
@@ -66,7 +72,8 @@ export function outcomes(scene: SceneLike, options: { samples?: number } = {}): 
 /** Each body's outlines and pose, with a gas made into bodies. */
 export const figure = (scene: SceneLike): results.Figure => askScene("scene_figure", scene) as results.Figure;
 
-/** In 2D: the shift that makes the body of this index just touch its one or two nearest neighbours within `reach`. */
+/** In 2D: the shift that makes the body of this index just touch its one or two nearest neighbours within `reach`.
+ * It does not look through a periodic side. */
 export const snap = (scene: SceneLike, body: number, reach: number): results.Vector3 =>
   ask(vector, "scene_snap", (scratch) => [
     sceneIn(scratch, scene),

@@ -3,7 +3,7 @@ import { bytesAt, core, heap, invoke } from "./core.js";
 import { InputError, refuse } from "./errors.js";
 import * as memory from "./memory.js";
 import { ask, askJson, askText, call, checkedCount, checkedNumber, checkKeys, id, Scratch, word } from "./memory.js";
-import type { Link, Result, Summary, VectorLike } from "./results.js";
+import type { Given, Link, Result, Summary, VectorLike } from "./results.js";
 import type { Body, Joint, Part, Scene } from "./scene.js";
 import { sceneIn, type SceneLike } from "./scenes.js";
 import * as structs from "./structs.js";
@@ -181,8 +181,8 @@ export class World {
     });
   }
 
-  addBody(body: Body): Id {
-    return ask(id, "body_add", (s) => [this.#world, s.json(body, "the body")]);
+  addBody(body: Given<Body>): Id {
+    return ask(id, "body_add", (s) => [this.#world, s.json(body, "the body", this.dimension)]);
   }
 
   /** Its joints and springs go with it. */
@@ -190,7 +190,7 @@ export class World {
     invoke("body_remove", this.#world, this.bodyId(body));
   }
 
-  /** Places a body where it overlaps nothing. */
+  /** Places a body where it overlaps nothing. To put back one that a pocket took, give `removed: false`. */
   setState(body: Key, state: types.StateChange): void {
     this.setStates([[body, state]]);
   }
@@ -200,6 +200,8 @@ export class World {
     const ids = memory.checkedList(changes, "the changes").map(([body]) => this.bodyId(body));
     const states = changes.map(([, change], k) => {
       checkKeys(change, Object.keys(structs.state.offsets), "the state");
+      if (change.orientation && Array.from(change.orientation).every((part) => part === 0))
+        refuse("the orientation", "all zeros", "a quaternion");
       const given = Object.entries(change).filter(([, value]) => value !== undefined);
       return { ...this.state(ids[k]), ...Object.fromEntries(given) };
     });
@@ -254,10 +256,15 @@ export class World {
   }
 
   /** With one body, it holds that to the ground. */
-  addJoint({ bodies, ...joint }: Omit<Joint, "bodies"> & { bodies: Key[] }): Id {
+  addJoint({ bodies, ...joint }: Given<Omit<Joint, "bodies">> & { bodies: Key[] }): Id {
     const ends = memory.checkedList(bodies, "the joint's bodies").map((body) => this.bodyId(body));
     if (ends.length < 1 || ends.length > 2) refuse("the joint's bodies", bodies, "one or two");
-    return ask(id, "joint_add", (s) => [this.#world, ends[0], ends[1] ?? structs.noId, s.json(joint, "the joint")]);
+    return ask(id, "joint_add", (s) => [
+      this.#world,
+      ends[0],
+      ends[1] ?? structs.noId,
+      s.json(joint, "the joint", this.dimension),
+    ]);
   }
 
   removeJoint(joint: Key): void {
@@ -300,12 +307,12 @@ export class World {
   }
 
   /** Returns the command line's event log, as CSV, of all that happens during `run`. */
-  logEvents(run: () => void): string {
+  logEvents(run: () => unknown): string {
     const file = `/events-${this.#world}.csv`;
     call("world_start_log", (s) => [this.#world, s.text(file, "the file")]);
     let bytes: Uint8Array;
     try {
-      run();
+      if (run() instanceof Promise) throw new InputError("logEvents cannot wait for an async function.");
     } finally {
       invoke("world_finish_log", this.#world);
       bytes = core().FS.readFile(file);
@@ -332,8 +339,8 @@ export class World {
   }
 
   /** The first body that a shape would touch, if it moved that way. */
-  castShape(shape: Part, direction: VectorLike, options: types.CastOptions = {}): types.Hit | undefined {
-    return this.#cast("cast_shape", (s) => s.json(shape, "the shape"), direction, options);
+  castShape(shape: Given<Part>, direction: VectorLike, options: types.CastOptions = {}): types.Hit | undefined {
+    return this.#cast("cast_shape", (s) => s.json(shape, "the shape", this.dimension), direction, options);
   }
 
   #find(name: string, where: (scratch: Scratch) => number, capacity = 64): Id[] {
@@ -350,8 +357,8 @@ export class World {
   }
 
   /** Those that overlap a shape. */
-  bodiesIn(shape: Part): Id[] {
-    return this.#find("bodies_in", (s) => s.json(shape, "the shape"));
+  bodiesIn(shape: Given<Part>): Id[] {
+    return this.#find("bodies_in", (s) => s.json(shape, "the shape", this.dimension));
   }
 
   /** Where two bodies come nearest. */

@@ -19,7 +19,7 @@ test("a row of bodies under two laws", () => {
 });
 
 test("a disk and a sphere that land on rough ground roll", () => {
-  const floor = [{ a: "ground", b: 0, normal: [0, 1], friction: 1, restitution: 0 }];
+  const floor = [{ a: "ground", b: 0, point: [0, 0], normal: [0, 1], friction: 1, restitution: 0 }];
   const falling = { position: [0, 1], velocity: Float64Array.of(21, -90) };
   const disk = carom.resolveBodies([{ ...falling, inertia: 0.5 }], floor);
   near([disk.velocities, disk.spins, disk.frictionImpulses], [14, 0, 0, 0, 0, -14, -7, 0, 0]);
@@ -63,6 +63,8 @@ test("a table as a spreadsheet saves it, and a body snapped into touch", () => {
 
 test("bad input is named", () => {
   refused(() => carom.resolve("cradel"), /cradle/);
+  refused(() => carom.resolve("scenes/mine.json"), /readScene/);
+  refused(() => carom.resolveBodies([{ inertia: 1 }, {}], [touches[0]]), /contacts\[0\].point/);
   refused(() => carom.resolve(), /the scene is undefined/);
   refused(() => carom.resolve({ bodies: [{ radius: NaN }] }), /NaN/);
   refused(() => carom.readScene("{\n[", "mine.json"), /mine.json, line 2/);

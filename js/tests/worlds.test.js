@@ -63,6 +63,30 @@ test("joints", () => {
   assert.deepEqual(world.links(), []);
 });
 
+test("a 2D world takes its own vectors, and a 3D one gives unit quaternions", () => {
+  const world = table();
+  const { position, velocity } = world.state("cue");
+  const copy = world.addBody({ radius: 0.5, position: [1, 5, 0], velocity, spin: [0, 0, 3] });
+  near([world.state(copy).velocity, world.state(copy).spin], [1, 0, 0, 0, 0, 3]);
+  assert.deepEqual(world.bodiesIn({ radius: 0.1, position }), [world.bodyId("cue")]);
+  refused(() => world.addBody({ radius: 0.5, position: [5, 5, 1] }), /^"position" has a list of 3/);
+
+  const solid = { bodies: [{ shape: "box", size: [1, 2, 3], orientation: [3, 0, 0, 4] }] };
+  near(
+    [new carom.World(solid).state(0).orientation, carom.figure(solid).bodies[0].orientation],
+    [0.6, 0, 0, 0.8, 0.6, 0, 0, 0.8],
+  );
+});
+
+test("a joint's id is no body's, and a body's no joint's", () => {
+  const world = table();
+  const pin = world.addJoint({ type: "pin", bodies: ["ball"], point: world.state("ball").position });
+  refused(() => world.removeBody(pin), /is a joint's/);
+  refused(() => world.removeJoint(world.bodyId(0)), /is a body's/);
+  refused(() => world.state(world.castRay([5, 5], [1, 0]).body), /wall/);
+  refused(() => world.logEvents(async () => world.advance(1)), /async/);
+});
+
 test("queries", () => {
   const world = table();
   const [cue, ball] = [world.bodyId("cue"), world.bodyId("ball")];

@@ -23,7 +23,7 @@ function grains(
 
 function poolGame(table: Scene): Scene {
   const [cue, ...rest] = table.bodies ?? [];
-  const placed = { ...cue, position: cue.position.with(1, 0), velocity: undefined, spin: undefined };
+  const placed = { ...cue, position: [cue.position[0], 0, cue.position[2]], velocity: undefined, spin: undefined };
   return { ...table, title: "Play pool", bodies: [placed, ...rest] };
 }
 

@@ -6,7 +6,7 @@ export const isFixed = (body: Body): boolean => body.fixed === true || body.shap
 export const bodiesOf = (scene: Scene): Body[] => (scene.bodies ??= []);
 export const nameOf = (scene: Scene, index: number): string => bodiesOf(scene)[index].name ?? String(index);
 export const inScene = (scene: Scene, v: Vec): number[] => v.slice(0, scene.dimension);
-export const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values: number[]): number | undefined => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 export const spanOf = ([from, to]: number[][]): number => norm(minus(vec(from), vec(to)));
 
