@@ -76,7 +76,7 @@ test.describe("on a phone @chromium", () => {
     await lab.example("Fifty blocks fall into a pile");
     await lab.scrub(0.1, 2);
     await lab.lane("cascade").getByRole("button", { name: "rest" }).tap();
-    await expect(lab.alert()).toContainText("bounc");
+    await expect(lab.alert()).toContainText("Bounces too small");
     expect(await lab.find("#1b2530")).toBeNull();
   });
 });

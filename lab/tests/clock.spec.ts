@@ -69,7 +69,7 @@ test("Restart ends the close look at an impact", async ({ lab }) => {
 test("a scene of one instant has its totals and its note in the Plots tab", async ({ lab, page }) => {
   await lab.example("Kane's double pendulum");
   await lab.tab("Plots");
-  await expect(page.getByRole("table", { name: "Totals" })).toContainText(/0\.278\d* → 0\.278/);
+  await expect(page.getByRole("table", { name: "Totals" })).toContainText(/0\.278\d*\s→ 0\.278/);
   await expect(page.getByLabel("What the notes mean")).toContainText("gain under cascade");
 });
 

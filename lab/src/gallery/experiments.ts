@@ -58,7 +58,7 @@ function forceChains(): Scene {
 function equalSpeeds(): Scene {
   const [side, pitch] = [30, 2.5];
   const bodies = Array.from({ length: side * side }, (_, k) => {
-    const angle = 2 * Math.PI * scattered(k);
+    const angle = 2 * Math.PI * scattered(k * k);
     const position = [k % side, Math.floor(k / side)].map((place) => (place + 0.5) * pitch);
     return { radius: 0.5, position, velocity: [Math.cos(angle), Math.sin(angle)].map(brief) };
   });

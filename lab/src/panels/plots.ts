@@ -19,7 +19,9 @@ function showTable(laws: string[], rows: string[][], notes: Sight["notes"][]): v
   const heading = (lane: number) =>
     h("th", { scope: "row" }, h("span", { className: `swatch law-${lane}` }), laws[lane]);
   byId("totals").replaceChildren(
-    ...rows.map((cells, lane) => h("tr", {}, heading(lane), ...cells.map((cell) => h("td", {}, cell)))),
+    ...rows.map((cells, lane) =>
+      h("tr", {}, heading(lane), ...cells.map((cell) => h("td", {}, cell.replace(" →", "\n→")))),
+    ),
   );
   const items = notes.flatMap((ofLane, lane) =>
     ofLane.map(({ code, text, count }) =>

@@ -1,7 +1,7 @@
 // The scene as JSON, with the core's complaint and its line.
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
-import { Compartment, EditorState } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 
 import { byId, setText } from "../dom";
 import { Abandoned } from "../engine";
@@ -24,8 +24,15 @@ function lineOf(message: string, text: string): number | undefined {
   return index && list >= 0 ? list + 1 + Number(index[1]) : undefined;
 }
 
+const markFault = StateEffect.define<DecorationSet>();
+/** It stays with its line while the user types. */
+const faultyLine = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (marks, { changes, effects }) => effects.find((effect) => effect.is(markFault))?.value ?? marks.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
 export class Source {
-  private readonly faultyLine = new Compartment();
   private readonly view = new EditorView({ parent: byId("json") });
   /** What the pane holds. */
   private text?: string;
@@ -57,7 +64,7 @@ export class Source {
       lineNumbers(),
       history(),
       keymap.of([...standardKeymap, ...historyKeymap]),
-      this.faultyLine.of([]),
+      faultyLine,
       EditorView.contentAttributes.of({ "aria-label": "Scene as JSON", "aria-describedby": "json-error" }),
       EditorView.updateListener.of((update) => update.docChanged && this.take(update)),
       EditorView.domEventHandlers({ blur: () => this.leave() }),
@@ -108,6 +115,6 @@ export class Source {
     const lines = line === undefined ? [] : [doc.line(Math.min(line + 1, doc.lines)).from];
     const marks = Decoration.set(lines.map((start) => Decoration.line({ class: "faulty" }).range(start)));
     const reveals = this.view.hasFocus ? [] : lines.map((start) => EditorView.scrollIntoView(start));
-    this.view.dispatch({ effects: [this.faultyLine.reconfigure(EditorView.decorations.of(marks)), ...reveals] });
+    this.view.dispatch({ effects: [markFault.of(marks), ...reveals] });
   }
 }

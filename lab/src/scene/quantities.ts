@@ -8,7 +8,10 @@ import { hangerOf, hangingAngle, swing } from "./links";
 export function valuesOf(scene: Scene, key: keyof Surface, otherwise: number): number[] {
   const usual = scene[key] ?? otherwise;
   const paired = new Set(scene.pairs?.flatMap((pair) => (pair[key] === undefined ? [] : pair.between)));
-  const holders = [...(scene.bodies ?? []), ...(scene.domain ? [scene.domain] : [])];
+  const holders = [
+    ...(scene.bodies ?? []).filter((body) => !body.pocket && !body.sensor),
+    ...(scene.domain ? [scene.domain] : []),
+  ];
   const values = [
     ...holders.flatMap((holder) => holder[key] ?? (paired.has(holder.material ?? "") ? [] : usual)),
     ...(scene.contacts ?? []).flatMap((contact) => contact[key] ?? []),
