@@ -53,8 +53,9 @@ def test_it_reads_back_and_is_no_formula_or_markup(name):
     assert "\x1b" not in repr(carom.resolve(scene))
 
 
-def test_half_a_surrogate_pair_is_refused():
-    Path("scene.json").write_text(json.dumps(pair_with("\udc00")))
+@pytest.mark.parametrize("half", ["\ud800", "\udc00"], ids=ascii)
+def test_half_a_surrogate_pair_is_refused(half):
+    Path("scene.json").write_text(json.dumps(pair_with(half)))
     with pytest.raises(ValueError, match="half of a pair"):
         carom.resolve("scene.json")
 

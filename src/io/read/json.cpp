@@ -14,6 +14,10 @@
 namespace carom::detail {
 namespace {
 
+[[noreturn]] void refuse_half_a_pair(std::string_view source, std::uint32_t line) {
+  refuse(R"({}, line {}: a "\u" code is half of a pair. Add the other half.)", source, line);
+}
+
 // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method): RapidJSON's design
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
 public:
@@ -49,8 +53,7 @@ public:
 
 private:
   std::string_view checked(std::string_view text) {
-    if (!is_utf8(text))
-      refuse(R"({}, line {}: a "\u" code is half of a pair. Add the other half.)", source_, line_at(stream_.Tell()));
+    if (!is_utf8(text)) refuse_half_a_pair(source_, line_at(stream_.Tell()));
     return text;
   }
 
@@ -135,6 +138,8 @@ Tree parse_json(std::string_view text, std::string_view source) {
   const std::uint32_t line = builder.line_at(offset);
   if (rest.empty())
     refuse("{}, line {}: the text ends before the scene does. Close its brackets, or copy it again.", source, line);
+  // RapidJSON 1.1.0 finds only a first half that is alone, and later versions both.
+  if (result.Code() == rapidjson::kParseErrorStringUnicodeSurrogateInvalid) refuse_half_a_pair(source, line);
   const std::string near = in_quotes(rest.substr(0, rest.find('\n')));
   if (result.Code() == rapidjson::kParseErrorNumberTooBig) {
     refuse("{}, line {}: the number at {} is too large. Choose other units.", source, line, near);
