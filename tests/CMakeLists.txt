@@ -33,8 +33,8 @@ add_test(NAME ReusableResolver.AllocatesNothingAfterItsFirstCall COMMAND carom_a
 if(TARGET carom_c)
   add_executable(carom_c_test c/interface.c)
   set_target_properties(carom_c_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${CAROM_WARNINGS_AS_ERRORS})
-  target_compile_options(carom_c_test PRIVATE -Wall -Wextra -Wpedantic)
-  target_link_libraries(carom_c_test PRIVATE carom::c m)
+  target_compile_options(carom_c_test PRIVATE "$<$<NOT:$<BOOL:${MSVC}>>:-Wall;-Wextra;-Wpedantic>")
+  target_link_libraries(carom_c_test PRIVATE carom::c $<$<NOT:$<BOOL:${MSVC}>>:m>)
   add_test(NAME C.Interface COMMAND carom_c_test)
 endif()
 

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from programs import CHECKOUT, attempt, run
 
-NO_HEADERS = "-DCMAKE_IGNORE_PATH=/usr/include;/usr/include/eigen3;/usr/local/include;/usr/local/include/eigen3"
-FMT_HEADERS = Path(os.environ.get("CONDA_PREFIX", "/usr")) / "include/fmt"
+PREFIX = Path(os.environ.get("CONDA_PREFIX", "/usr"))
+HEADERS = [Path(prefix, "include", folder) for prefix in (PREFIX, "/usr", "/usr/local") for folder in ("", "eigen3")]
+NO_HEADERS = f"-DCMAKE_IGNORE_PATH={';'.join(map(str, HEADERS))}"
+FMT_HEADERS = PREFIX / "include/fmt"
 NO_FMT = "-DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON"
 NO_GOOGLETEST = "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON"
 
