@@ -1,5 +1,6 @@
 """Getting tasks done on an executor whose workers may be lost."""
 
+import multiprocessing
 import os
 import pickle
 import queue
@@ -30,10 +31,11 @@ def _start_worker() -> None:
     """Ctrl-C is for the parent to handle. If that is killed, its workers would otherwise wait for ever."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    parent = os.getppid()
+    # They differ where a server forks the workers, and that server outlives the sweep.
+    parent, sweeper = os.getppid(), multiprocessing.parent_process()
 
     def follow_parent() -> None:
-        while os.getppid() == parent:
+        while os.getppid() == parent and sweeper is not None and sweeper.is_alive():
             time.sleep(1)
         os._exit(1)
 

@@ -97,20 +97,23 @@ def test_a_broken_executor_is_replaced():
         assert results(carom.sweep(cases(6, kills=1), counted, executor=pool)) == [k**2 for k in range(6)]
 
 
+@pytest.mark.parametrize("start", ["fork", "forkserver"])
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_sweep_resumes_from_its_output(stop):
+def test_an_interrupted_sweep_leaves_no_worker_and_resumes_from_its_output(stop, start):
     Path("wait").touch()
     todo, output = cases(6, waits=True), Path("out.jsonl")
     code = f"""if __name__ == "__main__":
-        import signal, sys
+        import multiprocessing, signal, sys
+        multiprocessing.set_start_method({start!r})
         signal.signal(signal.SIGINT, signal.default_int_handler)
         sys.path.append({str(Path(__file__).parent)!r})
         import carom, sweep_jobs
         carom.sweep({todo}, sweep_jobs.counted, output="out.jsonl", workers=2)"""
-    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as first:
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as first:
         while first.poll() is None and not (output.exists() and output.read_text().count("\n") == 6):
             time.sleep(0.01)
         first.send_signal(stop)
+        first.communicate(timeout=60)  # The pipe closes with the last worker.
     assert first.returncode == -stop
     Path("wait").unlink()
     assert results(carom.sweep(todo, counted, output=output)) == [k**2 for k in range(6)]
