@@ -19,6 +19,7 @@ test("the cue strikes away from where it is drawn, and a potted cue ball comes b
   const cue = { name: "cue", radius: 0.5, position: [0, 0], color: "#ff0000" };
   const pocket = { radius: 0.5, position: [3, 0], fixed: true, pocket: true, color: "#00c000" };
   await lab.open({ title: "Small table", domain: { min: [-4, -3], max: [8, 3] }, bodies: [cue, pocket] });
+  await expect(lab.slider("Height")).toBeDisabled();
   const { x, y } = await lab.find(cue.color);
   await lab.drag({ x, y }, { x: x - 90, y });
   expect(Math.abs(await lab.box("Aim, exactly").inputValue())).toBeLessThan(1);

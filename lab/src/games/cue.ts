@@ -26,6 +26,8 @@ function cueBallOf({ bodies = [], contacts }: Scene): number | undefined {
 export class Cue {
   private ball?: number;
   private radius = 0;
+  /** In 2D a stroke has no height. */
+  private isFlat = false;
   /** A hard break. */
   private fastest = 1;
   private readonly stroke = { ...firstStroke };
@@ -45,6 +47,7 @@ export class Cue {
       this.ball !== undefined && player.give({ kind: "serve", target: this.ball, values: [] }, Symbol());
     stage.overlays.push((pen, { camera }, shown) => this.paint(pen, camera, shown));
     lab.onOpen(({ scene, figure, isNew }) => {
+      this.isFlat = scene.dimension === 2;
       if (isNew) Object.assign(this.stroke, firstStroke);
       for (const show of this.showers) show();
       this.ball = cueBallOf(scene);
@@ -56,7 +59,7 @@ export class Cue {
   }
 
   private addSlider(label: string, unit: string, key: keyof Cue["stroke"], range: [number, number]): void {
-    const show = () => slider.show({ values: [this.stroke[key]], range });
+    const show = () => slider.show({ values: key === "height" && this.isFlat ? [] : [this.stroke[key]], range });
     const slider = new Slider(label, unit, (value, isLast) => {
       if (!Number.isNaN(value)) this.stroke[key] = clamp(value, ...range);
       if (isLast) show();
