@@ -7,7 +7,7 @@ SCENES ?= 5000
 SEED ?= 0
 SOURCES = $(shell find bench c cli examples frontend include python src tests -name '*.[ch]pp' -o -name '*.[ch]')
 PYTHON_SOURCES = bench examples python scripts site tests
-WEB_SOURCES = js lab tests/released/*/programs/*.js eslint.config.js
+WEB_SOURCES = js lab tests/released/*/programs/*.js eslint.config.mjs
 VENV = build/venv
 NODE_MODULES = node_modules/.package-lock.json
 PYTHON = PYTHONPATH=$(CURDIR)/build/python/package $(VENV)/bin/python
