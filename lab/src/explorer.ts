@@ -9,7 +9,6 @@ import type { Pixel } from "./view/camera";
 import { paintArrow, paintRing, paintText, penOf } from "./view/marks";
 
 const diskNames = ["A", "B", "C"];
-const radians = (degrees: number) => (degrees * Math.PI) / 180;
 const wrapped = (degrees: number) => ((degrees % 360) + 360) % 360;
 /** Any nearer, and the strikers would overlap. */
 const closest = 60;
@@ -88,9 +87,11 @@ export class Explorer {
 
   private async show(): Promise<void> {
     const [bearings, aims] = [this.bearings, this.aims.map((aim) => aim.valueAsNumber)];
-    const sets = [this.apart.valueAsNumber, ...separations].map((apart) =>
-      [this.bearing, this.bearing + apart, ...aims].map(radians),
-    );
+    const sets = [this.apart.valueAsNumber, ...separations].map((apart) => [
+      this.bearing,
+      this.bearing + apart,
+      ...aims,
+    ]);
     const [outcome, ...curve] = await this.engine.ask("threeDisks", sets);
     this.outcome = outcome;
     for (const input of [this.apart, ...this.aims])

@@ -13,4 +13,4 @@ export function naturalPace(scene: Scene, figure: Figure): number {
 }
 
 /** The stretch of time that the scrubber and the plots first show. */
-export const spanOf = (duration: number | undefined, pace: number): number => duration ?? 10 * pace;
+export const timeSpanOf = (duration: number | undefined, pace: number): number => duration ?? 10 * pace;

@@ -2,7 +2,7 @@
 import { History } from "./history";
 import { afterChange, type Gesture, type Lab, type Opened, report } from "./lab";
 import { type Frame, type Input, type Scene, sceneAfterRounds, type Trace, withInputs } from "./model";
-import { naturalPace, spanOf } from "./pace";
+import { naturalPace, timeSpanOf } from "./pace";
 import type { Vec } from "./vector";
 
 export interface Inspection {
@@ -69,7 +69,7 @@ export class Player {
   }
 
   get span(): number {
-    return spanOf(this.lab.opened?.setup.duration, this.pace);
+    return timeSpanOf(this.lab.opened?.setup.duration, this.pace);
   }
 
   get isAtStart(): boolean {

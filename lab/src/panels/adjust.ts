@@ -2,7 +2,7 @@
 import { byId, latestOnly, short } from "../dom";
 import { type Gesture, type Lab, type Opened, report } from "../lab";
 import type { Scene } from "../model";
-import { nameOf } from "../scene/edits";
+import { inScene, nameOf } from "../scene/edits";
 import * as quantities from "../scene/quantities";
 import { degree, norm, scaled, type Vec, vec } from "../vector";
 import type { Stage } from "../view/stage";
@@ -78,7 +78,7 @@ export class Adjust {
       range: this.upTo("amplitude", amplitude),
       hint: scene.gravity && `The peak acceleration is ${short(strength)} g. Above 1 g, what rests on it is thrown.`,
       write: (copy, value) =>
-        Object.assign(quantities.shakerOf(copy) ?? {}, { amplitude: scaled(axis, value).slice(0, scene.dimension) }),
+        Object.assign(quantities.shakerOf(copy) ?? {}, { amplitude: inScene(scene, scaled(axis, value)) }),
     };
   }
 

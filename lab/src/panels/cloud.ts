@@ -12,12 +12,10 @@ import type { Scenery } from "../view/lane";
 import type { Stage } from "../view/stage";
 
 function account({ outcomes, unique, complete, samples }: Outcomes): Node[] {
-  const found = complete
-    ? counted(outcomes.length, "outcome")
-    : `${counted(outcomes.length, "outcome")} in ${samples} samples`;
+  const among = complete ? "" : ` in ${samples} samples`;
   const text = unique
-    ? `One outcome${complete ? "" : ` in ${samples} samples`}. Gaps too small to see make no difference here.`
-    : `${found}. Gaps too small to see decide among them. Each dot is where a body's arrow could end.`;
+    ? `One outcome${among}. Gaps too small to see make no difference here.`
+    : `${counted(outcomes.length, "outcome")}${among}. Gaps too small to see decide among them. Each dot is where a body's arrow could end.`;
   const rows = outcomes
     .slice(0, 8)
     .map(({ share, energy }, k) => [String(k + 1), `${short(100 * share)}%`, short(energy)]);

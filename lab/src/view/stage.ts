@@ -84,10 +84,9 @@ export class Stage {
   closeIn(points: Vec[], margin: number): void {
     if (!this.scenery) return;
     const [low, high] = boundsOf(points);
-    this.wideCamera ??= this.scenery.camera;
-    const { width, height } = this.scenery.camera;
-    const wide = Object.assign(this.wideCamera, { width, height });
-    this.scenery.camera = wide.closingInOn(between(low, high), norm(minus(high, low)) * 0.36 + margin);
+    this.widen();
+    this.wideCamera = this.scenery.camera;
+    this.scenery.camera = this.wideCamera.closingInOn(between(low, high), norm(minus(high, low)) * 0.36 + margin);
     this.refresh();
   }
 

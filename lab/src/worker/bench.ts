@@ -105,7 +105,7 @@ export class Bench {
       for (const lane of this.running) lane.advance(back);
       this.run(time, 10 * patience);
       // What happened on the way has been seen before.
-      for (const lane of this.running) lane.look();
+      for (const lane of this.running) lane.takeNews();
     } else {
       this.run(time, patience);
     }

@@ -129,11 +129,15 @@ export class Lane {
   }
 
   look(withForces = false): Sight {
-    const { news } = this;
     const { world } = this.present;
+    return { ...sightOf(world, this.takeNews()), forces: withForces ? forcesIn(world, this.script.scene) : undefined };
+  }
+
+  takeNews(): News {
+    const { news } = this;
     this.news = new News();
-    news.gather(world);
-    return { ...sightOf(world, news), forces: withForces ? forcesIn(world, this.script.scene) : undefined };
+    news.gather(this.present.world);
+    return news;
   }
 
   totals(): number[] | undefined {

@@ -3,7 +3,7 @@ import * as carom from "carom";
 
 import type { Setup } from "../lab";
 import type { Input, Law, Scene } from "../model";
-import { naturalPace, spanOf } from "../pace";
+import { naturalPace, timeSpanOf } from "../pace";
 import { Bench } from "./bench";
 import { leastGap } from "./gap";
 import { figureOf, readSmall } from "./sights";
@@ -59,7 +59,7 @@ export const service = {
         : { text: setup.text, scene: read };
     const figure = figureOf(scene);
     const pace = setup.pace ?? naturalPace(scene, figure);
-    const next = new Bench({ scene, inputs: setup.inputs ?? [] }, laws, spanOf(setup.duration, pace));
+    const next = new Bench({ scene, inputs: setup.inputs ?? [] }, laws, timeSpanOf(setup.duration, pace));
     if (next.refusal) throw new carom.InputError(next.refusal);
     bench?.close();
     bench = next;

@@ -1,13 +1,11 @@
 // Two disks strike a third at one instant: in one order, in the other, and by the symmetric law.
 import { type ImpactOptions, resolveBodies, type RigidContact } from "carom";
 
-import { scaled, type Vec, zero } from "../vector";
-
-const heading = (angle: number): Vec => [Math.cos(angle), Math.sin(angle), 0];
+import { heading, scaled, type Vec, zero } from "../vector";
 
 /**
- * Takes each striker's bearing from the struck disk, and then how far each one's aim is off its centre. Gives the three
- * velocities before, after each order, and after the symmetric law.
+ * Takes each striker's bearing from the struck disk, and then how far each one's aim is off its centre, in degrees.
+ * Gives the three velocities before, after each order, and after the symmetric law.
  */
 export function threeDisks(angles: number[]): Vec[][] {
   const before = [...[0, 1].map((striker) => scaled(heading(angles[striker] + angles[2 + striker]), -1)), zero];
